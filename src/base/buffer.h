@@ -6,9 +6,7 @@
 
 /* Readable bytes that follow a buffer's text, and the input's, so that scans and copies can
  * work in whole vectors. */
-enum {
-    PADDING = 64
-};
+enum { PADDING = 64 };
 
 /* Zeroed is empty. Once it has bytes they are terminated and padded. */
 struct buffer {

@@ -5,9 +5,7 @@
 
 #include "base/utf8.h"
 
-enum {
-    QUOTABLE_BYTES = 48
-};
+enum { QUOTABLE_BYTES = 48 };
 
 struct toon_error *error_begin(struct toon_error *error, struct toon_error *spare)
 {

@@ -8,10 +8,7 @@
 
 #define UTF8_BOM "\xEF\xBB\xBF"
 
-enum {
-    UTF8_MAX_BYTES = 4,
-    UTF8_BOM_BYTES = 3
-};
+enum { UTF8_MAX_BYTES = 4, UTF8_BOM_BYTES = 3 };
 
 static inline bool utf8_is_continuation(char byte)
 {

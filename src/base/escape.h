@@ -1,0 +1,53 @@
+/* The inside of a quoted string, in the dialects of JSON and TOON. */
+#ifndef BASE_ESCAPE_H
+#define BASE_ESCAPE_H
+
+#include "base/buffer.h"
+#include "base/output.h"
+#include "base/scan.h"
+#include "base/token.h"
+
+enum dialect {
+    DIALECT_JSON,
+    DIALECT_TOON,
+    DIALECT_TOON_3, /* has no \u, so other controls are written raw */
+};
+
+/* Matches the string that opens at `quote` in padded text, if it closes there and holds only
+ * what both formats spell alike. Returns what follows it, or NULL. */
+ALWAYS_INLINE const char *escape_match_string(const char *quote, struct token *token)
+{
+    const char *const text = quote + 1;
+    const char *stop = scan_to_escape(text);
+    enum spelling spelling = SPELLING_CLEAN;
+    if (UNLIKELY(*stop != '"')) {
+        stop = scan_shared_escapes(stop);
+        spelling = SPELLING_ESCAPED;
+        if (*stop != '"')
+            return NULL;
+    }
+    if (UNLIKELY((size_t)(stop - text) > TOON_MAX_TOKEN))
+        return NULL;
+    *token = token_of(TOON_STRING, text, (size_t)(stop - text), spelling);
+    return stop + 1;
+}
+
+struct escape_fault {
+    const char *at;
+    const char *reason; /* NULL if memory ran out */
+};
+
+/* Replaces the buffer's text with the value of padded text that stood between quotes. */
+bool escape_decode(const char *text, size_t length, enum dialect dialect, struct buffer *value,
+                   struct escape_fault *fault);
+
+/* Makes a SPELLING_ESCAPED token SPELLING_RAW, with its text in `value`. */
+bool escape_resolve(struct token *token, struct buffer *value, struct toon_error *error);
+
+/* Needs no padding. */
+bool escape_is_needed(const char *text, size_t length);
+
+/* Writes a string between quotes. */
+void escape_write(struct output *output, struct token string, enum dialect dialect);
+
+#endif

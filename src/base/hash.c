@@ -1,0 +1,45 @@
+#include "base/hash.h"
+
+#include <string.h>
+#include <time.h>
+
+#define GOLDEN_RATIO UINT64_C(0x9E3779B97F4A7C15)
+
+/* The clock and the randomised addresses cost no system call, and whoever wrote the input
+ * knows neither. */
+uint64_t hash_seed(void)
+{
+    struct timespec now = { 0 };
+    clock_gettime(CLOCK_REALTIME, &now);
+    const uint64_t time = (uint64_t)now.tv_sec << 30 ^ (uint64_t)now.tv_nsec;
+    const uint64_t stack = hash_mix(time ^ GOLDEN_RATIO, (uintptr_t)&now ^ ~GOLDEN_RATIO);
+    return hash_mix(stack, (uintptr_t)hash_seed ^ GOLDEN_RATIO);
+}
+
+static uint64_t load(const char *bytes, size_t size)
+{
+    uint64_t word = 0;
+    memcpy(&word, bytes, size);
+    return word;
+}
+
+uint64_t hash_text(uint64_t seed, const char *text, size_t length)
+{
+    const uint64_t second_seed = seed * GOLDEN_RATIO;
+    uint64_t state = hash_mix(seed ^ length, second_seed);
+    for (; length > 16; length -= 16, text += 16)
+        state = hash_mix(load(text, 8) ^ second_seed, load(text + 8, 8) ^ state);
+    uint64_t head = 0;
+    uint64_t tail = 0;
+    if (length >= 8) {
+        head = load(text, 8);
+        tail = load(text + length - 8, 8);
+    } else if (length >= 4) {
+        head = load(text, 4);
+        tail = load(text + length - 4, 4);
+    } else if (length > 0) {
+        head = load(text, 1) ^ load(text + length / 2, 1) * 257;
+        tail = load(text + length - 1, 1);
+    }
+    return hash_mix(hash_mix(head ^ second_seed, tail ^ state), GOLDEN_RATIO);
+}

@@ -1,0 +1,168 @@
+#include "base/number.h"
+
+#include <inttypes.h>
+
+#include "base/literal.h"
+
+enum {
+    PLAIN_DIGITS = 21,    /* below 1e21 a number is written without an exponent, */
+    PLAIN_ZEROS = 5,      /* and from 0.000001 */
+    EXPONENT_DIGITS = 18, /* an int64_t holds this many */
+};
+
+struct digits {
+    const char *first;
+    size_t count;
+};
+
+struct parts {
+    bool negative, negative_exponent;
+    struct digits whole, fraction, exponent;
+};
+
+static bool take_digits(const char **at, const char *end, struct digits *digits)
+{
+    digits->first = *at;
+    while (*at < end && is_digit(**at))
+        ++*at;
+    digits->count = (size_t)(*at - digits->first);
+    return digits->count > 0;
+}
+
+static bool take(const char **at, const char *end, char wanted)
+{
+    const bool found = *at < end && **at == wanted;
+    *at += found;
+    return found;
+}
+
+static bool split(const char *at, size_t length, struct parts *parts)
+{
+    const char *const end = at + length;
+    *parts = (struct parts){ .fraction = { end, 0 }, .exponent = { end, 0 } };
+    parts->negative = take(&at, end, '-');
+    if (!take_digits(&at, end, &parts->whole) ||
+        (parts->whole.first[0] == '0' && parts->whole.count > 1))
+        return false;
+    if (take(&at, end, '.') && !take_digits(&at, end, &parts->fraction))
+        return false;
+    if (take(&at, end, 'e') || take(&at, end, 'E')) {
+        parts->negative_exponent = !take(&at, end, '+') && take(&at, end, '-');
+        if (!take_digits(&at, end, &parts->exponent))
+            return false;
+    }
+    return at == end;
+}
+
+bool number_is_valid(const char *text, size_t length)
+{
+    struct parts parts;
+    return split(text, length, &parts);
+}
+
+static void drop_leading_zeros(struct digits *digits)
+{
+    for (; digits->count > 0 && digits->first[0] == '0'; digits->count--)
+        digits->first++;
+}
+
+static void drop_trailing_zeros(struct digits *digits)
+{
+    while (digits->count > 0 && digits->first[digits->count - 1] == '0')
+        digits->count--;
+}
+
+static char *put(char *to, struct digits digits)
+{
+    memcpy(to, digits.first, digits.count);
+    return to + digits.count;
+}
+
+/* Makes a gap of `count` bytes at `at`, filled with `byte`, in text that stops at `end`. */
+static char *insert(char *at, char *end, char byte, size_t count)
+{
+    memmove(at + count, at, (size_t)(end - at));
+    memset(at, byte, count);
+    return end + count;
+}
+
+/* Adds to a magnitude too large for an integer, and so far larger than the change. */
+static char *put_sum(char *to, struct digits magnitude, int64_t change)
+{
+    *to = '0';
+    char *end = put(to + 1, magnitude);
+    for (char *digit = end - 1; change != 0; digit--) {
+        const int64_t sum = *digit - '0' + change;
+        const int64_t kept = (sum % 10 + 10) % 10;
+        *digit = (char)('0' + kept);
+        change = (sum - kept) / 10;
+    }
+    struct digits sum = { to, (size_t)(end - to) };
+    drop_leading_zeros(&sum);
+    memmove(to, sum.first, sum.count);
+    return to + sum.count;
+}
+
+/* [first, end) are the significant digits, and `point` of them stood before the decimal point. */
+static char *place_point(char *first, char *end, int64_t point, const struct parts *parts)
+{
+    const int64_t count = end - first;
+    const bool huge = parts->exponent.count > EXPONENT_DIGITS;
+    int64_t exponent = 0;
+    for (size_t i = 0; !huge && i < parts->exponent.count; i++)
+        exponent = exponent * 10 + (parts->exponent.first[i] - '0');
+    point += parts->negative_exponent ? -exponent : exponent;
+
+    if (huge || point > PLAIN_DIGITS || point < -PLAIN_ZEROS) {
+        if (count > 1)
+            end = insert(first + 1, end, '.', 1);
+        if (!huge)
+            return end + sprintf(end, "e%+" PRId64, point - 1);
+        *end++ = 'e';
+        *end++ = parts->negative_exponent ? '-' : '+';
+        return put_sum(end, parts->exponent, parts->negative_exponent ? 1 - point : point - 1);
+    }
+    if (point >= count)
+        return insert(end, end, '0', (size_t)(point - count));
+    if (point > 0)
+        return insert(first + point, end, '.', 1);
+    end = insert(first, end, '0', (size_t)(2 - point));
+    first[1] = '.';
+    return end;
+}
+
+static char *respell(char *to, struct parts parts)
+{
+    const bool integer = parts.fraction.count == 0 && parts.exponent.count == 0;
+    drop_leading_zeros(&parts.exponent);
+    drop_leading_zeros(&parts.whole);
+    drop_trailing_zeros(&parts.fraction);
+    int64_t point = (int64_t)parts.whole.count;
+    if (parts.whole.count == 0) {
+        point = -(int64_t)parts.fraction.count;
+        drop_leading_zeros(&parts.fraction);
+        point += (int64_t)parts.fraction.count;
+    }
+    if (parts.whole.count + parts.fraction.count == 0) {
+        *to = '0';
+        return to + 1;
+    }
+    if (parts.negative)
+        *to++ = '-';
+    if (integer)
+        return put(to, parts.whole);
+    if (parts.fraction.count == 0)
+        drop_trailing_zeros(&parts.whole);
+    return place_point(to, put(put(to, parts.whole), parts.fraction), point, &parts);
+}
+
+bool number_canonical(const char *text, size_t length, struct buffer *canonical)
+{
+    struct parts parts;
+    split(text, length, &parts);
+    canonical->length = 0;
+    if (!buffer_reserve(canonical, length + PLAIN_DIGITS + EXPONENT_DIGITS))
+        return false;
+    buffer_set_length(canonical, (size_t)(respell(canonical->bytes, parts) - canonical->bytes));
+    return true;
+}
