@@ -1,0 +1,41 @@
+/* libtoon: token counts equal to those of tiktoken's encode_ordinary. toon_tokens(3) is the
+ * manual. Wherever a function takes an error, NULL means that the returned status is enough. */
+#ifndef TOON_TOKENS_H
+#define TOON_TOKENS_H
+
+#include "toon.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+enum toon_tokenizer {
+    TOON_O200K_BASE,
+    TOON_CL100K_BASE,
+};
+
+/* Returns false, and leaves *tokenizer alone, if none has that name. */
+bool toon_tokenizer_find(const char *name, enum toon_tokenizer *tokenizer);
+
+/* NULL past the last one. */
+const char *toon_tokenizer_name(enum toon_tokenizer tokenizer);
+
+/* Remembers the words it has met, so keep one for many texts. One thread at a time may use it. */
+struct toon_counter;
+
+/* Returns NULL on failure. toon_counter_free accepts NULL. */
+struct toon_counter *toon_counter_new(enum toon_tokenizer tokenizer, struct toon_error *error);
+void toon_counter_free(struct toon_counter *counter);
+
+/* Each call counts a whole text, which must be UTF-8. After a failure *tokens is 0 and the
+ * counter can still be used. */
+enum toon_status toon_count(struct toon_counter *counter, struct toon_source text, uint64_t *tokens,
+                            struct toon_error *error);
+enum toon_status toon_count_buffer(struct toon_counter *counter, const char *text, size_t length,
+                                   uint64_t *tokens, struct toon_error *error);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

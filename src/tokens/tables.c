@@ -1,0 +1,21 @@
+/* The assembler copies the tables in: as C initialisers they would take minutes to compile. They
+ * hold no pointers, so the loader has nothing to do, and only the pages in use are ever read.
+ * TOKEN_TABLES is the folder that holds them, as a string. */
+#include "tokens/tables.h"
+
+#ifdef __APPLE__
+#define BEGIN_SYMBOL(name) ".pushsection __TEXT,__const\n.globl _" name "\n.balign 64\n_" name ":\n"
+#define END_SYMBOL(name) ".popsection\n"
+#else
+#define BEGIN_SYMBOL(name)                                                                         \
+    ".pushsection .rodata\n.globl " name "\n.hidden " name "\n.balign 64\n" name ":\n"
+#define END_SYMBOL(name) ".size " name ", . - " name "\n.popsection\n"
+#endif
+
+#define INCLUDE_FILE(name) ".incbin \"" TOKEN_TABLES "/" name ".bin\"\n"
+#define EMBED(name)                                                                                \
+    __asm__(BEGIN_SYMBOL("tokens_" name) INCLUDE_FILE(name) END_SYMBOL("tokens_" name))
+
+EMBED("classes");
+EMBED("o200k_base");
+EMBED("cl100k_base");

@@ -1,0 +1,106 @@
+/* A vocabulary as it lies in the binary, and how to look things up in it. generate/vocabulary.c
+ * writes it with the same functions. Text must be followed by KEY_BYTES that can be read. */
+#ifndef TOKENS_VOCABULARY_H
+#define TOKENS_VOCABULARY_H
+
+#include <stdbool.h>
+
+#include "tokens/key.h"
+
+enum {
+    LONGEST_TOKEN = 128,
+    NO_RANK = (1 << 20) - 1, /* not a token; above every rank */
+    BUCKET_BITS = 16,
+    WHOLE_JOIN_BITS = 20,
+    PARTIAL_JOIN_BITS = 17,
+};
+
+/* A slot is a key whose `high` has the rank on top, and the length below that. A token that is
+ * too long for it has SLOT_ELSEWHERE as its length there, the true one in the lower bits, and
+ * its offset in the long text as `low`. */
+enum {
+    SLOT_BYTES = 13,
+    SLOT_ELSEWHERE = 15,
+    SLOT_LENGTH_SHIFT = 40,
+    SLOT_RANK_SHIFT = 44,
+};
+
+/* The hash is perfect: each bucket has a pilot, chosen to steer its tokens to slots of their own,
+ * so a look-up reads one slot. The text of the long tokens follows the slots. */
+struct vocabulary {
+    uint32_t slot_count;
+    uint32_t pair_ranks[256][256]; /* every merge starts with these */
+    uint16_t pilots[1 << BUCKET_BITS];
+    /* Hashed sets of the characters that meet inside some token. A token may hold only a part of
+     * a character, and then the byte nearest the meeting stands for it. */
+    uint8_t whole_joins[(1 << WHOLE_JOIN_BITS) / 8];
+    uint8_t partial_joins[(1 << PARTIAL_JOIN_BITS) / 8];
+    _Alignas(64) struct key slots[];
+};
+
+ALWAYS_INLINE struct key slot_key(const char *text, size_t length)
+{
+    struct key key = key_of(text, length);
+    key.high |= (uint64_t)length << SLOT_LENGTH_SHIFT;
+    return key;
+}
+
+ALWAYS_INLINE uint64_t slot_long_mark(size_t length)
+{
+    return (uint64_t)SLOT_ELSEWHERE << SLOT_LENGTH_SHIFT | length;
+}
+
+ALWAYS_INLINE size_t bucket_of(uint64_t hash)
+{
+    return (size_t)(hash >> (64 - BUCKET_BITS));
+}
+
+ALWAYS_INLINE size_t slot_of(uint64_t hash, uint16_t pilot, uint32_t slot_count)
+{
+    const uint64_t steered = (hash ^ pilot) * UINT64_C(0xA24BAED4963EE407) >> 32;
+    return (size_t)(steered * slot_count >> 32);
+}
+
+ALWAYS_INLINE const struct key *vocabulary_slot(const struct vocabulary *vocabulary, uint64_t hash)
+{
+    const uint16_t pilot = vocabulary->pilots[bucket_of(hash)];
+    return &vocabulary->slots[slot_of(hash, pilot, vocabulary->slot_count)];
+}
+
+uint32_t vocabulary_long_rank(const struct vocabulary *vocabulary, const char *text, size_t length);
+
+ALWAYS_INLINE uint32_t vocabulary_rank(const struct vocabulary *vocabulary, const char *text,
+                                       size_t length)
+{
+    if (UNLIKELY(length > SLOT_BYTES))
+        return vocabulary_long_rank(vocabulary, text, length);
+    const struct key key = slot_key(text, length);
+    const struct key *const slot = vocabulary_slot(vocabulary, key_hash(key));
+    const uint64_t difference = (slot->low ^ key.low) | (slot->high ^ key.high)
+                                                            << (64 - SLOT_RANK_SHIFT);
+    /* Hits and misses come in no order, so a branch here would be mispredicted. */
+    return (uint32_t)(slot->high >> SLOT_RANK_SHIFT) | (NO_RANK & -(uint32_t)(difference != 0));
+}
+
+ALWAYS_INLINE uint32_t vocabulary_pair_rank(const struct vocabulary *vocabulary, const char *text)
+{
+    return vocabulary->pair_ranks[(uint8_t)text[0]][(uint8_t)text[1]];
+}
+
+ALWAYS_INLINE size_t character_size(char lead)
+{
+    const uint8_t byte = (uint8_t)lead;
+    return (size_t)1 + (byte >= 0xC0) + (byte >= 0xE0) + (byte >= 0xF0);
+}
+
+/* Each side is the bytes of a character, as the `low` of its key, or just one of them. */
+ALWAYS_INLINE size_t join_index(uint64_t left, uint64_t right, unsigned bits)
+{
+    return (size_t)(key_hash((struct key){ left << 32 | right, 0 }) >> (64 - bits));
+}
+
+/* The first place in well-formed text, between two characters, that no token can lie across; or
+ * its length. The text on each side of it merges as it would alone. */
+size_t vocabulary_find_seam(const struct vocabulary *vocabulary, const char *text, size_t length);
+
+#endif
