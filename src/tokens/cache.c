@@ -13,15 +13,15 @@ enum {
 };
 
 enum {
-    FEWEST_BITS = BUFFER_SIZE(9, 4),
-    MOST_BITS = BUFFER_SIZE(17, 6),
+    FEWEST_BITS = BUFFER_SIZE(8, 4),
+    MOST_BITS = BUFFER_SIZE(16, 6),
     GROWTH_BITS = 2,
-    WIDE_FEWER_BITS = 3,
+    WIDE_FEWER_BITS = 2,
 };
 
 struct wide_entry {
-    char text[WIDE_BYTES];
     uint8_t length, count;
+    char text[WIDE_BYTES];
 };
 
 ALWAYS_INLINE struct key narrow_key(const char *text, size_t length)
@@ -41,72 +41,154 @@ ALWAYS_INLINE bool narrow_holds(const struct key *entry, struct key key)
     return ((entry->low ^ key.low) | (entry->high ^ key.high) << (64 - COUNT_SHIFT)) == 0;
 }
 
-static size_t count_narrow(struct cache *cache, const char *text, size_t length)
+ALWAYS_INLINE struct wide_entry *wide_entry(const struct cache *cache, const char *text,
+                                            size_t length)
 {
-    const struct key key = narrow_key(text, length);
-    struct key *const entry = narrow_entry(cache, key);
-    if (narrow_holds(entry, key))
-        return (size_t)(entry->high >> COUNT_SHIFT);
-    const bool is_token = vocabulary_rank(cache->vocabulary, text, length) != NO_RANK;
-    const size_t count = is_token ? 1 : merge_count(cache->vocabulary, text, length);
-    *entry = (struct key){ key.low, key.high | (uint64_t)count << COUNT_SHIFT };
+    return &cache->wide[key_hash_long(text, length) >> (64 - cache->bits + WIDE_FEWER_BITS)];
+}
+
+/* Returns 0 for a piece that is not there. */
+ALWAYS_INLINE size_t recall(const struct cache *cache, const char *text, size_t length)
+{
+    if (length <= NARROW_BYTES) {
+        const struct key key = narrow_key(text, length);
+        const struct key *const entry = narrow_entry(cache, key);
+        return narrow_holds(entry, key) ? (size_t)(entry->high >> COUNT_SHIFT) : 0;
+    }
+    if (length > WIDE_BYTES)
+        return 0;
+    const struct wide_entry *const entry = wide_entry(cache, text, length);
+    return entry->length == length && memcmp(entry->text, text, length) == 0 ? entry->count : 0;
+}
+
+ALWAYS_INLINE void remember(struct cache *cache, const char *text, size_t length, uint8_t count)
+{
     cache->misses++;
-    return count;
+    if (length <= NARROW_BYTES) {
+        const struct key key = narrow_key(text, length);
+        *narrow_entry(cache, key) =
+            (struct key){ key.low, key.high | (uint64_t)count << COUNT_SHIFT };
+    } else if (length <= WIDE_BYTES) {
+        struct wide_entry *const entry = wide_entry(cache, text, length);
+        memcpy(entry->text, text, WIDE_BYTES);
+        entry->length = (uint8_t)length;
+        entry->count = count;
+    }
+}
+
+/* The tokens so far, and the pieces that wait to be merged together. */
+struct tally {
+    struct cache *cache;
+    uint64_t tokens;
+    size_t waiting;
+    struct merge_job jobs[MERGE_BATCH];
+};
+
+static void merge_waiting(struct tally *tally)
+{
+    merge_short(tally->cache->vocabulary, tally->jobs, tally->waiting);
+    for (const struct merge_job *job = tally->jobs; job < tally->jobs + tally->waiting; job++) {
+        remember(tally->cache, job->text, job->length, job->parts);
+        tally->tokens += job->parts;
+    }
+    tally->waiting = 0;
+}
+
+/* Counts text that is remembered, or is a token. */
+ALWAYS_INLINE bool add_known(struct tally *tally, const char *text, size_t length)
+{
+    size_t count = recall(tally->cache, text, length);
+    if (count == 0 && vocabulary_rank(tally->cache->vocabulary, text, length) != NO_RANK) {
+        remember(tally->cache, text, length, 1);
+        count = 1;
+    }
+    tally->tokens += count;
+    return count > 0;
+}
+
+static bool add_merged(struct tally *tally, const char *text, size_t length)
+{
+    if (length > MERGE_SHORT_BYTES) {
+        const size_t parts = merge_long(tally->cache->vocabulary, text, length);
+        tally->tokens += parts;
+        return parts > 0;
+    }
+    tally->jobs[tally->waiting++] = (struct merge_job){ .text = text, .length = (uint8_t)length };
+    if (tally->waiting == MERGE_BATCH)
+        merge_waiting(tally);
+    return true;
 }
 
 /* Scripts without spaces make long pieces that never come again, but the stretches between their
  * seams do. Those can be counted as pieces, as merging finds every token of these vocabularies
- * from its bytes. Returns 0 when memory runs out. */
-static size_t count_by_seams(struct cache *cache, const char *text, size_t length)
+ * from its bytes. */
+static bool add_piece(struct tally *tally, const char *text, size_t length)
 {
-    if (vocabulary_long_rank(cache->vocabulary, text, length) != NO_RANK)
-        return 1;
-    size_t total = 0;
-    while (length > 0) {
-        const size_t size = vocabulary_find_seam(cache->vocabulary, text, length);
-        const size_t count = size <= NARROW_BYTES ? count_narrow(cache, text, size)
-                                                  : merge_count(cache->vocabulary, text, size);
-        if (count == 0)
-            return 0;
-        total += count;
-        text += size;
-        length -= size;
+    if (add_known(tally, text, length))
+        return true;
+    if (length <= NARROW_BYTES)
+        return add_merged(tally, text, length);
+    for (size_t at = 0, size; at < length; at += size) {
+        size = vocabulary_find_seam(tally->cache->vocabulary, text + at, length - at);
+        if ((size == length || !add_known(tally, text + at, size)) &&
+            !add_merged(tally, text + at, size))
+            return false;
     }
-    return total;
+    return true;
 }
 
-static size_t count_wide(struct cache *cache, const char *text, size_t length)
+/* Starts the reads that add_known will need. */
+ALWAYS_INLINE void prefetch(const struct cache *cache, const char *text, size_t length)
 {
-    _Static_assert((int)WIDE_BYTES <= (int)MERGE_SHORT_BYTES, "a failure would be remembered");
-    struct wide_entry *const entry =
-        &cache->wide[key_hash_long(text, length) >> (64 - cache->bits + WIDE_FEWER_BITS)];
-    if (entry->length != length || memcmp(entry->text, text, length) != 0) {
-        memcpy(entry->text, text, WIDE_BYTES);
-        entry->length = (uint8_t)length;
-        entry->count = (uint8_t)count_by_seams(cache, text, length);
-        cache->misses++;
-    }
-    return entry->count;
+    if (length > WIDE_BYTES)
+        return;
+    if (length > NARROW_BYTES)
+        __builtin_prefetch(wide_entry(cache, text, length));
+    __builtin_prefetch(vocabulary_slot(cache->vocabulary, token_hash(text, length)));
 }
 
 static bool grow_when_crowded(struct cache *cache)
 {
-    if (cache->narrow && (cache->bits == MOST_BITS || cache->misses < (size_t)2 << cache->bits))
+    if (cache->narrow && (cache->bits == MOST_BITS || cache->misses < (size_t)1 << cache->bits))
         return true;
     const unsigned bits = cache->narrow ? cache->bits + GROWTH_BITS : FEWEST_BITS;
-    struct cache larger = {
-        .vocabulary = cache->vocabulary,
-        .narrow = calloc((size_t)1 << bits, sizeof *larger.narrow),
-        .wide = calloc((size_t)1 << (bits - WIDE_FEWER_BITS), sizeof *larger.wide),
-        .bits = bits,
-    };
-    if (!larger.narrow || !larger.wide) {
-        cache_free(&larger);
-        return false;
-    }
     cache_free(cache);
-    *cache = larger;
-    return true;
+    cache->narrow = calloc((size_t)1 << bits, sizeof *cache->narrow);
+    cache->wide = calloc((size_t)1 << (bits - WIDE_FEWER_BITS), sizeof *cache->wide);
+    cache->bits = bits;
+    if (cache->narrow && cache->wide)
+        return true;
+    cache_free(cache);
+    return false;
+}
+
+/* Adds up the pieces that have narrow entries, and lists the others. There is no branch, and
+ * the entries are asked for first, so that many reads are under way at once. */
+static size_t add_narrow(struct tally *tally, const char *text, const struct pieces *pieces,
+                         uint16_t *missed)
+{
+    const struct cache cache = *tally->cache;
+    struct lookup lookups[COUNT_OF(pieces->bounds)];
+    const size_t count = pieces->count;
+    for (size_t i = 0; i < count; i++) {
+        /* A longer piece gets a key that no entry has: a byte of text, but no length. */
+        const size_t length = pieces->bounds[i + 1] - pieces->bounds[i];
+        struct key key = narrow_key(text + pieces->bounds[i], length <= NARROW_BYTES ? length : 0);
+        key.low |= length > NARROW_BYTES;
+        lookups[i] = (struct lookup){ key, narrow_entry(&cache, key) };
+        __builtin_prefetch(lookups[i].slot);
+    }
+
+    size_t misses = 0;
+    uint64_t tokens = 0;
+    for (size_t i = 0; i < count; i++) {
+        const uint64_t hit = narrow_holds(lookups[i].slot, lookups[i].key);
+        tokens += lookups[i].slot->high >> COUNT_SHIFT & -hit;
+        missed[misses] = (uint16_t)i;
+        misses += (size_t)(hit ^ 1);
+    }
+    tally->tokens += tokens;
+    return misses;
 }
 
 bool cache_count(struct cache *cache, const char *text, const struct pieces *pieces,
@@ -114,34 +196,18 @@ bool cache_count(struct cache *cache, const char *text, const struct pieces *pie
 {
     if (!grow_when_crowded(cache))
         return false;
-
-    /* The first pass has no branch, so that many look-ups are under way at once. */
+    struct tally tally = { .cache = cache };
     uint16_t missed[COUNT_OF(pieces->bounds)];
-    size_t misses = 0;
-    uint64_t total = 0;
-    for (size_t i = 0; i < pieces->count; i++) {
-        const size_t length = pieces->bounds[i + 1] - pieces->bounds[i];
-        const struct key key =
-            narrow_key(text + pieces->bounds[i], length < KEY_BYTES ? length : KEY_BYTES);
-        const struct key *const entry = narrow_entry(cache, key);
-        const uint64_t hit = (uint64_t)narrow_holds(entry, key) & (length <= NARROW_BYTES);
-        total += entry->high >> COUNT_SHIFT & -hit;
-        missed[misses] = (uint16_t)i;
-        misses += (size_t)(hit ^ 1);
-    }
+    const size_t misses = add_narrow(&tally, text, pieces, missed);
 
-    for (size_t i = 0; i < misses; i++) {
-        const uint32_t *const bounds = pieces->bounds + missed[i];
-        const size_t length = bounds[1] - bounds[0];
-        const char *const piece = text + bounds[0];
-        const size_t count = length <= NARROW_BYTES ? count_narrow(cache, piece, length)
-                             : length <= WIDE_BYTES ? count_wide(cache, piece, length)
-                                                    : count_by_seams(cache, piece, length);
-        if (count == 0)
+    const uint32_t *const bounds = pieces->bounds;
+    for (const uint16_t *miss = missed; miss < missed + misses; miss++)
+        prefetch(cache, text + bounds[*miss], bounds[*miss + 1] - bounds[*miss]);
+    for (const uint16_t *miss = missed; miss < missed + misses; miss++)
+        if (!add_piece(&tally, text + bounds[*miss], bounds[*miss + 1] - bounds[*miss]))
             return false;
-        total += count;
-    }
-    *tokens += total;
+    merge_waiting(&tally);
+    *tokens += tally.tokens;
     return true;
 }
 
@@ -149,4 +215,5 @@ void cache_free(struct cache *cache)
 {
     free(cache->narrow);
     free(cache->wide);
+    *cache = (struct cache){ .vocabulary = cache->vocabulary };
 }

@@ -19,6 +19,8 @@ struct cache {
 /* Adds the tokens of the pieces to *tokens. Returns false when memory runs out. */
 bool cache_count(struct cache *cache, const char *text, const struct pieces *pieces,
                  uint64_t *tokens);
+
+/* Leaves it empty. */
 void cache_free(struct cache *cache);
 
 #endif

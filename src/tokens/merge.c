@@ -26,41 +26,77 @@ ALWAYS_INLINE uint32_t choice(uint32_t rank, size_t place)
     return rank << PLACE_BITS | (uint32_t)place;
 }
 
-/* Looks at every choice for each merge. A bit in `starts` is the start of a part, or the end. */
-static size_t merge_short(const struct vocabulary *vocabulary, const char *text, size_t length)
-{
+/* A bit in `starts` is the start of a part, or the end of the text. The choice at a start is the
+ * rank of that part with the next. */
+struct short_merge {
+    struct merge_job *job;
+    uint64_t starts;
+    /* The look-ups that the last merge began, and the choices they are for. */
+    struct lookup with_previous, with_next;
+    size_t from, at;
     uint32_t choices[MERGE_SHORT_BYTES + 4];
-    const size_t pairs = length - 1;
+};
+
+static void begin_short(const struct vocabulary *vocabulary, struct short_merge *merge,
+                        struct merge_job *job)
+{
+    const size_t pairs = (size_t)job->length - 1;
     for (size_t i = 0; i < pairs; i++)
-        choices[i] = choice(vocabulary_pair_rank(vocabulary, text + i), i);
+        merge->choices[i] = choice(vocabulary_pair_rank(vocabulary, job->text + i), i);
     for (size_t i = 0; i < 4; i++)
-        choices[pairs + i] = NO_CHOICE;
+        merge->choices[pairs + i] = NO_CHOICE;
+    merge->starts = UINT64_MAX >> (63 - job->length);
+    merge->with_previous = merge->with_next = lookup_nothing(vocabulary);
+    merge->from = merge->at = pairs;
+    merge->job = job;
+    job->parts = job->length;
+}
 
-    uint64_t starts = UINT64_MAX >> (63 - length);
-    for (size_t parts = length;; parts--) {
-        uint32_t best = NO_CHOICE;
-        for (size_t i = 0; i < pairs; i += 4)
-            best = smaller(best, smallest_of_four(choices + i));
-        if (best >= NO_CHOICE)
-            return parts;
+ALWAYS_INLINE bool merge_once(const struct vocabulary *vocabulary, struct short_merge *merge)
+{
+    uint32_t *const choices = merge->choices;
+    const char *const text = merge->job->text;
+    choices[merge->from] = choice(lookup_rank(merge->with_previous), merge->from);
+    choices[merge->at] = choice(lookup_rank(merge->with_next), merge->at);
+    uint32_t best = NO_CHOICE;
+    for (size_t i = 0; i + 1 < merge->job->length; i += 4)
+        best = smaller(best, smallest_of_four(choices + i));
+    if (best >= NO_CHOICE)
+        return false;
 
-        const size_t at = best % (1 << PLACE_BITS);
-        const uint64_t earlier = starts & ((UINT64_C(1) << at) - 1);
-        uint64_t later = starts & (UINT64_MAX << at << 1);
-        const size_t absorbed = lowest_bit(later);
-        starts ^= UINT64_C(1) << absorbed;
-        later &= later - 1;
-        const size_t end = lowest_bit(later);
-        later &= later - 1;
+    const size_t at = best % (1 << PLACE_BITS);
+    const uint64_t earlier = merge->starts & ((UINT64_C(1) << at) - 1);
+    uint64_t later = merge->starts & (UINT64_MAX << at << 1);
+    const size_t absorbed = lowest_bit(later);
+    later &= later - 1;
+    const size_t end = lowest_bit(later);
+    later &= later - 1;
 
-        choices[absorbed] = choices[at] = NO_CHOICE;
-        if (later)
-            choices[at] =
-                choice(vocabulary_rank(vocabulary, text + at, lowest_bit(later) - at), at);
-        if (earlier) {
-            const size_t from = (size_t)(63 - __builtin_clzll(earlier));
-            choices[from] = choice(vocabulary_rank(vocabulary, text + from, end - from), from);
-        }
+    merge->starts ^= UINT64_C(1) << absorbed;
+    merge->job->parts--;
+    choices[absorbed] = NO_CHOICE;
+    merge->at = at;
+    merge->from = earlier ? (size_t)(63 - __builtin_clzll(earlier)) : absorbed;
+    merge->with_next = later ? lookup_begin(vocabulary, text + at, lowest_bit(later) - at)
+                             : lookup_nothing(vocabulary);
+    merge->with_previous = earlier ? lookup_begin(vocabulary, text + merge->from, end - merge->from)
+                                   : lookup_nothing(vocabulary);
+    return true;
+}
+
+void merge_short(const struct vocabulary *vocabulary, struct merge_job *jobs, size_t count)
+{
+    struct short_merge merges[MERGE_BATCH], *active[MERGE_BATCH];
+    for (size_t i = 0; i < count; i++) {
+        begin_short(vocabulary, &merges[i], &jobs[i]);
+        active[i] = &merges[i];
+    }
+    while (count > 0) {
+        size_t kept = 0;
+        for (size_t i = 0; i < count; i++)
+            if (merge_once(vocabulary, active[i]))
+                active[kept++] = active[i];
+        count = kept;
     }
 }
 
@@ -121,7 +157,7 @@ static bool tournament_winner(const struct tournament *tournament, size_t *winne
 
 /* Takes n log n, where looking at every choice would take hours for a run of megabytes. The size
  * of a part stands at both its ends, to lead to both its neighbours. */
-static size_t merge_long(const struct vocabulary *vocabulary, const char *text, size_t length)
+size_t merge_long(const struct vocabulary *vocabulary, const char *text, size_t length)
 {
     struct tournament ranks;
     uint8_t *const sizes = malloc(length);
@@ -149,10 +185,4 @@ static size_t merge_long(const struct vocabulary *vocabulary, const char *text, 
     free(ranks.levels[0]);
     free(sizes);
     return parts;
-}
-
-size_t merge_count(const struct vocabulary *vocabulary, const char *text, size_t length)
-{
-    return length <= MERGE_SHORT_BYTES ? merge_short(vocabulary, text, length)
-                                       : merge_long(vocabulary, text, length);
 }

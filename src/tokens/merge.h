@@ -5,10 +5,19 @@
 
 #include "tokens/vocabulary.h"
 
-/* Text up to this length needs no allocation. */
-enum { MERGE_SHORT_BYTES = 63 };
+enum { MERGE_SHORT_BYTES = 63, MERGE_BATCH = 16 };
+
+struct merge_job {
+    const char *text;
+    uint8_t length; /* from 1 to MERGE_SHORT_BYTES */
+    uint8_t parts;  /* the result */
+};
+
+/* Each merge waits for the look-ups of the one before, so short texts go faster side by side.
+ * Takes up to MERGE_BATCH of them. */
+void merge_short(const struct vocabulary *vocabulary, struct merge_job *jobs, size_t count);
 
 /* Returns the parts that remain of text that is not empty, or 0 if memory ran out. */
-size_t merge_count(const struct vocabulary *vocabulary, const char *text, size_t length);
+size_t merge_long(const struct vocabulary *vocabulary, const char *text, size_t length);
 
 #endif

@@ -67,8 +67,9 @@ ALWAYS_INLINE uint64_t white_starts(uint64_t white, uint64_t newlines)
     return run_starts(white) | indents | (blanks & ~(white >> 1));
 }
 
-/* The starts of pieces, other than the first, that nothing further on can change. */
-ALWAYS_INLINE uint64_t settled_starts(bool o200k, const char *text, size_t length)
+/* The starts of pieces, other than the first, that nothing further on can change. *obstacle is
+ * the first byte that only split_first can pass, or 0. */
+ALWAYS_INLINE uint64_t settled_starts(bool o200k, const char *text, size_t length, size_t *obstacle)
 {
     const struct block block = classify(text);
     uint64_t symbols = ~(block.letters | block.digits | block.white);
@@ -92,6 +93,7 @@ ALWAYS_INLINE uint64_t settled_starts(bool o200k, const char *text, size_t lengt
         block.non_ascii | (block.apostrophes & (o200k ? block.letters << 1 : symbol_starts));
     if (length < SPLIT_BLOCK)
         obstacles |= UINT64_C(1) << length;
+    *obstacle = obstacles ? lowest_bit(obstacles) : 0;
     /* How white space is cut depends on what follows it. */
     const uint64_t solid = (obstacles - 1) & ~obstacles & ~white;
     return starts & UINT64_MAX >> __builtin_clzll(solid | 1) & ~UINT64_C(1);
@@ -115,11 +117,15 @@ ALWAYS_INLINE size_t write_bounds(uint32_t *bounds, size_t offset, uint64_t star
 void split(enum toon_tokenizer tokenizer, const char *text, size_t length, struct pieces *pieces)
 {
     const bool o200k = tokenizer == TOON_O200K_BASE;
-    size_t count = 0, at = 0;
+    size_t count = 0, at = 0, clear_from = 0;
     pieces->bounds[0] = 0;
     while (at < length && count < SPLIT_BATCH) {
-        const bool opens_in_ascii = ((uint8_t)text[at] | (uint8_t)text[at + 1]) < 0x80;
-        const uint64_t starts = opens_in_ascii ? settled_starts(o200k, text + at, length - at) : 0;
+        uint64_t starts = 0;
+        if (at >= clear_from && vector_bits(vector_from(vector_load(text + at), 0x80)) == 0) {
+            size_t obstacle;
+            starts = settled_starts(o200k, text + at, length - at, &obstacle);
+            clear_from = at + obstacle + 1;
+        }
         if (starts) {
             count += write_bounds(pieces->bounds + count + 1, at, starts);
             at += (size_t)(63 - __builtin_clzll(starts));

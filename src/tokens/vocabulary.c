@@ -1,15 +1,15 @@
 #include "tokens/vocabulary.h"
 
-uint32_t vocabulary_long_rank(const struct vocabulary *vocabulary, const char *text, size_t length)
+struct lookup lookup_long(const struct vocabulary *vocabulary, const char *text, size_t length)
 {
     if (length > LONGEST_TOKEN)
-        return NO_RANK;
+        return lookup_nothing(vocabulary);
     const struct key *const slot = vocabulary_slot(vocabulary, key_hash_long(text, length));
     const char *const long_text = (const char *)(vocabulary->slots + vocabulary->slot_count);
     const uint64_t mark = slot->high & ((UINT64_C(1) << SLOT_RANK_SHIFT) - 1);
     if (mark != slot_long_mark(length) || memcmp(long_text + slot->low, text, length) != 0)
-        return NO_RANK;
-    return (uint32_t)(slot->high >> SLOT_RANK_SHIFT);
+        return lookup_nothing(vocabulary);
+    return (struct lookup){ *slot, slot };
 }
 
 ALWAYS_INLINE unsigned has_join(const uint8_t *set, unsigned bits, uint64_t left, uint64_t right)

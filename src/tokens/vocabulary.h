@@ -25,12 +25,17 @@ enum {
     SLOT_RANK_SHIFT = 44,
 };
 
-/* The hash is perfect: each bucket has a pilot, chosen to steer its tokens to slots of their own,
- * so a look-up reads one slot. The text of the long tokens follows the slots. */
+struct bucket {
+    uint16_t pilot;  /* chosen to steer the bucket's tokens to slots of their own */
+    uint16_t filter; /* has the filter_bits of each of them */
+};
+
+/* The hash is perfect, so a look-up reads one bucket and one slot. The text of the long tokens
+ * follows the slots. */
 struct vocabulary {
     uint32_t slot_count;
     uint32_t pair_ranks[256][256]; /* every merge starts with these */
-    uint16_t pilots[1 << BUCKET_BITS];
+    struct bucket buckets[1 << BUCKET_BITS];
     /* Hashed sets of the characters that meet inside some token. A token may hold only a part of
      * a character, and then the byte nearest the meeting stands for it. */
     uint8_t whole_joins[(1 << WHOLE_JOIN_BITS) / 8];
@@ -50,6 +55,11 @@ ALWAYS_INLINE uint64_t slot_long_mark(size_t length)
     return (uint64_t)SLOT_ELSEWHERE << SLOT_LENGTH_SHIFT | length;
 }
 
+ALWAYS_INLINE uint64_t token_hash(const char *text, size_t length)
+{
+    return length <= SLOT_BYTES ? key_hash(slot_key(text, length)) : key_hash_long(text, length);
+}
+
 ALWAYS_INLINE size_t bucket_of(uint64_t hash)
 {
     return (size_t)(hash >> (64 - BUCKET_BITS));
@@ -61,25 +71,58 @@ ALWAYS_INLINE size_t slot_of(uint64_t hash, uint16_t pilot, uint32_t slot_count)
     return (size_t)(steered * slot_count >> 32);
 }
 
-ALWAYS_INLINE const struct key *vocabulary_slot(const struct vocabulary *vocabulary, uint64_t hash)
+ALWAYS_INLINE uint16_t filter_bits(uint64_t hash)
 {
-    const uint16_t pilot = vocabulary->pilots[bucket_of(hash)];
-    return &vocabulary->slots[slot_of(hash, pilot, vocabulary->slot_count)];
+    return (uint16_t)(1U << (hash >> 44 & 15) | 1U << (hash >> 40 & 15));
 }
 
-uint32_t vocabulary_long_rank(const struct vocabulary *vocabulary, const char *text, size_t length);
+/* Most text that is no token is sent to the first slot, which stays in the processor's cache.
+ * Hits and misses come in no order, so a branch here, or in lookup_rank, would be mispredicted. */
+ALWAYS_INLINE const struct key *vocabulary_slot(const struct vocabulary *vocabulary, uint64_t hash)
+{
+    const struct bucket bucket = vocabulary->buckets[bucket_of(hash)];
+    const size_t may_be_token = (filter_bits(hash) & ~bucket.filter) == 0;
+    return &vocabulary->slots[slot_of(hash, bucket.pilot, vocabulary->slot_count) & -may_be_token];
+}
+
+/* A look-up in two halves, so that other work can go on while the slot comes from memory. */
+struct lookup {
+    struct key key;
+    const struct key *slot;
+};
+
+/* For text longer than SLOT_BYTES. It does all the work, and gives a key that matches or not. */
+struct lookup lookup_long(const struct vocabulary *vocabulary, const char *text, size_t length);
+
+/* No slot, full or empty, has this key. */
+ALWAYS_INLINE struct lookup lookup_nothing(const struct vocabulary *vocabulary)
+{
+    return (struct lookup){ { 1, 0 }, vocabulary->slots };
+}
+
+ALWAYS_INLINE struct lookup lookup_begin(const struct vocabulary *vocabulary, const char *text,
+                                         size_t length)
+{
+    if (UNLIKELY(length > SLOT_BYTES))
+        return lookup_long(vocabulary, text, length);
+    const struct key key = slot_key(text, length);
+    const struct key *const slot = vocabulary_slot(vocabulary, key_hash(key));
+    __builtin_prefetch(slot);
+    return (struct lookup){ key, slot };
+}
+
+ALWAYS_INLINE uint32_t lookup_rank(struct lookup lookup)
+{
+    const struct key slot = *lookup.slot;
+    const uint64_t difference = (slot.low ^ lookup.key.low) | (slot.high ^ lookup.key.high)
+                                                                  << (64 - SLOT_RANK_SHIFT);
+    return (uint32_t)(slot.high >> SLOT_RANK_SHIFT) | (NO_RANK & -(uint32_t)(difference != 0));
+}
 
 ALWAYS_INLINE uint32_t vocabulary_rank(const struct vocabulary *vocabulary, const char *text,
                                        size_t length)
 {
-    if (UNLIKELY(length > SLOT_BYTES))
-        return vocabulary_long_rank(vocabulary, text, length);
-    const struct key key = slot_key(text, length);
-    const struct key *const slot = vocabulary_slot(vocabulary, key_hash(key));
-    const uint64_t difference = (slot->low ^ key.low) | (slot->high ^ key.high)
-                                                            << (64 - SLOT_RANK_SHIFT);
-    /* Hits and misses come in no order, so a branch here would be mispredicted. */
-    return (uint32_t)(slot->high >> SLOT_RANK_SHIFT) | (NO_RANK & -(uint32_t)(difference != 0));
+    return lookup_rank(lookup_begin(vocabulary, text, length));
 }
 
 ALWAYS_INLINE uint32_t vocabulary_pair_rank(const struct vocabulary *vocabulary, const char *text)

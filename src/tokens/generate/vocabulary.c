@@ -21,13 +21,13 @@ struct token {
     uint64_t hash;
 };
 
-struct bucket {
+struct members {
     uint32_t size;
     uint32_t ranks[BUCKET_CAPACITY];
 };
 
 static struct token tokens[MOST_TOKENS];
-static struct bucket buckets[BUCKETS];
+static struct members buckets[BUCKETS];
 static char long_text[MOST_TOKENS * LONGEST_TOKEN];
 static size_t long_text_length;
 
@@ -52,8 +52,7 @@ static void decode_token(const char *base64, struct token *token)
             token->text[token->length++] = (char)(bits >> held & 0xFF);
         }
     }
-    token->hash = length <= SLOT_BYTES ? key_hash(slot_key(token->text, length))
-                                       : key_hash_long(token->text, length);
+    token->hash = token_hash(token->text, length);
 }
 
 static uint32_t read_tokens(void)
@@ -111,7 +110,7 @@ static struct key make_slot(uint32_t rank)
 }
 
 /* Fills the slots that the pilot leads to, if they are all free and all different. */
-static bool try_pilot(struct vocabulary *vocabulary, const struct bucket *bucket, uint16_t pilot)
+static bool try_pilot(struct vocabulary *vocabulary, const struct members *bucket, uint16_t pilot)
 {
     size_t places[BUCKET_CAPACITY];
     const uint32_t size = bucket->size;
@@ -134,18 +133,19 @@ static void place_buckets(struct vocabulary *vocabulary)
     for (uint32_t size = BUCKET_CAPACITY; size > 0; size--)
         for (size_t i = 0; i < BUCKETS; i++)
             while (buckets[i].size == size &&
-                   !try_pilot(vocabulary, &buckets[i], vocabulary->pilots[i]))
-                if (++vocabulary->pilots[i] == 0)
+                   !try_pilot(vocabulary, &buckets[i], vocabulary->buckets[i].pilot))
+                if (++vocabulary->buckets[i].pilot == 0)
                     fail("no pilot fits a bucket");
 }
 
 static void add_token(struct vocabulary *vocabulary, uint32_t rank)
 {
     const struct token *const token = &tokens[rank];
-    struct bucket *const bucket = &buckets[bucket_of(token->hash)];
+    struct members *const bucket = &buckets[bucket_of(token->hash)];
     if (bucket->size == BUCKET_CAPACITY)
         fail("a bucket is full");
     bucket->ranks[bucket->size++] = rank;
+    vocabulary->buckets[bucket_of(token->hash)].filter |= filter_bits(token->hash);
     if (token->length == 2)
         vocabulary->pair_ranks[(uint8_t)token->text[0]][(uint8_t)token->text[1]] = rank;
     add_joins(vocabulary, token);
