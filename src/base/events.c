@@ -24,3 +24,14 @@ void events_close(struct events *events)
 {
     buffer_free(&events->unescaped);
 }
+
+static bool ignore(void *context, const struct key *key, struct token token)
+{
+    (void)context, (void)key, (void)token;
+    return true;
+}
+
+struct consumer consumer_of_nothing(void)
+{
+    return (struct consumer){ ignore, NULL };
+}

@@ -15,4 +15,7 @@ struct consumer events_open(struct events *events, struct toon_handler handler,
                             struct toon_error *error);
 void events_close(struct events *events);
 
+/* For reading only to check, or to pass over. */
+struct consumer consumer_of_nothing(void);
+
 #endif

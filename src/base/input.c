@@ -12,7 +12,7 @@
  * after a seek, because what follows a seek is often one value. */
 #define FIRST_READ BUFFER_SIZE(4 << 10, 5)
 #define FULL_READ BUFFER_SIZE(128 << 10, 19)
-#define PIN_LIMIT BUFFER_SIZE(4 << 20, 200)
+#define PIN_LIMIT BUFFER_SIZE(8 << 20, 200)
 
 /* Room for the quotes, spaces and punctuation that are scanned along with a token. */
 #define PENDING_LIMIT (TOON_MAX_TOKEN + 4096)
@@ -46,6 +46,7 @@ void input_close(struct input *input)
 
 static bool refuse_malformed(struct input *input)
 {
+    input->ruined = true;
     const uint8_t byte = (uint8_t)input->unchecked[0];
     const uint8_t next = input->unchecked_count > 1 ? (uint8_t)input->unchecked[1] : 0;
     if (input_offset_of(input, input->end) == 0 && byte >= 0xFE && (next ^ byte) == 1) {
@@ -83,9 +84,9 @@ static bool make_room(struct input *input, size_t more)
     const size_t needed = end + more + PADDING;
     if (needed <= input->capacity)
         return true;
-    /* The slack saves growing again for each slightly longer remainder. */
-    const size_t capacity = needed + needed / 8;
-    char *const window = realloc(input->window, capacity);
+    /* Not doubled, since one token may be most of the memory there is. */
+    size_t capacity = 0;
+    char *const window = array_grow(input->window, &capacity, needed + needed / 8, 1);
     if (!window)
         return error_memory(input->error);
     input->window = window;

@@ -32,7 +32,9 @@ struct input {
     char unchecked[UTF8_MAX_BYTES]; /* read, but beyond `end` */
     uint8_t unchecked_count;
     uint64_t source_offset;
-    bool drained, malformed;
+    bool drained;
+    bool malformed; /* a bad byte follows `end`, */
+    bool ruined;    /* and a refill has reached it */
 
     bool counting; /* until a seek, `first` is the position of window[0] */
     struct position first, located;

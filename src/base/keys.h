@@ -27,6 +27,13 @@ static inline void key_set_restart(struct key_set *set)
     set->count = 0;
 }
 
+/* For a caller that does not look for repeats: forgets keys once there are many. */
+static inline void key_set_limit(struct key_set *set)
+{
+    if (set->count >= 1024)
+        key_set_restart(set);
+}
+
 /* The key that is likely to come next, or NULL. If it does come, the caller accepts it. */
 static inline struct key *key_set_expected(const struct key_set *set)
 {

@@ -1,0 +1,119 @@
+#include "cli/command.h"
+
+#include <inttypes.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/error.h"
+#include "base/literal.h"
+#include "cli/report.h"
+
+void usage_error(const char *format, ...)
+{
+    struct toon_error error = { .status = TOON_OK };
+    va_list arguments;
+    va_start(arguments, format);
+    error_format(&error, TOON_EOPTION, format, arguments);
+    va_end(arguments);
+    snprintf(error.hint, sizeof error.hint, "%s --help lists the options", command_name);
+    report(NULL, &error);
+    exit(EXIT_USAGE);
+}
+
+static _Noreturn void refuse_option(int found, const char *argument, const struct option *options)
+{
+    while (options->name && options->val != optopt)
+        options++;
+    if (options->name)
+        usage_error("--%s %s", options->name, found == ':' ? "needs a value" : "takes no value");
+    if (optopt)
+        usage_error("unknown option -%c", optopt);
+    usage_error("unknown or ambiguous option %s", argument);
+}
+
+int next_option(int argc, char **argv, const struct option *options)
+{
+    char letters[2 * 52 + 2] = ":";
+    size_t length = 1;
+    for (const struct option *option = options; option->name; option++) {
+        if (option->val >= LONG_ONLY)
+            continue;
+        letters[length++] = (char)option->val;
+        if (option->has_arg == required_argument)
+            letters[length++] = ':';
+    }
+    const int found = getopt_long(argc, argv, letters, options, NULL);
+    if (found == '?' || found == ':')
+        refuse_option(found, argv[optind - 1], options);
+    /* A file-size limit should be a failed write, which is reported and cleaned up after. */
+    if (found == -1)
+        signal(SIGXFSZ, SIG_IGN);
+    if (found != 'h' && found != 'V')
+        return found;
+    if (found == 'h')
+        fputs(command_help, stdout);
+    else
+        printf("%s %s (TOON %s)\n", command_name, TOON_VERSION, TOON_SPEC_VERSION);
+    exit((int)close_stdout(EXIT_DONE));
+}
+
+uint64_t option_count(const char *option, uint64_t lowest, uint64_t highest)
+{
+    uint64_t count = 0;
+    const char *at = optarg;
+    for (; is_digit(*at) && count < UINT64_MAX / 10; at++)
+        count = count * 10 + (uint64_t)(*at - '0');
+    if (at != optarg && *at == '\0' && count >= lowest && count <= highest)
+        return count;
+    if (highest >= INT64_MAX)
+        usage_error("%s takes a whole number from %" PRIu64 ", not '%s'", option, lowest, optarg);
+    usage_error("%s takes a whole number from %" PRIu64 " to %" PRIu64 ", not '%s'", option, lowest,
+                highest, optarg);
+}
+
+uint8_t option_indent(void)
+{
+    return (uint8_t)option_count("--indent", 1, TOON_MAX_INDENT);
+}
+
+bool option_spec_is_3(void)
+{
+    const char major = optarg[0];
+    if ((major != '3' && major != '4') ||
+        (optarg[1] && (optarg[1] != '.' || !is_digit(optarg[2]) || optarg[3])))
+        usage_error("--spec takes 3 or 4, not '%s'", optarg);
+    return major == '3';
+}
+
+const char *only_operand(int argc, char **argv)
+{
+    if (argc - optind > 1)
+        usage_error("only one input is read, but '%s' follows '%s'", argv[optind + 1],
+                    argv[optind]);
+    return optind < argc ? argv[optind] : "-";
+}
+
+enum exit_status exit_status_of(enum toon_status status)
+{
+    switch (status) {
+    case TOON_OK:
+        return EXIT_DONE;
+    case TOON_EINPUT:
+    case TOON_ELIMIT:
+        return EXIT_REJECTED;
+    case TOON_EOPTION:
+        return EXIT_USAGE;
+    default:
+        return EXIT_SYSTEM;
+    }
+}
+
+enum exit_status close_stdout(enum exit_status status)
+{
+    if (fflush(stdout) == 0 && !ferror(stdout))
+        return status;
+    struct toon_error error = { .status = TOON_OK };
+    error_system(&error, "write the output");
+    return report(NULL, &error);
+}

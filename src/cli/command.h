@@ -1,0 +1,45 @@
+/* What every command shares: its name, its exit statuses, and reading its options. */
+#ifndef CLI_COMMAND_H
+#define CLI_COMMAND_H
+
+#include <getopt.h>
+
+#include "base/compiler.h"
+#include "toon.h"
+
+enum exit_status { EXIT_DONE, EXIT_REJECTED, EXIT_USAGE, EXIT_SYSTEM };
+
+/* Each main file defines these. */
+extern const char command_name[];
+extern const char command_help[];
+
+/* Ends every table of options. */
+#define COMMON_OPTIONS                                                                             \
+    { "help", no_argument, NULL, 'h' }, { "version", no_argument, NULL, 'V' },                     \
+    {                                                                                              \
+        NULL, 0, NULL, 0                                                                           \
+    }
+
+/* The first value for options that have no letter. */
+enum { LONG_ONLY = 256 };
+
+/* getopt_long, with the letters taken from the table. It answers --help and --version, and exits
+ * on bad usage. Returns -1 after the last option. */
+int next_option(int argc, char **argv, const struct option *options);
+
+_Noreturn PRINTF_LIKE(1, 2) void usage_error(const char *format, ...);
+
+/* These read optarg as the value of `option`, and exit if it is not one. */
+uint64_t option_count(const char *option, uint64_t lowest, uint64_t highest);
+uint8_t option_indent(void);
+bool option_spec_is_3(void);
+
+/* The one operand after the options, or "-". */
+const char *only_operand(int argc, char **argv);
+
+enum exit_status exit_status_of(enum toon_status status);
+
+/* For commands that print through stdio: output that did not arrive is a failure. */
+enum exit_status close_stdout(enum exit_status status);
+
+#endif

@@ -1,0 +1,70 @@
+#include "cli/input_file.h"
+
+#include <fcntl.h>
+#include <string.h>
+#include <strings.h>
+#include <unistd.h>
+
+#include "base/error.h"
+
+#ifdef __APPLE__
+#define st_mtim st_mtimespec
+#endif
+
+static ptrdiff_t read_descriptor(void *context, char *bytes, size_t size)
+{
+    const struct input_file *const file = context;
+    return read(file->descriptor, bytes, size);
+}
+
+static bool seek_descriptor(void *context, int64_t distance)
+{
+    const struct input_file *const file = context;
+    return lseek(file->descriptor, (off_t)distance, SEEK_CUR) >= 0;
+}
+
+bool input_file_open(struct input_file *file, const char *path, struct toon_error *error)
+{
+    const bool standard = strcmp(path, "-") == 0;
+    *file = (struct input_file){ .name = standard ? "<stdin>" : path, .start = -1 };
+    file->descriptor = standard ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC);
+    if (file->descriptor < 0 || fstat(file->descriptor, &file->opened) != 0)
+        return error_system(error, "open the input");
+    /* Files under /proc have no size, and are not the same when read twice. */
+    if (S_ISREG(file->opened.st_mode) && file->opened.st_size > 0)
+        file->start = standard ? lseek(file->descriptor, 0, SEEK_CUR) : 0;
+    file->source =
+        (struct toon_source){ read_descriptor, file->start >= 0 ? seek_descriptor : NULL, file };
+    return true;
+}
+
+void input_file_check_unchanged(const struct input_file *file, struct toon_error *error)
+{
+    struct stat now;
+    if (file->start < 0 || error->system_error || fstat(file->descriptor, &now) != 0 ||
+        (now.st_size == file->opened.st_size && now.st_mtim.tv_sec == file->opened.st_mtim.tv_sec &&
+         now.st_mtim.tv_nsec == file->opened.st_mtim.tv_nsec))
+        return;
+    error->status = TOON_OK;
+    error_set(error, TOON_EIO, "the input changed while it was read");
+    snprintf(error->hint, sizeof error->hint, "to read a file that is still growing, pipe it in");
+}
+
+void input_file_put_back(const struct input_file *file)
+{
+    if (file->descriptor == STDIN_FILENO && file->start >= 0)
+        lseek(STDIN_FILENO, file->start, SEEK_SET);
+}
+
+void input_file_close(const struct input_file *file)
+{
+    if (file->descriptor != STDIN_FILENO)
+        close(file->descriptor);
+}
+
+bool names_json_lines(const char *path)
+{
+    const char *const extension = strrchr(path, '.');
+    return extension &&
+           (strcasecmp(extension, ".jsonl") == 0 || strcasecmp(extension, ".ndjson") == 0);
+}

@@ -1,0 +1,30 @@
+/* A command's input: a file, or standard input for "-". */
+#ifndef CLI_INPUT_FILE_H
+#define CLI_INPUT_FILE_H
+
+#include <sys/stat.h>
+
+#include "base/buffer.h"
+
+struct input_file {
+    const char *name; /* for messages */
+    struct toon_source source;
+    int descriptor;
+    off_t start; /* -1 unless it is a regular file */
+    struct stat opened;
+};
+
+/* It must not move while it is open. On failure only `name` is set, and it needs no closing. */
+bool input_file_open(struct input_file *file, const char *path, struct toon_error *error);
+
+/* If the file changed while it was read, that replaces any error about its content. */
+void input_file_check_unchanged(const struct input_file *file, struct toon_error *error);
+
+/* Returns a seekable standard input to where it was, for the next command to read. */
+void input_file_put_back(const struct input_file *file);
+void input_file_close(const struct input_file *file);
+
+/* Whether the name ends in .jsonl or .ndjson, in any case. */
+bool names_json_lines(const char *path);
+
+#endif

@@ -1,0 +1,113 @@
+#include <inttypes.h>
+
+#include "base/error.h"
+#include "cli/input_file.h"
+#include "cli/print_json.h"
+#include "cli/report.h"
+
+const char command_name[] = "toon-validate";
+const char command_help[] =
+    "usage: toon-validate [OPTION]... [FILE]...\n"
+    "Check TOON, and be silent if it is valid. With no FILE, or -, read standard input.\n"
+    "\n"
+    "  -q, --quiet     print no findings; only set the exit status\n"
+    "      --json      print each finding as a line of JSON, on standard output\n"
+    "      --indent N  spaces a level (default 2)\n"
+    "      --spec 3    check a 3.x file, where lines that start with # are data\n"
+    "      --force     read as TOON what would be refused as JSON\n"
+    "  -h, --help      show this help\n"
+    "  -V, --version   show the version\n"
+    "\n"
+    "Examples:\n"
+    "  toon-validate prompts/*.toon\n"
+    "  echo 'ids[3]: 7,8' | toon-validate --json\n";
+
+struct settings {
+    struct toon_decode_options options;
+    bool quiet, json;
+    const char *file; /* the name of the one being read */
+};
+
+static struct settings read_options(int argc, char **argv)
+{
+    enum { JSON = LONG_ONLY, INDENT, SPEC, FORCE };
+    static const struct option options[] = {
+        { "quiet", no_argument, NULL, 'q' },           { "json", no_argument, NULL, JSON },
+        { "indent", required_argument, NULL, INDENT }, { "spec", required_argument, NULL, SPEC },
+        { "force", no_argument, NULL, FORCE },         COMMON_OPTIONS,
+    };
+    struct settings settings = { .options.refuse_foreign = true };
+    for (int option; (option = next_option(argc, argv, options)) != -1;) {
+        switch (option) {
+        case 'q':
+            settings.quiet = true;
+            break;
+        case JSON:
+            settings.json = true;
+            break;
+        case INDENT:
+            settings.options.indent = option_indent();
+            break;
+        case SPEC:
+            settings.options.spec3 = option_spec_is_3();
+            break;
+        case FORCE:
+            settings.options.refuse_foreign = false;
+            break;
+        }
+    }
+    return settings;
+}
+
+static void print_as_json(const char *file, const struct toon_error *finding)
+{
+    fputs("{\"file\":", stdout);
+    print_json_string(file);
+    printf(",\"line\":%" PRIu64 ",\"column\":%" PRIu64 ",\"severity\":\"%s\",\"message\":",
+           finding->line, finding->column, error_failed(finding) ? "error" : "warning");
+    print_json_string(finding->reason);
+    if (finding->hint[0]) {
+        fputs(",\"hint\":", stdout);
+        print_json_string(finding->hint);
+    }
+    fputs("}\n", stdout);
+}
+
+static void show(void *context, const struct toon_error *finding)
+{
+    const struct settings *const settings = context;
+    if (settings->quiet)
+        return;
+    if (settings->json)
+        print_as_json(settings->file, finding);
+    else
+        report(settings->file, finding);
+}
+
+static enum exit_status validate(struct settings *settings, const char *path)
+{
+    struct toon_error error = { .status = TOON_OK };
+    struct input_file input;
+    if (input_file_open(&input, path, &error)) {
+        settings->file = input.name;
+        toon_validate(input.source, &settings->options, &error);
+        input_file_check_unchanged(&input, &error);
+        if (error_failed(&error))
+            input_file_put_back(&input);
+        input_file_close(&input);
+    }
+    const enum exit_status status = exit_status_of(error.status);
+    return status > EXIT_REJECTED ? report(input.name, &error) : status;
+}
+
+int main(int argc, char **argv)
+{
+    struct settings settings = read_options(argc, argv);
+    settings.options.listener = (struct toon_listener){ show, &settings };
+    enum exit_status worst = optind == argc ? validate(&settings, "-") : EXIT_DONE;
+    for (int i = optind; i < argc; i++) {
+        const enum exit_status status = validate(&settings, argv[i]);
+        worst = status > worst ? status : worst;
+    }
+    return (int)close_stdout(worst);
+}

@@ -1,0 +1,190 @@
+#include "json/reader.h"
+
+#include "base/place.h"
+#include "json/diagnosis.h"
+
+bool json_open(struct json_reader *reader, struct toon_source source, bool rewindable,
+               struct toon_listener listener, struct toon_error *error)
+{
+    reader->scratch = (struct buffer){ 0 };
+    reader->listener = listener;
+    reader->warned_of_non_finite = false;
+    key_memory_open(&reader->keys);
+    const bool sniffed = utf16_open(&reader->utf16, &source, error);
+    const struct toon_source spooled = spool_open(&reader->spool, source, error);
+    return input_open(&reader->input, rewindable ? spooled : source, error) && sniffed &&
+           input_skip_bom(&reader->input);
+}
+
+void json_close(struct json_reader *reader)
+{
+    input_close(&reader->input);
+    spool_close(&reader->spool);
+    key_memory_close(&reader->keys);
+    buffer_free(&reader->scratch);
+}
+
+char json_peek_slowly(struct json_reader *reader)
+{
+    struct input *const input = &reader->input;
+    for (;;) {
+        const char next = *input->at;
+        if (next == ' ')
+            input->at = scan_past_spaces(input->at);
+        else if (next == '\n' || next == '\r' || next == '\t')
+            input->at++;
+        else if (input->at < input->end || !input_refill(input))
+            return next;
+    }
+}
+
+enum json_step json_next_slowly(struct json_reader *reader, char closer, bool first)
+{
+    struct input *const input = &reader->input;
+    if (closer != JSON_SEQUENCE) {
+        json_refuse(input, closer == ']' ? "',' or ']'" : "',' or '}'");
+        return JSON_FAILED;
+    }
+    /* Files that were joined with cat each bring their own mark. */
+    if (!first && *input->at == UTF8_BOM[0] && input_skip_bom(input))
+        json_peek(reader);
+    if (!first && *input->at == ',') {
+        place_fail(input, input->at, "a comma outside any array or object");
+        error_hint(input->error, "put the values between [ and ], or one on a line without commas");
+    }
+    if (error_failed(input->error))
+        return JSON_FAILED;
+    return input->at < input->end ? JSON_MORE : JSON_DONE;
+}
+
+/* Brings the whole string at `at` into the window, and gives the length between its quotes. */
+static bool measure_string(struct input *input, size_t *length)
+{
+    for (size_t offset = 1;;) {
+        const char *stop = input->at + offset;
+        if (*stop != '\\')
+            stop = scan_to_escape(stop);
+        offset = (size_t)(stop - input->at);
+        if (stop + (*stop == '\\') >= input->end) {
+            if (!input_refill(input))
+                return place_fail(input, input->at, "the input ends inside this string");
+        } else if (*stop == '\\') {
+            offset += 2;
+        } else if (*stop == '"') {
+            *length = offset - 1;
+            return *length <= TOON_MAX_TOKEN || place_too_long(input, input->at);
+        } else if (*stop == '\n' || *stop == '\r') {
+            place_fail(input, input->at, "this string is not closed on its line");
+            return error_hint(input->error, "a line break inside a string is written \\n");
+        } else {
+            offset++;
+        }
+    }
+}
+
+static bool read_string(struct json_reader *reader, struct token *token)
+{
+    struct input *const input = &reader->input;
+    const char *const end = escape_match_string(input->at, token);
+    if (end) {
+        input->at = end;
+        return true;
+    }
+    size_t length = 0;
+    struct escape_fault fault;
+    if (!measure_string(input, &length))
+        return false;
+    if (!escape_match_string(input->at, token)) {
+        if (!escape_decode(input->at + 1, length, DIALECT_JSON, &reader->scratch, &fault))
+            return fault.reason ? place_fail(input, fault.at, "%s", fault.reason)
+                                : error_memory(input->error);
+        *token = token_of(TOON_STRING, reader->scratch.bytes, reader->scratch.length, SPELLING_RAW);
+    }
+    input->at += length + 2;
+    return true;
+}
+
+static bool measure_word(struct input *input, size_t *length)
+{
+    for (*length = 0;;) {
+        const char next = input->at[*length];
+        if (is_digit(next) || is_letter(next) || next == '-' || next == '+' || next == '.')
+            ++*length;
+        else if (input->at + *length < input->end || !input_refill(input))
+            break;
+    }
+    if (*length > TOON_MAX_TOKEN)
+        return place_too_long(input, input->at);
+    return !error_failed(input->error);
+}
+
+static bool is_non_finite(const char *word, size_t length)
+{
+    const size_t sign = word[0] == '-';
+    return (length == 3 && memcmp(word, "NaN", 3) == 0) ||
+           (length == sign + 8 && memcmp(word + sign, "Infinity", 8) == 0);
+}
+
+static bool read_word(struct json_reader *reader, struct token *token)
+{
+    static const char padded_null[PADDING] = "null";
+    struct input *const input = &reader->input;
+    size_t length;
+    if (!measure_word(input, &length))
+        return false;
+    const char *const word = input->at;
+    if (literal_type(word, length) != TOON_STRING) {
+        *token = token_of(literal_type(word, length), word, length, SPELLING_CLEAN);
+    } else if (number_is_valid(word, length)) {
+        if (!number_canonical(word, length, &reader->scratch))
+            return error_memory(input->error);
+        *token =
+            token_of(TOON_NUMBER, reader->scratch.bytes, reader->scratch.length, SPELLING_CLEAN);
+    } else if (is_non_finite(word, length)) {
+        if (!reader->warned_of_non_finite)
+            place_warn(input, word, &reader->listener,
+                       "NaN and Infinity are not JSON, and become null");
+        reader->warned_of_non_finite = true;
+        *token = token_of(TOON_NULL, padded_null, 4, SPELLING_CLEAN);
+    } else {
+        return json_refuse_value(input, length);
+    }
+    input->at += length;
+    return true;
+}
+
+bool json_read_scalar_slowly(struct json_reader *reader, struct token *token)
+{
+    return *reader->input.at == '"' ? read_string(reader, token) : read_word(reader, token);
+}
+
+bool json_read_raw_key(struct json_reader *reader, struct token *key)
+{
+    struct input *const input = &reader->input;
+    if (json_peek(reader) != '"')
+        return json_refuse(input, "a key in double quotes");
+    if (!read_string(reader, key) || !escape_resolve(key, &reader->scratch, input->error))
+        return false;
+    /* Looking further for the colon may slide the window from under the key. */
+    if (*input->at != ':' && key->spelling == SPELLING_CLEAN) {
+        reader->scratch.length = 0;
+        if (!buffer_append(&reader->scratch, key->text, key->length))
+            return error_memory(input->error);
+        key->text = reader->scratch.bytes;
+    }
+    if (json_peek(reader) != ':')
+        return json_refuse(input, "':'");
+    input->at++;
+    return true;
+}
+
+struct key *json_read_key_slowly(struct json_reader *reader, struct key_set *keys)
+{
+    struct token text = { 0 };
+    if (!json_read_raw_key(reader, &text))
+        return NULL;
+    struct key *const key = key_set_add(keys, text.text, text.length);
+    if (!key)
+        error_memory(reader->input.error);
+    return key;
+}

@@ -1,0 +1,14 @@
+/* JSON to tokens, in one pass. */
+#ifndef JSON_WALK_H
+#define JSON_WALK_H
+
+#include "json/reader.h"
+
+/* Hands over each value of the input as a root. None at all is not an error here. */
+bool json_walk(struct toon_source source, struct consumer consumer, struct toon_listener listener,
+               struct toon_error *error);
+
+/* Passes the value that comes next, inside `depth` containers. */
+bool json_skip_value(struct json_reader *reader, size_t depth);
+
+#endif

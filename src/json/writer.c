@@ -1,0 +1,135 @@
+#include "json/writer.h"
+
+#include "base/escape.h"
+
+enum { INDENT = 2 };
+
+static const char brackets[] = {
+    [TOON_OBJECT] = '{', [TOON_ARRAY] = '[', [TOON_OBJECT_END] = '}', [TOON_ARRAY_END] = ']'
+};
+
+/* For keys and values that are long, or need escapes. */
+static NEVER_INLINE bool put_slowly(struct output *output, const struct key *key,
+                                    struct token token, bool spaced)
+{
+    if (key) {
+        escape_write(output, token_of(TOON_STRING, key->text, key->length, SPELLING_RAW),
+                     DIALECT_JSON);
+        output_bytes(output, ": ", 1U + spaced);
+    }
+    if (token.type == TOON_STRING)
+        escape_write(output, token, DIALECT_JSON);
+    else if (token_opens(token))
+        output_byte(output, brackets[token.type]);
+    else
+        output_bytes(output, token.text, token.length);
+    return true;
+}
+
+/* Writes a scalar or an opening bracket at `at`, which output_room gave. */
+ALWAYS_INLINE bool put(struct output *output, char *at, const struct key *key, struct token token,
+                       bool spaced)
+{
+    if (key) {
+        const size_t length = key->length;
+        if (UNLIKELY(!key->clean || length > SHORT_TEXT)) {
+            output->at = at;
+            return put_slowly(output, key, token, spaced);
+        }
+        *at = '"';
+        at = copy_short(at + 1, key->text, length);
+        memcpy(at, "\": ", 4);
+        at += 2 + spaced;
+    }
+    if (token.type > TOON_STRING) {
+        *at++ = brackets[token.type];
+    } else if (LIKELY(token.length <= SHORT_TEXT && token.spelling != SPELLING_RAW)) {
+        const bool quoted = token.type == TOON_STRING;
+        *at = '"';
+        at = copy_short(at + quoted, token.text, token.length);
+        *at = '"';
+        at += quoted;
+    } else {
+        output->at = at;
+        return put_slowly(output, NULL, token, spaced);
+    }
+    output->at = at;
+    return true;
+}
+
+ALWAYS_INLINE bool put_compact(struct json_writer *writer, const struct key *key,
+                               struct token token)
+{
+    char *const at = output_room(&writer->output);
+    const bool comma = writer->follows_value;
+    writer->follows_value = !token_opens(token);
+    if (token_closes(token)) {
+        writer->output.at = at + 1;
+        *at = brackets[token.type];
+        return true;
+    }
+    *at = ',';
+    return put(&writer->output, at + comma, key, token, false);
+}
+
+static bool take_compact(void *context, const struct key *key, struct token token)
+{
+    return put_compact(context, key, token);
+}
+
+static bool take_pretty(void *context, const struct key *key, struct token token)
+{
+    struct json_writer *const writer = context;
+    struct output *const output = &writer->output;
+    const bool follows_value = writer->follows_value;
+    writer->follows_value = !token_opens(token);
+    if (token_closes(token)) {
+        writer->depth--;
+        if (follows_value)
+            output_new_line(output, writer->depth * INDENT);
+        output_byte(output, brackets[token.type]);
+        return true;
+    }
+    if (follows_value)
+        output_byte(output, ',');
+    if (writer->depth > 0)
+        output_new_line(output, writer->depth * INDENT);
+    writer->depth += token_opens(token);
+    return put(output, output_room(output), key, token, true);
+}
+
+static bool take_lines(void *context, const struct key *key, struct token token)
+{
+    struct json_writer *const writer = context;
+    if (writer->depth == 0 && !writer->in_root_array && token.type == TOON_ARRAY) {
+        writer->in_root_array = true;
+        return true;
+    }
+    if (writer->depth == 0 && token.type == TOON_ARRAY_END)
+        return true;
+    writer->depth = writer->depth + token_opens(token) - token_closes(token);
+    put_compact(writer, key, token);
+    if (writer->depth == 0) {
+        output_byte(&writer->output, '\n');
+        writer->follows_value = false;
+    }
+    return true;
+}
+
+bool json_writer_open(struct json_writer *writer, struct toon_sink sink,
+                      enum toon_json_layout layout, struct toon_error *error)
+{
+    *writer = (struct json_writer){ .consumer = { take_pretty, writer } };
+    if (layout == TOON_JSON_COMPACT)
+        writer->consumer.take = take_compact;
+    else if (layout == TOON_JSON_LINES)
+        writer->consumer.take = take_lines;
+    else if (layout != TOON_JSON_PRETTY)
+        error_set(error, TOON_EOPTION, "unknown JSON layout");
+    return output_open(&writer->output, sink, error) && !error_failed(error);
+}
+
+bool json_writer_close(struct json_writer *writer)
+{
+    return output_close(&writer->output);
+}

@@ -1,0 +1,23 @@
+/* Tokens to JSON. */
+#ifndef JSON_WRITER_H
+#define JSON_WRITER_H
+
+#include "base/output.h"
+#include "base/token.h"
+
+struct json_writer {
+    struct output output;
+    struct consumer consumer; /* give it the tokens */
+    size_t depth;
+    bool follows_value;
+    bool in_root_array; /* for TOON_JSON_LINES */
+};
+
+/* It needs closing whether or not this succeeds, and must not move meanwhile. */
+bool json_writer_open(struct json_writer *writer, struct toon_sink sink,
+                      enum toon_json_layout layout, struct toon_error *error);
+
+/* Returns whether all went well, here and in whatever shares the error. */
+bool json_writer_close(struct json_writer *writer);
+
+#endif

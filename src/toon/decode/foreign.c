@@ -1,0 +1,80 @@
+#include "toon/decode/foreign.h"
+
+#include "base/place.h"
+#include "base/scan.h"
+#include "toon/decode/header.h"
+
+enum { FENCE = 3, LOOK_AHEAD = 256 };
+
+bool foreign_check_encoding(struct decoder *decoder)
+{
+    struct input *const input = &decoder->input;
+    if (!input_ensure(input, 4))
+        return false;
+    const char *const text = input->at;
+    const size_t upper = text[0] != '\0';
+    if (!decoder->options.refuse_foreign || input->end - text < 4 || text[upper] != '\0' ||
+        text[upper + 2] != '\0' || text[1 - upper] == '\0')
+        return true;
+    place_fail(input, text, "the input looks like UTF-16, not UTF-8");
+    return error_hint(input->error, "convert it with: iconv -f UTF-16%s -t UTF-8",
+                      upper ? "LE" : "BE");
+}
+
+static bool is_fence(const char *text)
+{
+    return memcmp(text, "```", FENCE) == 0 || memcmp(text, "~~~", FENCE) == 0;
+}
+
+static bool refuse_fence(struct input *input)
+{
+    place_fail(input, input->at, "a Markdown code fence is not TOON");
+    return error_hint(input->error, "remove the fence lines, or use toon-decode --reply");
+}
+
+bool foreign_refuse_line(struct decoder *decoder, const char *reason)
+{
+    struct input *const input = &decoder->input;
+    input_ensure(input, FENCE);
+    return is_fence(input->at) ? refuse_fence(input) : place_fail(input, input->at, "%s", reason);
+}
+
+/* Alone, a fence is a valid string. */
+static bool opens_fenced_text(const char *text)
+{
+    const char *const end = text + strcspn(text, ":\n");
+    return is_fence(text) && *end == '\n' && !strchr("#", end[strspn(end, " \r\n")]);
+}
+
+static bool is_empty_array(const struct input *input)
+{
+    const char *const next = scan_past_spaces(input->at + 2);
+    return input->at[1] == ']' && (*next == '\r' || *next == '\n' || next == input->end);
+}
+
+/* A header with a mistake further on gets its own error, which says more. The look at its start
+ * spares reading a large JSON array, which may be all one line. */
+static bool starts_like_header(struct decoder *decoder)
+{
+    const char *const digits = decoder->input.at + 1;
+    const char *const mark = digits + strspn(digits, "0123456789");
+    const char *const close = mark + strspn(mark, ":|\t");
+    size_t key_length;
+    return mark > digits && close[0] == ']' && (close[1] == ':' || close[1] == '{') &&
+           header_classify(decoder, &key_length) == LINE_HEADER;
+}
+
+bool foreign_check_first_line(struct decoder *decoder)
+{
+    struct input *const input = &decoder->input;
+    if (!input_ensure(input, LOOK_AHEAD))
+        return false;
+    if (opens_fenced_text(input->at))
+        return refuse_fence(input);
+    if (!decoder->options.refuse_foreign || (*input->at != '{' && *input->at != '[') ||
+        (*input->at == '[' && (is_empty_array(input) || starts_like_header(decoder))))
+        return true;
+    place_fail(input, input->at, "this looks like JSON, not TOON");
+    return error_hint(input->error, "toon-encode turns JSON into TOON; a TOON header reads [2]: or "
+                                    "[2]{a,b}:, and --force reads this as TOON anyway");
+}

@@ -1,0 +1,12 @@
+/* TOON to tokens. */
+#ifndef TOON_DECODE_READ_H
+#define TOON_DECODE_READ_H
+
+#include "base/token.h"
+
+/* Of the options, this takes those about the input. When lenient, keys may repeat. An error about
+ * the input that the consumer records is given the current place. */
+bool decode_tokens(struct toon_source source, struct consumer consumer,
+                   const struct toon_decode_options *options, struct toon_error *error);
+
+#endif

@@ -1,0 +1,114 @@
+#include "toon/decode/tokens.h"
+
+#include "base/place.h"
+#include "toon/decode/lines.h"
+
+static const char *closing_quote(const char *text, const char *end)
+{
+    for (const char *at = text + 1; at < end; at += *at == '\\' ? 2 : 1) {
+        if (*at != '\\')
+            at = scan_to_escape(at);
+        if (at < end && *at == '"')
+            return at;
+    }
+    return NULL;
+}
+
+static bool parse_quoted(struct decoder *decoder, const char *text, size_t length,
+                         struct token *string)
+{
+    struct input *const input = &decoder->input;
+    if (escape_match_string(text, string) == text + length)
+        return true;
+    const char *const closing = closing_quote(text, text + length);
+    if (!closing)
+        return place_fail(input, text, "this string is not closed on its line");
+    if (closing + 1 < text + length) {
+        place_fail(input, closing + 1, "text after the closing quote");
+        return error_hint(input->error, "quote the whole text, and write \\\" for a quote in it");
+    }
+    if (length - 2 > TOON_MAX_TOKEN)
+        return place_too_long(input, text);
+    struct escape_fault fault;
+    if (!escape_decode(text + 1, length - 2, DIALECT_TOON, &decoder->scratch, &fault))
+        return fault.reason ? place_fail(input, fault.at, "%s", fault.reason)
+                            : error_memory(input->error);
+    *string = token_of(TOON_STRING, decoder->scratch.bytes, decoder->scratch.length, SPELLING_RAW);
+    return true;
+}
+
+static bool parse_string(struct decoder *decoder, const char *text, size_t length,
+                         struct token *string)
+{
+    if (length > 0 && *text == '"')
+        return parse_quoted(decoder, text, length, string);
+    *string = token_of(TOON_STRING, text, length, SPELLING_RAW);
+    return length <= TOON_MAX_TOKEN || place_too_long(&decoder->input, text);
+}
+
+static bool parse_value(struct decoder *decoder, const char *text, size_t length,
+                        struct token *value)
+{
+    if (length > TOON_MAX_TOKEN || !number_is_valid(text, length)) {
+        const bool parsed = parse_string(decoder, text, length, value);
+        value->type = (uint8_t)literal_type(text, length);
+        return parsed;
+    }
+    if (!number_canonical(text, length, &decoder->scratch))
+        return error_memory(decoder->input.error);
+    *value = token_of(TOON_NUMBER, decoder->scratch.bytes, decoder->scratch.length, SPELLING_CLEAN);
+    return true;
+}
+
+static size_t without_trailing_spaces(const char *text, size_t length)
+{
+    while (length > 0 && text[length - 1] == ' ')
+        length--;
+    return length;
+}
+
+bool token_read_value_slowly(struct decoder *decoder, char delimiter, char other_stop,
+                             struct token *value)
+{
+    struct input *const input = &decoder->input;
+    size_t stop = 0;
+    if (!line_ends(decoder) && !line_find(decoder, delimiter, other_stop, &stop))
+        return false;
+    const char *const text = input->at;
+    const bool ends_line = text[stop] == '\n' || text + stop == input->end;
+    const size_t length = stop - (ends_line && stop > 0 && text[stop - 1] == '\r');
+    if (!parse_value(decoder, text, without_trailing_spaces(text, length), value))
+        return false;
+    input->at += stop;
+    return true;
+}
+
+bool token_parse_key(struct decoder *decoder, const char *text, size_t length, struct token *key)
+{
+    return parse_string(decoder, text, length, key) &&
+           escape_resolve(key, &decoder->scratch, decoder->input.error);
+}
+
+struct key *token_read_key(struct decoder *decoder, struct key_set *keys, size_t length)
+{
+    struct input *const input = &decoder->input;
+    struct token text = { 0 };
+    if (!token_parse_key(decoder, input->at, without_trailing_spaces(input->at, length), &text))
+        return NULL;
+    const size_t count = keys->count;
+    struct key *const key = key_set_add(keys, text.text, text.length);
+    if (!key) {
+        error_memory(input->error);
+        return NULL;
+    }
+    if (keys->count == count && !decoder->options.lenient) {
+        place_fail(input, input->at, "duplicate key '%.*s'", error_quotable(key->text, key->length),
+                   key->text);
+        error_hint(input->error, "--no-strict keeps the last value");
+        if (!decoder_forgive(decoder))
+            return NULL;
+    }
+    key->quoted = *input->at == '"';
+    input->at += length;
+    return key;
+}

@@ -1,0 +1,75 @@
+/* Keys and values within a line. */
+#ifndef TOON_DECODE_TOKENS_H
+#define TOON_DECODE_TOKENS_H
+
+#include "base/escape.h"
+#include "base/literal.h"
+#include "base/number.h"
+#include "toon/decode/decoder.h"
+
+/* In place of a delimiter, for a value that takes the rest of its line. */
+#define NO_DELIMITER '\n'
+
+/* Unquotes and unescapes a key that is whole in the window, and trimmed. */
+bool token_parse_key(struct decoder *decoder, const char *text, size_t length, struct token *key);
+
+/* Adds the key in the `length` bytes at `at` to the set, and passes it. NULL on failure. */
+struct key *token_read_key(struct decoder *decoder, struct key_set *keys, size_t length);
+
+bool token_read_value_slowly(struct decoder *decoder, char delimiter, char other_stop,
+                             struct token *value);
+
+/* Where `key` ends, if it comes next as it was written last time. */
+ALWAYS_INLINE const char *token_match_key(const char *at, const struct key *key)
+{
+    if (LIKELY(!key->quoted))
+        return key->bare && scan_equal(at, key->text, key->length) ? at + key->length : NULL;
+    const bool same = key->clean && *at == '"' && scan_equal(at + 1, key->text, key->length) &&
+                      at[1 + key->length] == '"';
+    return same ? at + key->length + 2 : NULL;
+}
+
+ALWAYS_INLINE bool token_may_be_number(char first)
+{
+    return is_digit(first) || first == '-';
+}
+
+/* Where the unquoted value at `text` ends, unless it needs trimming or respelling. */
+ALWAYS_INLINE const char *token_match_unquoted(const char *text, char delimiter, char other_stop,
+                                               struct token *value)
+{
+    if (token_may_be_number(*text)) {
+        const size_t length = number_match_canonical(text);
+        *value = token_of(TOON_NUMBER, text, length, SPELLING_CLEAN);
+        if (LIKELY(length && (text[length] == delimiter || text[length] == '\n')))
+            return text + length;
+    }
+    const char *const end = scan_to_either(text, delimiter, other_stop);
+    const size_t length = (size_t)(end - text);
+    if (UNLIKELY(length - 1 >= TOON_MAX_TOKEN || *text == ' ' || end[-1] == ' ' ||
+                 (token_may_be_number(*text) && number_is_valid(text, length))))
+        return NULL;
+    *value = token_of(literal_type(text, length), text, length, SPELLING_CLEAN);
+    return end;
+}
+
+/* Reads up to the delimiter, `other_stop` or the end of the line, and leaves `at` there. The
+ * token lasts until the input moves on. */
+ALWAYS_INLINE bool token_read_value(struct decoder *decoder, char delimiter, char other_stop,
+                                    struct token *value)
+{
+    const char *const text = decoder->input.at;
+    const char *const end = *text == '"' ? escape_match_string(text, value)
+                                         : token_match_unquoted(text, delimiter, other_stop, value);
+    if (LIKELY(end && (*end == delimiter || *end == '\n'))) {
+        decoder->input.at = end;
+        return true;
+    }
+    /* A copy, so that the caller's token can stay in registers. */
+    struct token slow = { 0 };
+    const bool read = token_read_value_slowly(decoder, delimiter, other_stop, &slow);
+    *value = slow;
+    return read;
+}
+
+#endif

@@ -1,0 +1,371 @@
+/* Objects and arrays, each in the form that the survey found for it. */
+#include "toon/encode/encoder.h"
+#include "toon/encode/spec3.h"
+#include "json/walk.h"
+
+enum position_kind { AT_ROOT, IN_FIELD, IN_LIST };
+
+/* Goes through an object's members, each key once, with its last value. */
+struct members {
+    struct key_set *keys;
+    const struct note *repeating; /* the object's note, if it repeats a key */
+    uint64_t outer_pin;
+    uint64_t count;
+};
+
+static bool encode_container(struct encoder *encoder, struct spot spot, enum position_kind kind);
+
+bool encoder_input_changed(struct encoder *encoder)
+{
+    return error_set(encoder->reader.input.error, TOON_EIO, "the input changed while it was read");
+}
+
+static struct spot inside(struct spot spot, bool indented)
+{
+    return (struct spot){ (uint16_t)(spot.depth + 1), (uint16_t)(spot.level + indented), spot.way };
+}
+
+ALWAYS_INLINE const struct note *known_note(struct encoder *encoder, uint64_t start)
+{
+    const bool in_part = start >= encoder->part_start && start < encoder->part_end;
+    return notes_find(in_part ? &encoder->part.notes : &encoder->whole.notes, start);
+}
+
+static NEVER_INLINE bool survey_part(struct encoder *encoder, struct spot spot)
+{
+    struct input *const input = &encoder->reader.input;
+    const uint64_t outer = input_pin(input);
+    encoder->part_start = input_offset(input);
+    const bool surveyed = survey_container(&encoder->part, spot.depth, spot.way);
+    encoder->part_end = input_offset(input);
+    input_unpin(input, outer);
+    return surveyed && input_seek(input, encoder->part_start);
+}
+
+/* *note is NULL for a container that needs none. */
+ALWAYS_INLINE bool find_note(struct encoder *encoder, struct spot spot, const struct note **note)
+{
+    const uint64_t start = input_offset(&encoder->reader.input);
+    *note = known_note(encoder, start);
+    if (LIKELY(*note || start < encoder->whole.horizon ||
+               (start >= encoder->part_start && start < encoder->part_end)))
+        return true;
+    if (!survey_part(encoder, spot))
+        return false;
+    *note = known_note(encoder, start);
+    return true;
+}
+
+/* Jumps where a note allows, or nested repeats would scan their contents once a level. */
+static bool pass_value(struct encoder *encoder, size_t depth)
+{
+    struct json_reader *const reader = &encoder->reader;
+    const struct note *const note = known_note(encoder, input_offset(&reader->input));
+    return note ? input_seek(&reader->input, note->end) : json_skip_value(reader, depth);
+}
+
+static NEVER_INLINE bool locate_last_values(struct encoder *encoder, struct key_set *keys,
+                                            size_t depth)
+{
+    struct json_reader *const reader = &encoder->reader;
+    enum json_step step = json_next(reader, '}', true);
+    for (; step == JSON_MORE; step = json_next(reader, '}', false)) {
+        struct key *const key = json_read_key(reader, keys);
+        if (!key)
+            return false;
+        json_peek(reader);
+        key->value = input_offset(&reader->input);
+        if (!pass_value(encoder, depth))
+            return false;
+    }
+    return step == JSON_DONE;
+}
+
+ALWAYS_INLINE bool members_open(struct encoder *encoder, struct members *members,
+                                const struct note *note, struct spot member)
+{
+    *members = (struct members){ key_memory_enter(&encoder->reader.keys, member.depth, member.way),
+                                 note && note->repeats ? note : NULL, 0, 0 };
+    if (!members->keys)
+        return error_memory(encoder->reader.input.error);
+    if (LIKELY(!members->repeating))
+        return true;
+    members->outer_pin = input_pin(&encoder->reader.input);
+    return locate_last_values(encoder, members->keys, member.depth);
+}
+
+ALWAYS_INLINE enum json_step members_next(struct encoder *encoder, struct members *members,
+                                          const struct key **key)
+{
+    struct json_reader *const reader = &encoder->reader;
+    if (UNLIKELY(members->repeating)) {
+        if (members->count == members->keys->count) {
+            input_unpin(&reader->input, members->outer_pin);
+            return input_seek(&reader->input, members->repeating->end) ? JSON_DONE : JSON_FAILED;
+        }
+        *key = members->keys->keys + members->count++;
+        return input_seek(&reader->input, (*key)->value) ? JSON_MORE : JSON_FAILED;
+    }
+    const enum json_step step = json_next(reader, '}', members->count == 0);
+    if (step != JSON_MORE)
+        return step;
+    members->count++;
+    key_set_limit(members->keys);
+    *key = json_read_key(reader, members->keys);
+    return *key ? JSON_MORE : JSON_FAILED;
+}
+
+static NEVER_INLINE bool write_spec3_key(struct toon_writer *writer, const struct key *key,
+                                         enum key_use use, struct token value)
+{
+    if (value.type == TOON_STRING && spec3_needs_quoted_key(value))
+        write_quoted_key(writer, key);
+    else
+        write_key(writer, key);
+    return spec3_check_key(key, use, writer->output.error);
+}
+
+ALWAYS_INLINE bool write_field_start(struct toon_writer *writer, const struct key *key,
+                                     struct token value, size_t level)
+{
+    write_line_start(writer, level);
+    if (UNLIKELY(writer->spec3))
+        return write_spec3_key(writer, key, value.type == TOON_ARRAY ? KEY_OF_ARRAY : KEY_OF_FIELD,
+                               value);
+    write_key(writer, key);
+    return true;
+}
+
+ALWAYS_INLINE bool encode_field(struct encoder *encoder, const struct key *key, struct spot spot)
+{
+    struct toon_writer *const writer = &encoder->writer;
+    const char first = json_peek(&encoder->reader);
+    if (json_is_container(first))
+        return write_field_start(writer, key, token_mark(first == '[' ? TOON_ARRAY : TOON_OBJECT),
+                                 spot.level) &&
+               encode_container(encoder, spot, IN_FIELD);
+    struct token value;
+    if (!json_read_scalar(&encoder->reader, first, &value) ||
+        !write_field_start(writer, key, value, spot.level))
+        return false;
+    write_pair(writer, ':', ' ');
+    write_scalar(writer, value);
+    return true;
+}
+
+static bool encode_fields(struct encoder *encoder, const struct note *note, struct spot field)
+{
+    struct members members;
+    if (!members_open(encoder, &members, note, field))
+        return false;
+    const uint8_t way = field.way;
+    const struct key *key = NULL;
+    enum json_step step;
+    while ((step = members_next(encoder, &members, &key)) == JSON_MORE) {
+        field.way = key_way(way, members.keys);
+        if (!encode_field(encoder, key, field))
+            return false;
+    }
+    key_memory_leave(members.keys);
+    return step == JSON_DONE;
+}
+
+static bool check_count(struct encoder *encoder, enum json_step step, bool as_surveyed)
+{
+    return step == JSON_DONE && (as_surveyed || encoder_input_changed(encoder));
+}
+
+static bool encode_entries(struct encoder *encoder, const struct note *note, struct spot entry)
+{
+    struct toon_writer *const writer = &encoder->writer;
+    struct members members;
+    if (!members_open(encoder, &members, note, entry))
+        return false;
+    write_count(writer, note->count, true);
+    const struct key *key = NULL;
+    enum json_step step;
+    while ((step = members_next(encoder, &members, &key)) == JSON_MORE) {
+        if (members.count == 1 && !encode_field_list(encoder, entry.depth))
+            return false;
+        write_line_start(writer, entry.level);
+        write_key(writer, key);
+        write_pair(writer, ':', ' ');
+        if (!encode_row(encoder, note->shuffled, entry.depth))
+            return false;
+    }
+    key_memory_leave(members.keys);
+    return check_count(encoder, step, members.count == note->count);
+}
+
+static bool encode_object(struct encoder *encoder, const struct note *note, struct spot spot,
+                          enum position_kind kind)
+{
+    struct toon_writer *const writer = &encoder->writer;
+    if (note && note->form == FORM_TABLE && kind != IN_LIST) {
+        writer->line_is_open = false;
+        return encode_entries(encoder, note, inside(spot, true));
+    }
+    if (kind == IN_FIELD) {
+        output_byte(&writer->output, ':');
+    } else if (kind == IN_LIST && json_peek(&encoder->reader) == '}') {
+        writer->output.at--; /* the space after the hyphen */
+    } else {
+        writer->line_is_open = true;
+    }
+    return encode_fields(encoder, note, inside(spot, kind != AT_ROOT));
+}
+
+ALWAYS_INLINE bool encode_scalar(struct encoder *encoder, char first)
+{
+    struct token value;
+    if (!json_read_scalar(&encoder->reader, first, &value))
+        return false;
+    write_scalar(&encoder->writer, value);
+    return true;
+}
+
+/* Returns how many there were: 0 only on failure. */
+ALWAYS_INLINE uint64_t encode_inline_values(struct encoder *encoder, char closer)
+{
+    for (uint64_t count = 1;; count++) {
+        if (!encode_scalar(encoder, json_peek(&encoder->reader)))
+            return 0;
+        const enum json_step step = json_next(&encoder->reader, closer, false);
+        if (step != JSON_MORE)
+            return step == JSON_DONE ? count : 0;
+        output_byte(&encoder->writer.output, encoder->writer.delimiter);
+    }
+}
+
+static bool encode_short_array(struct encoder *encoder)
+{
+    _Static_assert(SHORT_ARRAY_BYTES * 3 + SHORT_ARRAY_COUNT * 32 < OUTPUT_STRETCH,
+                   "escapes can triple in length, and each number can grow to 21 digits");
+    struct output *const output = &encoder->writer.output;
+    output_begin_stretch(output);
+    char *const header = output->at;
+    const bool declared = encoder->writer.delimiter != ',';
+    header[0] = '[';
+    header[2] = encoder->writer.delimiter;
+    memcpy(header + 2 + declared, "]: ", 4);
+    output->at = header + 5 + declared;
+    const uint64_t count = encode_inline_values(encoder, ']');
+    header[1] = (char)('0' + count % 10);
+    return count > 0 && (count <= SHORT_ARRAY_COUNT || encoder_input_changed(encoder));
+}
+
+static bool encode_items(struct encoder *encoder, const struct note *note, char closer,
+                         struct spot item)
+{
+    struct json_reader *const reader = &encoder->reader;
+    uint64_t count = 0;
+    enum json_step step = JSON_MORE;
+    for (; step == JSON_MORE; step = json_next(reader, closer, false), count++) {
+        output_new_line(&encoder->writer.output, (size_t)item.level * encoder->writer.indent);
+        write_pair(&encoder->writer, '-', ' ');
+        const char first = json_peek(reader);
+        if (!(json_is_container(first) ? encode_container(encoder, item, IN_LIST)
+                                       : encode_scalar(encoder, first)))
+            return false;
+    }
+    return check_count(encoder, step, count == note->count);
+}
+
+static bool encode_rows(struct encoder *encoder, const struct note *note, char closer,
+                        struct spot row)
+{
+    if (!encode_field_list(encoder, row.depth))
+        return false;
+    uint64_t count = 0;
+    enum json_step step = JSON_MORE;
+    for (; step == JSON_MORE; step = json_next(&encoder->reader, closer, false), count++) {
+        write_line_start(&encoder->writer, row.level);
+        if (!encode_row(encoder, note->shuffled, row.depth))
+            return false;
+    }
+    return check_count(encoder, step, count == note->count);
+}
+
+static void write_empty_array(struct toon_writer *writer, enum position_kind kind)
+{
+    if (writer->spec3 || kind == IN_LIST) {
+        write_count(writer, 0, false);
+        output_byte(&writer->output, ':');
+        return;
+    }
+    if (kind == IN_FIELD)
+        write_pair(writer, ':', ' ');
+    write_pair(writer, '[', ']');
+}
+
+ALWAYS_INLINE bool encode_array(struct encoder *encoder, const struct note *note, char closer,
+                                struct spot element, enum position_kind kind)
+{
+    struct toon_writer *const writer = &encoder->writer;
+    const enum json_step step = json_next(&encoder->reader, closer, true);
+    writer->line_is_open = false;
+    if (step != JSON_MORE) {
+        write_empty_array(writer, kind);
+        return check_count(encoder, step, !note || note->count == 0);
+    }
+    if (!note)
+        return encode_short_array(encoder);
+    write_count(writer, note->count, false);
+    if (note->form == FORM_TABLE && kind != IN_LIST)
+        return encode_rows(encoder, note, closer, element);
+    output_byte(&writer->output, ':');
+    if (note->form != FORM_PLAIN)
+        return encode_items(encoder, note, closer, element);
+    output_byte(&writer->output, ' ');
+    return encode_inline_values(encoder, closer) == note->count || encoder_input_changed(encoder);
+}
+
+static bool encode_container(struct encoder *encoder, struct spot spot, enum position_kind kind)
+{
+    const struct note *note;
+    if (UNLIKELY(spot.depth >= TOON_MAX_DEPTH))
+        return encoder_input_changed(encoder);
+    const bool object = *encoder->reader.input.at == '{';
+    if (!find_note(encoder, spot, &note))
+        return false;
+    json_enter(&encoder->reader);
+    return object ? encode_object(encoder, note, spot, kind)
+                  : encode_array(encoder, note, ']', inside(spot, true), kind);
+}
+
+static bool encode_root_scalar(struct encoder *encoder, char first)
+{
+    struct toon_writer *const writer = &encoder->writer;
+    struct token value;
+    if (!json_read_scalar(&encoder->reader, first, &value))
+        return false;
+    /* Unquoted, it would be dropped as a byte-order mark. */
+    if (value.length >= UTF8_BOM_BYTES && memcmp(value.text, UTF8_BOM, UTF8_BOM_BYTES) == 0)
+        escape_write(&writer->output, value, writer->spec3 ? DIALECT_TOON_3 : DIALECT_TOON);
+    else
+        write_scalar(writer, value);
+    return true;
+}
+
+static bool encode_root(struct encoder *encoder, const struct key *name)
+{
+    const struct spot root = { 0 };
+    if (name)
+        return encode_field(encoder, name, root);
+    const char first = json_peek(&encoder->reader);
+    return json_is_container(first) ? encode_container(encoder, root, AT_ROOT)
+                                    : encode_root_scalar(encoder, first);
+}
+
+bool encode_document(struct encoder *encoder, const struct note *sequence, bool as_array,
+                     const struct key *name)
+{
+    if (!as_array)
+        return encode_root(encoder, name) &&
+               (json_next(&encoder->reader, JSON_SEQUENCE, false) == JSON_DONE ||
+                encoder_input_changed(encoder));
+    if (name && !write_field_start(&encoder->writer, name, token_mark(TOON_ARRAY), 0))
+        return false;
+    return encode_array(encoder, sequence, JSON_SEQUENCE, (struct spot){ .level = 1 },
+                        name ? IN_FIELD : AT_ROOT);
+}

@@ -1,0 +1,239 @@
+#include "toon/encode/survey.h"
+
+#include "base/hash.h"
+#include "base/place.h"
+
+#define NOTE_BUDGET BUFFER_SIZE(128 << 10, 3)
+#define LARGE_BYTES BUFFER_SIZE(256 << 10, 150)
+
+/* Rows are compared by a seeded hash of their keys, so the survey keeps no row. Two different
+ * rows pass for alike once in 2^61. */
+struct shape {
+    uint64_t keys;  /* one of the values below, or a hash that ignores order */
+    uint64_t order; /* a hash that does not; UNORDERED if a key repeats */
+};
+
+enum { SCALAR, IRREGULAR, FAILED, ROW_BIT = 4, UNORDERED = 0 };
+
+/* Whether the values in a container have one shape. */
+struct tally {
+    uint64_t count;
+    struct shape first;
+    bool mixed, shuffled;
+};
+
+struct members {
+    struct tally containers;
+    uint64_t sum, order;
+    bool irregular, unordered;
+};
+
+static const struct shape failed = { FAILED, UNORDERED };
+
+static struct shape survey_array(struct survey *survey, size_t depth, uint8_t way);
+static struct shape survey_object(struct survey *survey, size_t depth, uint8_t way);
+
+ALWAYS_INLINE void tally_add(struct tally *tally, struct shape shape)
+{
+    if (tally->count++ == 0)
+        tally->first = shape;
+    tally->mixed |= shape.keys != tally->first.keys;
+    tally->shuffled |= shape.order != tally->first.order || shape.order == UNORDERED;
+}
+
+ALWAYS_INLINE bool tally_is_table(const struct tally *tally, uint64_t count)
+{
+    return tally->count == count && !tally->mixed && (tally->first.keys & ROW_BIT);
+}
+
+ALWAYS_INLINE void members_add(struct members *members, const struct key *key, struct shape shape)
+{
+    if (shape.keys == SCALAR) {
+        members->sum += key->hash;
+    } else {
+        tally_add(&members->containers, shape);
+        members->sum += hash_mix(key->hash, shape.keys);
+        members->order += hash_mix(key->hash, shape.order);
+        members->irregular |= shape.keys == IRREGULAR;
+        members->unordered |= shape.order == UNORDERED;
+    }
+    members->order += members->sum;
+}
+
+ALWAYS_INLINE struct shape survey_value(struct survey *survey, size_t depth, uint8_t way)
+{
+    const char first = json_peek(survey->reader);
+    if (json_is_container(first))
+        return first == '{' ? survey_object(survey, depth + 1, way)
+                            : survey_array(survey, depth + 1, way);
+    struct token ignored;
+    return json_read_scalar(survey->reader, first, &ignored) ? (struct shape){ SCALAR, UNORDERED }
+                                                             : failed;
+}
+
+static NEVER_INLINE bool make_room(struct survey *survey, size_t depth)
+{
+    struct input *const input = &survey->reader->input;
+    struct notes *const notes = &survey->notes;
+    if (depth > TOON_MAX_DEPTH)
+        return place_too_deep(input, input->at);
+    if (depth > survey->deepest)
+        survey->deepest = depth;
+    struct note *const items =
+        array_grow(notes->items, &notes->capacity, notes->count + 1, sizeof *items);
+    if (!items)
+        return error_memory(input->error);
+    notes->items = items;
+    return true;
+}
+
+/* Keeps a place for the container's note, ahead of those of its contents. */
+ALWAYS_INLINE bool enter(struct survey *survey, size_t depth)
+{
+    if (UNLIKELY(depth > survey->deepest || survey->notes.count == survey->notes.capacity) &&
+        !make_room(survey, depth))
+        return false;
+    survey->notes.count++;
+    json_enter(survey->reader);
+    return true;
+}
+
+ALWAYS_INLINE void leave(struct survey *survey, size_t slot, struct note note, bool needed)
+{
+    struct notes *const notes = &survey->notes;
+    const bool large = note.end - note.start > LARGE_BYTES;
+    if (!needed && !large && notes->count == slot + 1) {
+        notes->count = slot;
+    } else if (survey->budgeted && !large && notes->count > NOTE_BUDGET) {
+        notes->count = slot;
+        survey->horizon = note.start < survey->horizon ? note.start : survey->horizon;
+    } else {
+        notes->items[slot] = note;
+    }
+}
+
+ALWAYS_INLINE bool survey_elements(struct survey *survey, char closer, size_t depth, uint8_t way,
+                                   struct note *note)
+{
+    struct json_reader *const reader = survey->reader;
+    struct tally containers = { 0 };
+    uint64_t count = 0;
+    enum json_step step = json_next(reader, closer, true);
+    for (; step == JSON_MORE; step = json_next(reader, closer, false), count++) {
+        const struct shape shape = survey_value(survey, depth, way);
+        if (shape.keys == FAILED)
+            return false;
+        if (shape.keys != SCALAR)
+            tally_add(&containers, shape);
+    }
+    note->end = input_offset(&reader->input);
+    note->count = count;
+    note->shuffled = containers.shuffled;
+    note->form = FORM_PLAIN;
+    if (containers.count > 0)
+        note->form = tally_is_table(&containers, count) ? FORM_TABLE : FORM_LIST;
+    return step == JSON_DONE;
+}
+
+static struct shape survey_array(struct survey *survey, size_t depth, uint8_t way)
+{
+    struct note note = { .start = input_offset(&survey->reader->input) };
+    const size_t slot = survey->notes.count;
+    if (!enter(survey, depth) || !survey_elements(survey, ']', depth, way, &note))
+        return failed;
+    leave(survey, slot, note,
+          note.form != FORM_PLAIN || note.count > SHORT_ARRAY_COUNT ||
+              note.end - note.start > SHORT_ARRAY_BYTES);
+    return (struct shape){ IRREGULAR, UNORDERED };
+}
+
+/* Only the last value of a repeated key counts. */
+static NEVER_INLINE struct members count_again(const struct key_set *keys)
+{
+    struct members members = { .unordered = true };
+    for (size_t i = 0; i < keys->count; i++)
+        members_add(&members, keys->keys + i, (struct shape){ keys->keys[i].value, UNORDERED });
+    return members;
+}
+
+/* A 3.0 decoder ends a field list at the first closing brace, even a quoted one. */
+static NEVER_INLINE bool has_closing_brace(const struct key_set *keys)
+{
+    for (size_t i = 0; i < keys->count; i++)
+        if (memchr(keys->keys[i].text, '}', keys->keys[i].length))
+            return true;
+    return false;
+}
+
+ALWAYS_INLINE bool survey_members(struct survey *survey, struct key_set *keys, size_t depth,
+                                  uint8_t way, struct members *members, struct note *note)
+{
+    struct json_reader *const reader = survey->reader;
+    size_t count = 0;
+    enum json_step step = json_next(reader, '}', true);
+    for (; step == JSON_MORE; step = json_next(reader, '}', false), count++) {
+        struct key *const key = json_read_key(reader, keys);
+        const struct shape shape = key ? survey_value(survey, depth, key_way(way, keys)) : failed;
+        if (shape.keys == FAILED)
+            return false;
+        key->value = shape.keys;
+        members_add(members, key, shape);
+    }
+    note->end = input_offset(&reader->input);
+    note->count = keys->count;
+    note->repeats = count != keys->count;
+    if (note->repeats)
+        *members = count_again(keys);
+    return step == JSON_DONE;
+}
+
+static struct shape survey_object(struct survey *survey, size_t depth, uint8_t way)
+{
+    struct note note = { .start = input_offset(&survey->reader->input) };
+    const size_t slot = survey->notes.count;
+    if (!enter(survey, depth))
+        return failed;
+    struct key_set *const keys = key_memory_enter(&survey->reader->keys, depth, way);
+    if (!keys) {
+        error_memory(survey->reader->input.error);
+        return failed;
+    }
+    struct members members = { 0 };
+    if (!survey_members(survey, keys, depth, way, &members, &note))
+        return failed;
+    if (survey->spec3)
+        members.irregular |= members.containers.count > 0 || has_closing_brace(keys);
+    else if (note.count >= 2 && tally_is_table(&members.containers, note.count))
+        note.form = FORM_TABLE;
+    note.shuffled = members.containers.shuffled;
+    key_memory_leave(keys);
+    leave(survey, slot, note, note.form != FORM_PLAIN || note.repeats);
+    if (members.irregular || note.count == 0)
+        return (struct shape){ IRREGULAR, UNORDERED };
+    return (struct shape){ members.sum | ROW_BIT,
+                           members.unordered ? UNORDERED : members.order | 1 };
+}
+
+void survey_open(struct survey *survey, struct json_reader *reader, bool budgeted, bool spec3)
+{
+    *survey = (struct survey){
+        .reader = reader, .horizon = UINT64_MAX, .budgeted = budgeted, .spec3 = spec3
+    };
+}
+
+void survey_close(struct survey *survey)
+{
+    notes_free(&survey->notes);
+}
+
+bool survey_sequence(struct survey *survey, struct note *sequence)
+{
+    *sequence = (struct note){ .start = input_offset(&survey->reader->input) };
+    return survey_elements(survey, JSON_SEQUENCE, 0, 0, sequence);
+}
+
+bool survey_container(struct survey *survey, size_t depth, uint8_t way)
+{
+    notes_clear(&survey->notes);
+    return survey_value(survey, depth, way).keys != FAILED;
+}

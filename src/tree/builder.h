@@ -1,0 +1,36 @@
+/* Tokens to a tree. A repeated key keeps its first place and its last value. */
+#ifndef TREE_BUILDER_H
+#define TREE_BUILDER_H
+
+#include "base/keys.h"
+#include "tree/tree.h"
+
+struct open_node {
+    cJSON *node;
+    struct key_set *keys; /* each key's value is its node */
+    size_t depth;         /* in the tree, where a path can add several levels */
+    uint8_t way;
+};
+
+struct builder {
+    /* Set these, and zero the rest. */
+    enum tree_numbers numbers;
+    bool expand_paths, lenient;
+    struct toon_error *error;
+
+    struct open_node *open; /* the first is an array of the roots */
+    size_t open_count, open_capacity;
+    struct key_memory keys;
+    struct key_set members; /* for paths, which return to closed objects: address and key to node */
+    cJSON *replaced;        /* kept, so that no address in `members` is used twice */
+    struct buffer scratch;
+};
+
+/* It needs finishing whether or not this succeeds. */
+bool builder_open(struct builder *builder);
+struct consumer builder_consumer(struct builder *builder);
+
+/* Returns the array of roots, or NULL if the error has failed. */
+cJSON *builder_finish(struct builder *builder);
+
+#endif

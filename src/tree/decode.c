@@ -1,0 +1,49 @@
+/* TOON to JSON. It streams, except where a later line can change what an earlier one gave:
+ * repeated keys when lenient, and expanded paths. Those go through a tree. */
+#include "base/buffer.h"
+#include "base/selection.h"
+#include "base/source.h"
+#include "toon/decode/read.h"
+#include "tree/tree.h"
+#include "json/writer.h"
+
+static void stream(struct toon_source toon, struct toon_sink json,
+                   const struct toon_decode_options *options, struct toon_error *error)
+{
+    struct json_writer writer;
+    struct selection selection;
+    if (json_writer_open(&writer, json, options->layout, error) &&
+        decode_tokens(toon, selection_open(&selection, options->name, writer.consumer), options,
+                      error))
+        selection_finish(&selection, error);
+    json_writer_close(&writer);
+}
+
+enum toon_status toon_decode(struct toon_source toon, struct toon_sink json,
+                             const struct toon_decode_options *options, struct toon_error *error)
+{
+    static const struct toon_decode_options defaults;
+    struct toon_error spare;
+    error = error_begin(error, &spare);
+    options = options ? options : &defaults;
+    if (options->lenient || options->expand_paths) {
+        cJSON *const tree = tree_read_toon(toon, options, TREE_NUMBERS_AS_TEXT, error);
+        if (tree)
+            tree_write_json(tree, json, options->layout, error);
+        cJSON_Delete(tree);
+    } else {
+        stream(toon, json, options, error);
+    }
+    return error->status;
+}
+
+char *toon_decode_buffer(const char *toon, size_t length, size_t *result_length,
+                         const struct toon_decode_options *options, struct toon_error *error)
+{
+    struct toon_error spare;
+    struct memory_source memory = { toon, length, 0 };
+    struct buffer json = { 0 };
+    error = error ? error : &spare;
+    toon_decode(source_from_memory(&memory), buffer_sink(&json), options, error);
+    return buffer_release(&json, result_length, error);
+}

@@ -1,0 +1,15 @@
+/* Single cJSON nodes from tokens. */
+#ifndef TREE_NODE_H
+#define TREE_NODE_H
+
+#include "base/buffer.h"
+#include "tree/tree.h"
+
+/* How U+0000 stands in a key, which is a C string. */
+#define KEY_NUL "\xC0\x80"
+
+/* A scalar or an empty container, under the key `name` unless that is NULL. */
+cJSON *node_create(struct token token, const char *name, size_t name_length,
+                   enum tree_numbers numbers, struct buffer *scratch, struct toon_error *error);
+
+#endif

@@ -1,0 +1,113 @@
+#include "tree/tree.h"
+
+#include "base/selection.h"
+#include "base/source.h"
+#include "toon/decode/read.h"
+#include "tree/builder.h"
+#include "json/diagnosis.h"
+#include "json/walk.h"
+#include "json/writer.h"
+
+static cJSON *only_root(cJSON *roots)
+{
+    cJSON *const root = cJSON_DetachItemFromArray(roots, 0);
+    cJSON_Delete(roots);
+    return root;
+}
+
+cJSON *tree_read_json(struct toon_source source, bool slurp, enum tree_numbers numbers,
+                      struct toon_listener listener, struct toon_error *error)
+{
+    struct builder builder = { .numbers = numbers, .error = error };
+    if (builder_open(&builder) && json_walk(source, builder_consumer(&builder), listener, error) &&
+        !slurp && !builder.open[0].node->child)
+        json_refuse_empty(error);
+    cJSON *const roots = builder_finish(&builder);
+    return !roots || slurp || roots->child->next ? roots : only_root(roots);
+}
+
+static cJSON *select_field(cJSON *tree, const char *name, enum tree_numbers numbers,
+                           struct toon_error *error)
+{
+    struct builder builder = { .numbers = numbers, .error = error };
+    struct selection selection;
+    if (builder_open(&builder) &&
+        tree_walk(tree, selection_open(&selection, name, builder_consumer(&builder)), error))
+        selection_finish(&selection, error);
+    cJSON_Delete(tree);
+    return only_root(builder_finish(&builder));
+}
+
+cJSON *tree_read_toon(struct toon_source source, const struct toon_decode_options *options,
+                      enum tree_numbers numbers, struct toon_error *error)
+{
+    struct builder builder = { .numbers = numbers,
+                               .expand_paths = options && options->expand_paths,
+                               .lenient = options && options->lenient,
+                               .error = error };
+    if (builder_open(&builder))
+        decode_tokens(source, builder_consumer(&builder), options, error);
+    cJSON *const tree = only_root(builder_finish(&builder));
+    if (tree && options && options->name)
+        return select_field(tree, options->name, numbers, error);
+    return tree;
+}
+
+bool tree_write_json(const cJSON *tree, struct toon_sink sink, enum toon_json_layout layout,
+                     struct toon_error *error)
+{
+    struct json_writer writer;
+    if (json_writer_open(&writer, sink, layout, error))
+        tree_walk(tree, writer.consumer, error);
+    return json_writer_close(&writer);
+}
+
+/* By way of JSON, so that there is only one encoder. */
+bool tree_write_toon(const cJSON *tree, struct toon_sink sink,
+                     const struct toon_encode_options *options, struct toon_error *error)
+{
+    struct buffer json = { 0 };
+    if (tree_write_json(tree, buffer_sink(&json), TOON_JSON_COMPACT, error)) {
+        struct memory_source memory = { json.bytes, json.length, 0 };
+        toon_encode(source_from_memory(&memory), sink, options, error);
+    }
+    buffer_free(&json);
+    return !error_failed(error);
+}
+
+cJSON *toon_decode_tree(const char *toon, size_t length, const struct toon_decode_options *options,
+                        struct toon_error *error)
+{
+    struct toon_error spare;
+    struct memory_source memory = { toon, length, 0 };
+    return tree_read_toon(source_from_memory(&memory), options, TREE_NUMBERS_AS_DOUBLES,
+                          error_begin(error, &spare));
+}
+
+cJSON *toon_parse_json(const char *json, size_t length, struct toon_error *error)
+{
+    struct toon_error spare;
+    struct memory_source memory = { json, length, 0 };
+    return tree_read_json(source_from_memory(&memory), false, TREE_NUMBERS_AS_DOUBLES,
+                          (struct toon_listener){ 0 }, error_begin(error, &spare));
+}
+
+char *toon_encode_tree(const cJSON *tree, size_t *result_length,
+                       const struct toon_encode_options *options, struct toon_error *error)
+{
+    struct toon_error spare;
+    struct buffer toon = { 0 };
+    error = error_begin(error, &spare);
+    tree_write_toon(tree, buffer_sink(&toon), options, error);
+    return buffer_release(&toon, result_length, error);
+}
+
+char *toon_print_json(const cJSON *tree, size_t *result_length, enum toon_json_layout layout,
+                      struct toon_error *error)
+{
+    struct toon_error spare;
+    struct buffer json = { 0 };
+    error = error_begin(error, &spare);
+    tree_write_json(tree, buffer_sink(&json), layout, error);
+    return buffer_release(&json, result_length, error);
+}

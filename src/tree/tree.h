@@ -1,0 +1,30 @@
+/* cJSON trees from and to streams, with nothing lost; toon_cjson.h says how. Each call takes an
+ * error that is already begun, and returns NULL or false after recording a failure in it. */
+#ifndef TREE_TREE_H
+#define TREE_TREE_H
+
+#include "base/token.h"
+#include "toon_cjson.h"
+
+enum tree_numbers {
+    TREE_NUMBERS_AS_DOUBLES, /* where that is exact */
+    TREE_NUMBERS_AS_TEXT,    /* always cJSON_Raw, in canonical form; much faster */
+};
+
+/* Several values form an array, and so do one or none with `slurp`. */
+cJSON *tree_read_json(struct toon_source source, bool slurp, enum tree_numbers numbers,
+                      struct toon_listener listener, struct toon_error *error);
+
+/* Takes every option but the layout. */
+cJSON *tree_read_toon(struct toon_source source, const struct toon_decode_options *options,
+                      enum tree_numbers numbers, struct toon_error *error);
+
+/* Gives the consumer the tokens of a tree, leaving out the root's own key. */
+bool tree_walk(const cJSON *tree, struct consumer consumer, struct toon_error *error);
+
+bool tree_write_json(const cJSON *tree, struct toon_sink sink, enum toon_json_layout layout,
+                     struct toon_error *error);
+bool tree_write_toon(const cJSON *tree, struct toon_sink sink,
+                     const struct toon_encode_options *options, struct toon_error *error);
+
+#endif

@@ -1,0 +1,33 @@
+#!/usr/bin/env bats
+# The examples in the documentation print what it says they do.
+
+load helpers
+
+# check_pages PAGE...
+check_pages() {
+    local page wrong=0
+    needs toon-count
+    for page in "$@"; do
+        (cd "$(mktemp -d)" && "$ROOT/tests/examples.sh" "$page") || wrong=1
+    done
+    return "$wrong"
+}
+
+@test "the README's examples are right" {
+    check_pages "$ROOT/README.md"
+}
+
+@test "every command's page has examples, and they are right" {
+    check_pages "$ROOT"/man/*.1
+}
+
+@test "the examples in the pages on formats and topics are right" {
+    check_pages "$ROOT"/man/*.[57]
+}
+
+@test "a wrong example is noticed" {
+    # shellcheck disable=SC2016 # Markdown, not a command substitution
+    printf '```\n$ echo one two\none ... three\n```\n' >page.md
+    run -1 "$ROOT/tests/examples.sh" page.md
+    [[ $output == *'1 examples, 1 wrong' ]]
+}

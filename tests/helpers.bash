@@ -1,0 +1,58 @@
+# Shared by the bats files. BIN is the folder of the commands under test.
+# shellcheck disable=SC2154 # bats' run sets status, output and stderr
+
+bats_require_minimum_version 1.5.0
+
+ROOT=$(cd "${BASH_SOURCE[0]%/*}/.." && pwd)
+BIN=${BIN:-$ROOT/build/bin}
+
+# Each test gets its own folder, HOME and TMPDIR, and can reach no real model.
+common_setup() {
+    cd "$BATS_TEST_TMPDIR" || return
+    mkdir home tmp work
+    export HOME=$PWD/home TMPDIR=$PWD/tmp
+    export PATH=$ROOT/tests/stand-ins:$BIN:$ROOT/scripts:$PATH
+    # Leaks and undefined behaviour must not pass for the rejection that a test expects.
+    export ASAN_OPTIONS=exitcode=99 UBSAN_OPTIONS=exitcode=99
+    unset "${!FACT_@}" "${!XDG_@}" USE_TOON_FORMAT NO_COLOR
+    cd work || return
+}
+
+setup() {
+    common_setup
+}
+
+needs() {
+    command -v "$1" >/dev/null || skip "$1 is not there"
+}
+
+# given INPUT COMMAND...: runs the command on a pipe. INPUT may hold printf's %b escapes.
+given() {
+    local input=$1
+    shift
+    run --separate-stderr "$@" < <(printf '%b' "$input")
+}
+
+show_result() {
+    printf 'status: %s\nstdout: %s\nstderr: %s\n' "$status" "$output" "$stderr"
+    return 1
+}
+
+# gives OUTPUT: the last run succeeded, silently, with this output.
+gives() {
+    [[ $status -eq 0 && $output == "$(printf '%b' "$1")" && -z $stderr ]] || show_result
+}
+
+# fails STATUS TEXT...: the last run printed nothing, and said each TEXT on stderr.
+fails() {
+    [[ $status -eq $1 && -z $output ]] || show_result || return
+    shift
+    says "$@"
+}
+
+says() {
+    local text
+    for text in "$@"; do
+        [[ $stderr == *"$text"* ]] || show_result || return
+    done
+}
