@@ -11,7 +11,7 @@ common_setup() {
     cd "$BATS_TEST_TMPDIR" || return
     mkdir home tmp work
     export HOME=$PWD/home TMPDIR=$PWD/tmp
-    export PATH=$ROOT/tests/stand-ins:$BIN:$ROOT/scripts:$PATH
+    export TOON_BIN=$BIN PATH=$ROOT/tests/stand-ins:$BIN:$ROOT/scripts:$PATH
     # Leaks and undefined behaviour must not pass for the rejection that a test expects.
     export ASAN_OPTIONS=exitcode=99 UBSAN_OPTIONS=exitcode=99
     unset "${!FACT_@}" "${!XDG_@}" USE_TOON_FORMAT NO_COLOR

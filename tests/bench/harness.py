@@ -31,7 +31,8 @@ class Bench:
         first = [ROOT / "tests/stand-ins", self.build / "bin", ROOT / "scripts"]
         kept = {k: v for k, v in os.environ.items() if not k.startswith(("FACT_", "XDG_"))}
         path = os.pathsep.join([*map(str, first), os.environ["PATH"]])
-        return {**kept, "PATH": path, "HOME": str(self.work), "TMPDIR": str(self.work)}
+        ours = {"TOON_BIN": self.build / "bin", "HOME": self.work, "TMPDIR": self.work}
+        return {**kept, "PATH": path, **{name: str(folder) for name, folder in ours.items()}}
 
     def measure(self, command: Command, runs: int = 5, stdin: Path = Path(os.devnull)) -> Result:
         """Whole process, median of the runs, output discarded. Raises if the command fails."""
