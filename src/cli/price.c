@@ -1,0 +1,27 @@
+#include "cli/price.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "cli/command.h"
+
+double option_price(void)
+{
+    char *end;
+    const double price = strtod(optarg, &end);
+    if (end == optarg || *end || optarg[strspn(optarg, "0123456789.")] || price > 1e9)
+        usage_error("--price takes USD a million tokens, such as 2.50, not '%s'", optarg);
+    return price;
+}
+
+struct usd price_of(const struct price *price, int64_t tokens)
+{
+    struct usd usd;
+    const double amount = (double)tokens * price->usd_a_million * (double)price->calls / 1e6;
+    /* A double is good for 15 digits. */
+    const int decimals = amount > 1e6 || amount < -1e6 ? 2 : 9;
+    char *end = usd.text + snprintf(usd.text, sizeof usd.text, "%.*f", decimals, amount + 0.0);
+    while (end[-1] == '0' && end[-3] != '.')
+        *--end = '\0';
+    return usd;
+}

@@ -1,0 +1,185 @@
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/error.h"
+#include "cli/input_file.h"
+#include "cli/price.h"
+#include "cli/print_json.h"
+#include "cli/report.h"
+#include "cli/tokenizer.h"
+
+const char command_name[] = "toon-count";
+const char command_help[] =
+    "usage: toon-count [OPTION]... [FILE]...\n"
+    "Count the tokens in UTF-8 text. With no FILE, or -, read standard input.\n"
+    "Counts are exact for these OpenAI encodings, and only a proxy for other models.\n"
+    "\n"
+    "  -t, --tokenizer T  o200k_base (default) or cl100k_base\n"
+    "      --max N        exit 1 if the total is above N\n"
+    "      --compare      for JSON or TOON data, show what each form of it costs\n"
+    "      --price USD    add the cost, at USD a million tokens\n"
+    "      --calls N      the cost of N calls (default 1)\n"
+    "      --json         write JSON, for programs\n"
+    "  -h, --help         show this help\n"
+    "  -V, --version      show the version\n"
+    "\n"
+    "Examples:\n"
+    "  toon-count --max 8000 prompt.txt context.toon\n"
+    "  toon-count --compare --price 2.50 --calls 1000 orders.json\n";
+
+struct settings {
+    enum toon_tokenizer tokenizer;
+    uint64_t max;
+    bool compare, json;
+    struct price price;
+    bool named; /* there are operands */
+};
+
+struct tally {
+    const char *path;
+    uint64_t tokens;
+};
+
+static struct settings read_options(int argc, char **argv)
+{
+    enum { MAX = LONG_ONLY, COMPARE, PRICE, CALLS, JSON };
+    static const struct option options[] = {
+        { "tokenizer", required_argument, NULL, 't' },
+        { "max", required_argument, NULL, MAX },
+        { "compare", no_argument, NULL, COMPARE },
+        { "price", required_argument, NULL, PRICE },
+        { "calls", required_argument, NULL, CALLS },
+        { "json", no_argument, NULL, JSON },
+        COMMON_OPTIONS,
+    };
+    struct settings settings = { .max = UINT64_MAX };
+    for (int option; (option = next_option(argc, argv, options)) != -1;) {
+        switch (option) {
+        case 't':
+            settings.tokenizer = option_tokenizer();
+            break;
+        case MAX:
+            settings.max = option_count("--max", 0, INT64_MAX);
+            break;
+        case COMPARE:
+            settings.compare = true;
+            break;
+        case PRICE:
+            settings.price.usd_a_million = option_price();
+            settings.price.given = true;
+            break;
+        case CALLS:
+            settings.price.calls = option_count("--calls", 1, INT64_MAX);
+            break;
+        case JSON:
+            settings.json = true;
+            break;
+        }
+    }
+    if (settings.price.calls && !settings.price.given)
+        usage_error("--calls needs --price");
+    if (settings.compare && settings.max != UINT64_MAX)
+        usage_error("--max does not go with --compare");
+    settings.price.calls += settings.price.calls == 0;
+    settings.named = optind < argc;
+    return settings;
+}
+
+static enum exit_status count_file(struct toon_counter *counter, struct tally *tally)
+{
+    struct toon_error error = { .status = TOON_OK };
+    struct input_file file;
+    if (input_file_open(&file, tally->path, &error)) {
+        if (toon_count(counter, file.source, &tally->tokens, &error) != TOON_OK)
+            input_file_put_back(&file);
+        input_file_close(&file);
+    }
+    return error_failed(&error) ? report(file.name, &error) : EXIT_DONE;
+}
+
+static void print_line(const struct settings *settings, struct tally tally, uint64_t total)
+{
+    printf("%*" PRIu64, snprintf(NULL, 0, "%" PRIu64, total), tally.tokens);
+    if (settings->price.given)
+        printf(" %s USD", price_of(&settings->price, (int64_t)tally.tokens).text);
+    if (settings->named) {
+        putchar(' ');
+        print_escaped(stdout, tally.path, strlen(tally.path));
+    }
+    putchar('\n');
+}
+
+static void print_amounts(const struct settings *settings, uint64_t tokens)
+{
+    printf(",\"tokens\":%" PRIu64, tokens);
+    if (settings->price.given)
+        printf(",\"cost_usd\":%s", price_of(&settings->price, (int64_t)tokens).text);
+}
+
+static void print_json(const struct settings *settings, const struct tally *tallies, size_t count,
+                       uint64_t total)
+{
+    printf("{\"tokenizer\":\"%s\"", toon_tokenizer_name(settings->tokenizer));
+    print_amounts(settings, total);
+    fputs(",\"files\":[", stdout);
+    for (size_t i = 0; i < count; i++) {
+        fputs(i ? ",{\"file\":" : "{\"file\":", stdout);
+        print_json_string(tallies[i].path);
+        print_amounts(settings, tallies[i].tokens);
+        putchar('}');
+    }
+    puts("]}");
+}
+
+static enum exit_status worse(enum exit_status a, enum exit_status b)
+{
+    return a > b ? a : b;
+}
+
+static enum exit_status count_files(const struct settings *settings, struct toon_counter *counter,
+                                    struct tally *tallies, size_t count)
+{
+    enum exit_status status = EXIT_DONE;
+    size_t counted = 0;
+    uint64_t total = 0;
+    for (size_t i = 0; i < count; i++) {
+        const enum exit_status outcome = count_file(counter, &tallies[i]);
+        status = worse(status, outcome);
+        total += tallies[i].tokens;
+        if (outcome == EXIT_DONE)
+            tallies[counted++] = tallies[i];
+    }
+    if (counted == 0)
+        return status;
+    if (settings->json)
+        print_json(settings, tallies, counted, total);
+    for (size_t i = 0; !settings->json && i < counted + (count > 1); i++)
+        print_line(settings, i < counted ? tallies[i] : (struct tally){ "total", total }, total);
+    if (total <= settings->max)
+        return status;
+    fflush(stdout);
+    report_note("%" PRIu64 " tokens are more than the %" PRIu64 " allowed", total, settings->max);
+    return worse(status, EXIT_REJECTED);
+}
+
+int main(int argc, char **argv)
+{
+    const struct settings settings = read_options(argc, argv);
+    const size_t count = settings.named ? (size_t)(argc - optind) : 1;
+    struct toon_error error;
+    struct toon_counter *const counter = toon_counter_new(settings.tokenizer, &error);
+    struct tally *const tallies = calloc(count, sizeof *tallies);
+    enum exit_status status;
+    if (counter && tallies) {
+        for (size_t i = 0; i < count; i++)
+            tallies[i].path = settings.named ? argv[(size_t)optind + i] : "-";
+        status = count_files(&settings, counter, tallies, count);
+    } else {
+        error_memory(&error);
+        status = report(NULL, &error);
+    }
+    free(tallies);
+    toon_counter_free(counter);
+    return (int)close_stdout(status);
+}
