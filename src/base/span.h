@@ -1,0 +1,74 @@
+/* A stretch of someone else's text. */
+#ifndef BASE_SPAN_H
+#define BASE_SPAN_H
+
+#include <string.h>
+
+#include "base/literal.h"
+
+struct span {
+    const char *text;
+    size_t length;
+};
+
+/* For "%.*s". */
+#define SPAN_QUOTED(span) error_quotable((span).text, (span).length), (span).text
+
+static inline struct span span_of(const char *text)
+{
+    return (struct span){ text, strlen(text) };
+}
+
+static inline struct span span_between(const char *start, const char *end)
+{
+    return (struct span){ start, (size_t)(end - start) };
+}
+
+static inline const char *span_end(struct span span)
+{
+    return span.text + span.length;
+}
+
+/* Without its first `front` and last `back` bytes. */
+static inline struct span span_inside(struct span span, size_t front, size_t back)
+{
+    return (struct span){ span.text + front, span.length - front - back };
+}
+
+static inline bool is_blank(char byte)
+{
+    return byte == ' ' || (byte >= '\t' && byte <= '\r');
+}
+
+static inline struct span span_trim(struct span span)
+{
+    while (span.length > 0 && is_blank(span.text[0]))
+        span = span_inside(span, 1, 0);
+    while (span.length > 0 && is_blank(span.text[span.length - 1]))
+        span.length--;
+    return span;
+}
+
+static inline const char *span_find(struct span span, char byte)
+{
+    return span.length > 0 ? memchr(span.text, byte, span.length) : NULL;
+}
+
+static inline bool span_starts(struct span span, const char *prefix)
+{
+    const size_t length = strlen(prefix);
+    return span.length >= length && memcmp(span.text, prefix, length) == 0;
+}
+
+static inline bool span_ends(struct span span, const char *suffix)
+{
+    const size_t length = strlen(suffix);
+    return span.length >= length && memcmp(span_end(span) - length, suffix, length) == 0;
+}
+
+static inline bool span_is(struct span span, const char *text)
+{
+    return span.length == strlen(text) && span_starts(span, text);
+}
+
+#endif
