@@ -6,7 +6,7 @@ OBJCOPY ?= objcopy
 NM ?= nm
 VOCAB_DIR ?= $(wildcard vocab)
 FIXTURES ?= ../shared/fixtures
-DATA ?= $(wildcard ../shared/data)
+DATA ?= $(wildcard $(FIXTURES)/../data)
 
 # A variant of the build is another B, with VARIANT flags. All variants share the token tables.
 B ?= build
@@ -128,7 +128,7 @@ sanitize: all
 		$(foreach b,sanitize sanitize-small,$(UNITS:%=build/$(b)/unit/%)) tests/*.bats
 
 conformance: all $(B)/tools/conformance/fixtures
-	@FIXTURES='$(FIXTURES)' DATA='$(DATA)' $(call RUN_TESTS,$(B)) \
+	@FIXTURES='$(abspath $(FIXTURES))' DATA='$(abspath $(DATA))' $(call RUN_TESTS,$(B)) \
 		$(B)/tools/conformance/fixtures tests/conformance/*.bats
 
 $(MODULES)/installed: tests/package.json

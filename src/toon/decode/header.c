@@ -135,32 +135,46 @@ static size_t read_count(struct input *input, uint64_t *count)
     return 0;
 }
 
+/* Brings the field list that opens at `offset` into the window, with the byte after it. */
+static bool read_field_list(struct decoder *decoder, size_t depth, struct header *header,
+                            size_t *offset)
+{
+    struct input *const input = &decoder->input;
+    size_t end = *offset + 1;
+    for (size_t open = 1; open > 0; end++) {
+        if (!line_find(decoder, '{', '}', &end))
+            return false;
+        if (input->at[end] != '{' && input->at[end] != '}')
+            return place_fail(input, input->at + *offset, "this field list is not closed");
+        open = input->at[end] == '{' ? open + 1 : open - 1;
+    }
+    if (!input_ensure(input, end + 1))
+        return false;
+    struct field_list list = { decoder, header, input->at + *offset, input->at + end };
+    *offset = end;
+    columns_restart(&decoder->columns);
+    return read_group(&list, depth + 2);
+}
+
 bool header_read_slowly(struct decoder *decoder, size_t depth, struct header *header)
 {
     struct input *const input = &decoder->input;
     *header = (struct header){ .delimiter = ',' };
-    size_t marks = read_count(input, &header->count);
-    if (marks == 0)
+    size_t offset = read_count(input, &header->count);
+    if (offset == 0 || !input_ensure(input, offset + strlen(":|]{")))
         return false;
-    header->keyed = input->at[marks] == ':';
-    marks += header->keyed;
-    size_t colon = marks;
-    if (!line_find(decoder, ':', ':', &colon))
+    header->keyed = input->at[offset] == ':';
+    offset += header->keyed;
+    if (input->at[offset] == '\t' || input->at[offset] == '|')
+        header->delimiter = input->at[offset++];
+    if (input->at[offset] != ']')
+        return place_fail(input, input->at + offset, "expected ']' after the count");
+    if (input->at[++offset] == '{' && !read_field_list(decoder, depth, header, &offset))
         return false;
-
-    struct field_list list = { decoder, header, input->at + marks, input->at + colon };
-    if (*list.at == '\t' || *list.at == '|')
-        header->delimiter = *list.at++;
-    if (*list.at != ']')
-        return place_fail(input, list.at, "expected ']' after the count");
-    list.at++;
-    columns_restart(&decoder->columns);
-    if (*list.at == '{' && !read_group(&list, depth + 2))
-        return false;
-    if (*list.at != ':')
-        return place_fail(input, list.at, "expected ':' to end the header");
+    if (input->at[offset] != ':')
+        return place_fail(input, input->at + offset, "expected ':' to end the header");
     if (header->keyed && header->leaves == 0)
-        return place_fail(input, list.at, "a keyed header needs a field list");
-    input->at = list.at + 1;
+        return place_fail(input, input->at + offset, "a keyed header needs a field list");
+    input->at += offset + 1;
     return true;
 }

@@ -7,8 +7,6 @@
 #include "toon/decode/rows.h"
 #include "toon/decode/tokens.h"
 
-enum position_kind { AT_ROOT, IN_FIELD, IN_LIST };
-
 /* An array or a keyed table, while its lines are counted. */
 struct counted {
     struct header header;
@@ -19,8 +17,7 @@ struct counted {
 
 static bool decode_object(struct decoder *decoder, const struct key *key, struct scope fields,
                           bool on_hyphen_line);
-static bool decode_headed(struct decoder *decoder, const struct key *key, struct scope scope,
-                          enum position_kind kind);
+static bool decode_headed(struct decoder *decoder, const struct key *key, struct scope scope);
 
 /* The scope of what follows a line that opened a container. */
 ALWAYS_INLINE struct scope inside(const struct decoder *decoder, struct scope scope)
@@ -34,7 +31,7 @@ static COLD bool refuse_blank_line(struct decoder *decoder)
 {
     place_fail_at_bookmark(&decoder->input, &decoder->blank,
                            "a blank line inside an array or table");
-    error_hint(decoder->input.error, "remove it, or use --no-strict");
+    error_hint(decoder->input.error, "remove it, or decode with --no-strict");
     return decoder_forgive(decoder);
 }
 
@@ -103,7 +100,7 @@ ALWAYS_INLINE bool decode_field(struct decoder *decoder, struct key_set *keys, s
     }
     scope.way = key_way(scope.way, keys);
     if (*decoder->input.at == '[')
-        return decode_headed(decoder, key, scope, IN_FIELD);
+        return decode_headed(decoder, key, scope);
     decoder->input.at++;
     if (!line_ends(decoder))
         return decode_lone_value(decoder, key, scope);
@@ -135,7 +132,7 @@ static bool decode_object(struct decoder *decoder, const struct key *key, struct
 static bool decode_item_content(struct decoder *decoder, struct scope item)
 {
     if (header_is_short(decoder->input.at))
-        return decode_headed(decoder, NULL, item, IN_LIST);
+        return decode_headed(decoder, NULL, item);
     size_t key_length;
     const enum line_kind kind = header_classify(decoder, &key_length);
     if (kind == LINE_FAILED)
@@ -143,7 +140,7 @@ static bool decode_item_content(struct decoder *decoder, struct scope item)
     if (kind == LINE_SCALAR)
         return decode_lone_value(decoder, NULL, item);
     if (kind == LINE_HEADER && key_length == 0)
-        return decode_headed(decoder, NULL, item, IN_LIST);
+        return decode_headed(decoder, NULL, item);
     if (item.depth >= TOON_MAX_DEPTH)
         return place_too_deep(&decoder->input, decoder->input.at);
     const struct scope fields = { item.level + 1, (uint16_t)(item.depth + 1), item.way };
@@ -213,7 +210,7 @@ static COLD bool refuse_count(struct decoder *decoder, struct counted *counted, 
     if (decoder->comments != counted->comments_before && counted->count < counted->header.count)
         error_hint(input->error, "lines that start with # were read as comments; "
                                  "if they are rows of a 3.x file, use --spec 3");
-    error_hint(input->error, "correct the count, or use --no-strict to take what is there");
+    error_hint(input->error, "correct the count, or decode with --no-strict");
     return decoder_forgive(decoder);
 }
 
@@ -222,21 +219,14 @@ ALWAYS_INLINE bool check_count(struct decoder *decoder, struct counted *counted,
     return LIKELY(counted->count == counted->header.count) || refuse_count(decoder, counted, what);
 }
 
-/* The 3.0 encoder also writes a table as a list item. */
-static bool may_have_fields(const struct decoder *decoder, enum position_kind kind)
-{
-    return kind != IN_LIST || decoder->options.spec3;
-}
-
 ALWAYS_INLINE bool decode_counted(struct decoder *decoder, const struct key *key,
-                                  struct scope scope, enum position_kind kind,
-                                  struct counted *counted)
+                                  struct scope scope, struct counted *counted)
 {
     struct input *const input = &decoder->input;
     const struct header *const header = &counted->header;
     if (!header_read(decoder, scope.depth, &counted->header))
         return false;
-    if (UNLIKELY(header->leaves > 0) && !may_have_fields(decoder, kind))
+    if (UNLIKELY(header->leaves > 0) && !key && scope.depth > 0)
         return place_fail_at_bookmark(input, &counted->mark, "a table in a list needs a key");
     if (!decoder_give(decoder, key, token_mark(header->keyed ? TOON_OBJECT : TOON_ARRAY)))
         return false;
@@ -255,8 +245,7 @@ ALWAYS_INLINE bool decode_counted(struct decoder *decoder, const struct key *key
                         token_mark(header->keyed ? TOON_OBJECT_END : TOON_ARRAY_END));
 }
 
-static bool decode_headed(struct decoder *decoder, const struct key *key, struct scope scope,
-                          enum position_kind kind)
+static bool decode_headed(struct decoder *decoder, const struct key *key, struct scope scope)
 {
     struct input *const input = &decoder->input;
     if (UNLIKELY(scope.depth >= TOON_MAX_DEPTH))
@@ -266,7 +255,7 @@ static bool decode_headed(struct decoder *decoder, const struct key *key, struct
     counted.comments_before = decoder->comments;
     counted.misplaced_before = decoder->misplaced_lines;
     input_add_bookmark(input, &counted.mark, input->at);
-    const bool read = decode_counted(decoder, key, scope, kind, &counted);
+    const bool read = decode_counted(decoder, key, scope, &counted);
     input_remove_bookmark(input, &counted.mark);
     return read;
 }
@@ -300,7 +289,7 @@ static bool decode_root(struct decoder *decoder)
     if (kind == LINE_SCALAR)
         return decode_root_scalar(decoder);
     if (kind == LINE_HEADER && key_length == 0)
-        return decode_headed(decoder, NULL, (struct scope){ 0 }, AT_ROOT);
+        return decode_headed(decoder, NULL, (struct scope){ 0 });
     return decode_object(decoder, NULL, (struct scope){ .depth = 1 }, false);
 }
 
