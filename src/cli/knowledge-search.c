@@ -1,0 +1,170 @@
+#include <errno.h>
+#include <string.h>
+
+#include "base/error.h"
+#include "cli/command.h"
+#include "cli/output_file.h"
+#include "cli/report.h"
+#include "cli/score.h"
+#include "facts/location.h"
+#include "facts/rank.h"
+#include "facts/results.h"
+#include "pack/budget.h"
+
+const char command_name[] = "knowledge-search";
+const char command_help[] =
+    "usage: knowledge-search [OPTION]... QUERY...\n"
+    "Rank the stored facts by the words of QUERY, and print the best. Exit 1 if none matches.\n"
+    "\n"
+    "  -p, --project DIR   search the store for DIR (default .)\n"
+    "  -n, --limit N       at most N results (default 5)\n"
+    "      --min-score S   only results whose score, from 0 to 1, is S or more\n"
+    "      --format F      json (default), toon, table, compact, detailed or inject\n"
+    "      --json          --format json\n"
+    "      --max-tokens N  drop the last results until the output fits N o200k_base tokens\n"
+    "  -o, --output FILE   write to FILE, which is replaced only on success\n"
+    "  -h, --help          show this help\n"
+    "  -V, --version       show the version\n"
+    "\n"
+    "Examples:\n"
+    "  knowledge-search --format compact 'retry timeout'\n"
+    "  knowledge-search --format inject --max-tokens 300 -- \"$(git log -1 --format=%s)\"\n";
+
+struct settings {
+    struct search search;
+    enum results_format format;
+    uint64_t max_tokens; /* 0 for any number */
+    const char *directory, *output;
+};
+
+static enum results_format option_format(void)
+{
+    for (enum results_format format = 0; format < RESULTS_FORMATS; format++)
+        if (strcmp(optarg, results_format_names[format]) == 0)
+            return format;
+    usage_error("--format takes json, toon, table, compact, detailed or inject, not '%s'", optarg);
+}
+
+static struct settings read_options(int argc, char **argv)
+{
+    enum { MIN_SCORE = LONG_ONLY, FORMAT, JSON, MAX_TOKENS };
+    static const struct option options[] = {
+        { "project", required_argument, NULL, 'p' },
+        { "limit", required_argument, NULL, 'n' },
+        { "min-score", required_argument, NULL, MIN_SCORE },
+        { "format", required_argument, NULL, FORMAT },
+        { "json", no_argument, NULL, JSON },
+        { "max-tokens", required_argument, NULL, MAX_TOKENS },
+        { "output", required_argument, NULL, 'o' },
+        COMMON_OPTIONS,
+    };
+    struct settings settings = { .search.limit = 5 };
+    for (int option; (option = next_option(argc, argv, options)) != -1;) {
+        switch (option) {
+        case 'p':
+            settings.directory = optarg;
+            break;
+        case 'n':
+            settings.search.limit = (size_t)option_count("--limit", 1, INT32_MAX);
+            break;
+        case MIN_SCORE:
+            settings.search.min_score = option_score("--min-score", optarg);
+            break;
+        case FORMAT:
+            settings.format = option_format();
+            break;
+        case JSON:
+            settings.format = RESULTS_JSON;
+            break;
+        case MAX_TOKENS:
+            settings.max_tokens = option_count("--max-tokens", 1, INT64_MAX);
+            break;
+        case 'o':
+            settings.output = optarg;
+            break;
+        }
+    }
+    if (optind == argc)
+        usage_error("a QUERY is needed");
+    return settings;
+}
+
+static cJSON *search_store(const char *path, struct search search, char **words,
+                           struct toon_error *error)
+{
+    struct buffer query = { 0 };
+    for (; *words; words++)
+        if (!buffer_append(&query, *words, strlen(*words)) || !buffer_append(&query, " ", 1))
+            error_memory(error);
+    cJSON *results = NULL;
+    FILE *const entries = fopen(path, "rb");
+    if (!entries && errno == ENOENT)
+        error_set(error, TOON_EINPUT, "no facts are stored yet");
+    else if (!entries)
+        error_system(error, "read the store");
+    search.query = query.bytes;
+    search.listener = report_listener(&path);
+    if (!error_failed(error) && (results = rank_entries(entries, &search, error)) &&
+        !results->child)
+        error_set(error, TOON_EINPUT, "no fact matches");
+    if (entries)
+        fclose(entries);
+    buffer_free(&query);
+    return results;
+}
+
+struct listing {
+    cJSON *results;
+    enum results_format format;
+};
+
+static bool render(void *context, size_t count, struct buffer *text, struct toon_error *error)
+{
+    const struct listing *const listing = context;
+    return results_write(listing->results, count, listing->format, text, error);
+}
+
+static void render_in_budget(struct listing listing, uint64_t max_tokens, struct fit *fit,
+                             struct toon_error *error)
+{
+    const size_t count = (size_t)cJSON_GetArraySize(listing.results);
+    if (max_tokens == 0) {
+        render(&listing, count, &fit->text, error);
+        return;
+    }
+    const struct budget budget = { toon_counter_new(TOON_O200K_BASE, error), max_tokens, count,
+                                   render, &listing };
+    if (budget.counter && budget_fit(&budget, fit, error) && fit->kept < count)
+        report_note("kept %zu of %zu results, to fit --max-tokens", fit->kept, count);
+    toon_counter_free(budget.counter);
+}
+
+static enum exit_status print_results(cJSON *results, const struct settings *settings)
+{
+    struct toon_error error = { .status = TOON_OK };
+    struct fit fit = { 0 };
+    struct output_file output;
+    if (output_file_open(&output, settings->output, &error)) {
+        render_in_budget((struct listing){ results, settings->format }, settings->max_tokens, &fit,
+                         &error);
+        output_file_write(&output, fit.text.bytes, fit.text.length, &error);
+    }
+    buffer_free(&fit.text);
+    if (output_file_close(&output, &error))
+        return EXIT_DONE;
+    return report(output.failed ? output.name : NULL, &error);
+}
+
+int main(int argc, char **argv)
+{
+    const struct settings settings = read_options(argc, argv);
+    struct toon_error error = { .status = TOON_OK };
+    struct store_location store;
+    if (!store_locate(settings.directory, &store, &error))
+        return (int)report(settings.directory, &error);
+    cJSON *const results = search_store(store.entries, settings.search, argv + optind, &error);
+    const enum exit_status status =
+        error_failed(&error) ? report(store.entries, &error) : print_results(results, &settings);
+    cJSON_Delete(results);
+    return (int)status;
+}
