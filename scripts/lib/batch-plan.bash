@@ -1,0 +1,107 @@
+# toon-batch.sh: what is stale. Planning writes no file, so it has no here-strings either.
+#
+# In lists and records a name is one line, with the escapes that printf's %b undoes.
+# shellcheck disable=SC2034,SC2154 # the parts of toon-batch.sh share their variables
+
+# checksums FOLDER TAG: turns names into "TAG NAME SUM", leaving out what is no readable file.
+# Contents are compared because times can be set, and are too coarse.
+checksums() {
+    local IFS=$'\n'
+    # shellcheck disable=SC2016,SC2046 # split into lines; globs are off
+    (cd -P "$1/" && printf './/./%b\0' $(cat) |
+        xargs -0 sh -c 'find -L "$@" -prune -type f -exec cksum {} +' sh) 2>/dev/null |
+        tag=$2 awk -f "$lib/batch-names.awk"
+}
+
+# Prints "source NAME OUTPUT" for each source. Links to folders are not followed.
+list_sources() {
+    local names=(-iname '*.toon') extension=.toon
+    [ "$mode" != encode ] || names=(-iname '*.json' -o -iname '*.jsonl' -o -iname '*.ndjson')
+    [ "$mode" != decode ] || extension=.json
+    [ "$mode" != upgrade ] || extension=''
+    (cd -P "$src/" && find .//. -name .toon-batch -prune -o ! -type d \( "${names[@]}" \) -print) |
+        tag=source extension=$extension skip=$(path_within "$src" "$dest") \
+            awk -f "$lib/batch-names.awk" | sort
+}
+
+# path_within OUTER INNER: prints "PATH/" if INNER is at PATH below OUTER.
+path_within() {
+    local outer inner
+    outer=$(cd -P "$1/" 2>/dev/null && printf %s/ "${PWD%/}") &&
+        inner=$(cd -P "$2/" 2>/dev/null && printf %s/ "${PWD%/}") &&
+        [[ $inner == "$outer"* ]] && printf %s "${inner#"$outer"}"
+}
+
+# Sets `plan` to a line "NAME OUTPUT SUM VERDICT" for each source that is not up to date, and
+# `total` to the number of sources. Fails if part of SRC could not be listed.
+make_plan() {
+    local sources status=0 ignore_case=''
+    recipe=$(printf '%s\0' "$version" ${options[@]+"${options[@]}"} | cksum)
+    sources=$(list_sources) || { status=3 && say "cannot list all of $src"; }
+    [ ! "$state" -ef "$dest/.TOON-BATCH" ] || ignore_case=yes
+    plan=$({
+        printf '%s\n' "$sources"
+        printf '%s\n' "$sources" | cut -f 2 | checksums "$src" source-sum
+        printf '%s\n' "$sources" | cut -f 3 | checksums "$dest" output-sum
+        printf './/./%s\n' "$(path_within "$dest" "$src")" |
+            tag=src-in-dest awk -f "$lib/batch-names.awk"
+        [ ! -f "$records" ] || cat "$records"
+    } | recipe=$recipe ignore_case=$ignore_case awk -f "$lib/batch-plan.awk") ||
+        die 3 'cannot work out what is stale'
+    total=${plan##*$'\n'}
+    plan=${plan%"$total"}
+    return "$status"
+}
+
+# Reads a line of the plan, from descriptor 8 so that no command can eat the rest.
+read_job() {
+    IFS=$'\t' read -r name output sum verdict <&8 || return
+    printf -v source %s/%b "$src" "$name"
+    printf -v target %s/%b "$dest" "$output"
+}
+
+list_stale() {
+    local name output sum verdict source target
+    while read_job; do
+        if $in_place && [ "$mode" = upgrade ]; then
+            verdict='needs upgrading'
+            write_upgrade "$source" >/dev/null || verdict='cannot be upgraded'
+            ! write_upgrade "$source" 2>/dev/null | cmp -s - "$source" || continue
+        fi
+        printf '%s/%s: %s\n' "${src//[[:cntrl:]]/?}" "$name" "${verdict#!}" || exit 3
+        worst=$((worst > 1 ? worst : 1))
+    done 8< <(printf %s "$plan")
+}
+
+# Prints the records for the lines of the plan in $1. A source that changed while it was being
+# converted gets none, and so is done again.
+new_records() {
+    {
+        printf %s "$1" | cut -f 1 | checksums "$src" source-sum
+        printf %s "$1" | cut -f 2 | checksums "$dest" output-sum
+        printf %s "$1"
+    } | recipe=$recipe awk 'BEGIN { FS = OFS = "\t" }
+        NF == 3 { sum[$1, $2] = $3 }
+        NF == 4 && sum["source-sum", $1] == $3 && ("output-sum", $2) in sum {
+            print "record", $2, sum["output-sum", $2], $1, $3, ENVIRON["recipe"]
+        }'
+}
+
+# Adds the work folder's records to those of its mode, keeping the last for each output that is
+# still there.
+keep_records() {
+    local kind line path
+    for kind in encode decode upgrade; do
+        [ -d "$work/$kind" ] || continue
+        {
+            [ ! -f "$state/$kind" ] || { cat "$state/$kind" && echo; }
+            find "$work/$kind" -type f -exec cat {} +
+        } | awk -F '\t' 'NF == 6 { last[$2] = $0 } END { for (key in last) print last[key] }' |
+            sort >"$work/all" || return
+        while IFS= read -r line; do
+            path=${line#*$'\t'}
+            printf -v path %b "${path%%$'\t'*}"
+            [ ! -e "$dest/$path" ] || printf '%s\n' "$line" || return
+        done <"$work/all" >"$work/kept" && mv -f "$work/kept" "$state/$kind" || return
+    done
+}

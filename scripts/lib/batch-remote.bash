@@ -1,0 +1,74 @@
+# toon-batch.sh -S: GNU parallel sends each chunk, as a tar file, to a toon-batch.sh elsewhere, and
+# the outputs come back the same way. Files travel under numbers, which suit any file system.
+# shellcheck disable=SC2034,SC2154 # the parts of toon-batch.sh share their variables
+
+need_parallel() {
+    [[ $(parallel --version 2>/dev/null </dev/null) == 'GNU parallel'* ]] ||
+        die 3 'cannot find GNU parallel, which -S needs'
+}
+
+# The script that runs on the other machine, beside the folder "in".
+write_remote_script() {
+    printf 'wanted=%q\nset --' "${version#* }"
+    printf ' %q' "$mode" in out -j 1 -- ${options[@]+"${options[@]}"}
+    # shellcheck disable=SC2016 # for the other machine to expand
+    printf '\n%s' 'found=$(toon-batch.sh --version)' \
+        'if [ "${found#* }" != "$wanted" ]; then' \
+        '    echo "toon-batch.sh: $(uname -n) needs toon-tools $wanted on its PATH" >&2; exit 3' \
+        'fi' \
+        'toon-batch.sh "$@" 2>log' \
+        'rm -rf out/.toon-batch && tar cf - chunk log out'
+}
+
+write_parcels() {
+    local name output sum verdict source target chunk job_number parcel=$work/parcel
+    for ((chunk = 1; chunk <= chunks; chunk++)); do
+        mkdir -p "$parcel/in" && echo $chunk >"$parcel/chunk" &&
+            write_remote_script >"$parcel/script" || return
+        job_number=$((chunk * most_files))
+        while read_job; do
+            job_number=$((job_number + 1))
+            [[ $verdict == '!'* || ! -f $source ]] ||
+                cp "$source" "$parcel/in/$job_number.${name##*.}" 2>/dev/null ||
+                rm -f "$parcel/in/$job_number.${name##*.}"
+        done 8<"$work/$chunk.jobs"
+        (cd "$parcel" && tar cf - chunk script in) && printf %s "$boundary" &&
+            rm -rf "$parcel" || return
+    done
+}
+
+# A file that drew any message is converted again here, where the message has its real name.
+came_back() {
+    local file=$reply/out/$job_number.${output##*.}
+    [[ -f $file && ! -L $file && $remote_log != *"in/$job_number."* ]]
+}
+
+# Reads the names of parallel's output files. Fails if the main shell is gone.
+take_replies() {
+    local file chunk remote_log reply=$work/reply returned=0
+    trap : PIPE
+    while IFS= read -r file; do
+        file=$work/${file##*/}
+        [ ! -s "$file.err" ] || cat "$file.err" >&2
+        if mkdir "$reply" && [ -s "$file" ] && (cd "$reply" && tar xf -) <"$file" &&
+            chunk=$(<"$reply/chunk") && [[ $chunk =~ ^[0-9]+$ && -f $work/$chunk.jobs ]]; then
+            remote_log=$(<"$reply/log") returned=$((returned + 1))
+            run_chunk "$chunk" "$reply" </dev/null || return
+        fi
+        rm -rf "$reply" "$file"
+    done
+    [ $returned -ne "$chunks" ] || return 0
+    say "not all jobs came back from $logins, so the rest are done on this machine"
+    echo "${report_mark}trouble"
+}
+
+run_remotely() {
+    local boundary=toon-batch-$$-$RANDOM-$RANDOM-$RANDOM-$RANDOM
+    # shellcheck disable=SC2016 # for the other machine to expand
+    local receive='d=$(mktemp -d) || exit; cd "$d" && tar xf - && cat >/dev/null && bash script'
+    write_parcels | (cd "$work" && parallel --plain -S "$logins" ${jobs:+-j "$jobs"} \
+        --pipe -N 1 --recend "$boundary" --remove-rec-sep --block $((largest_chunk + (1 << 20))) \
+        --files --results 'reply-{#}' --tmpdir . \
+        "sh -c '$receive; rm -rf \"\$d\"'" 9>&-) | take_replies
+    return "${PIPESTATUS[2]}"
+}
