@@ -3,8 +3,8 @@
 #include <string.h>
 
 #include "base/error.h"
+#include "cli/comparison.h"
 #include "cli/input_file.h"
-#include "cli/price.h"
 #include "cli/print_json.h"
 #include "cli/report.h"
 #include "cli/tokenizer.h"
@@ -163,18 +163,33 @@ static enum exit_status count_files(const struct settings *settings, struct toon
     return worse(status, EXIT_REJECTED);
 }
 
+static enum exit_status compare_files(const struct settings *settings, struct toon_counter *counter,
+                                      const struct tally *tallies, size_t count)
+{
+    const struct comparison comparison = { settings->tokenizer, counter, settings->price,
+                                           settings->json, count > 1 };
+    enum exit_status status = EXIT_DONE;
+    for (size_t i = 0; i < count; i++) {
+        if (i > 0 && !settings->json)
+            putchar('\n');
+        status = worse(status, compare_file(&comparison, tallies[i].path));
+    }
+    return status;
+}
+
 int main(int argc, char **argv)
 {
     const struct settings settings = read_options(argc, argv);
     const size_t count = settings.named ? (size_t)(argc - optind) : 1;
-    struct toon_error error;
+    struct toon_error error = { .status = TOON_OK };
     struct toon_counter *const counter = toon_counter_new(settings.tokenizer, &error);
     struct tally *const tallies = calloc(count, sizeof *tallies);
     enum exit_status status;
     if (counter && tallies) {
         for (size_t i = 0; i < count; i++)
             tallies[i].path = settings.named ? argv[(size_t)optind + i] : "-";
-        status = count_files(&settings, counter, tallies, count);
+        status = settings.compare ? compare_files(&settings, counter, tallies, count)
+                                  : count_files(&settings, counter, tallies, count);
     } else {
         error_memory(&error);
         status = report(NULL, &error);

@@ -1,0 +1,186 @@
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/error.h"
+#include "cli/input_file.h"
+#include "cli/output_file.h"
+#include "cli/pack_options.h"
+#include "cli/report.h"
+
+const char command_name[] = "toon-pack";
+const char command_help[] =
+    "usage: toon-pack [OPTION]... [[NAME=]FILE]...\n"
+    "Write JSON in the fewest tokens, for a prompt; toon-decode --unpack restores it.\n"
+    "Several inputs become named sections. With no FILE, or -, read standard input.\n"
+    "\n"
+    "      --format F          auto (default: the cheapest), toon, packed, json or text\n"
+    "      --name KEY          put the value under KEY\n"
+    "  -s, --slurp             always make an array, even of one value or none\n"
+    "  -t, --tokenizer T       o200k_base (default) or cl100k_base\n"
+    "      --fields a,b.c,x=d  keep, reach into and rename fields of the records\n"
+    "      --truncate F=N,...  cut the text in field F after N characters, and add ...\n"
+    "      --round N           round numbers to N decimals\n"
+    "      --max-tokens N      drop whole records from the end until the output fits\n"
+    "      --by F              drop those with the lowest F first\n"
+    "      --fence             wrap in a code fence that the content cannot close\n"
+    "      --rag               the preset for retrieval chunks and web results\n"
+    "      --explain           say on stderr what was chosen and what it saved\n"
+    "  -o, --output FILE       write to FILE, which is replaced only on success\n"
+    "  -h, --help              show this help\n"
+    "  -V, --version           show the version\n"
+    "\n"
+    "Examples:\n"
+    "  toon-pack --fields id,level,user=actor.name --max-tokens 2000 events.jsonl\n"
+    "  toon-pack --rag --max-tokens 4000 kb_contexts=kb.json web_results=web.json\n";
+
+struct job {
+    struct pack_settings settings;
+    struct section *sections;
+    struct input {
+        const char *path;
+        char *stem;
+        struct input_file file;
+    } * inputs;
+    size_t count;
+    const char *blamed; /* the file that an error is about, or NULL */
+    struct toon_error error;
+};
+
+/* A file that exists is never taken for NAME=FILE. */
+static void read_operand(struct section *section, struct input *input, char *operand)
+{
+    char *const equals = operand + strcspn(operand, "=/");
+    input->path = operand;
+    if (*equals != '=' || equals == operand || access(operand, F_OK) == 0)
+        return;
+    *equals = '\0';
+    section->name = checked_name(operand);
+    input->path = equals + 1;
+}
+
+static char *stem_of(const char *path)
+{
+    const char *const slash = strrchr(path, '/');
+    const char *const base = strcmp(path, "-") == 0 ? "stdin" : slash ? slash + 1 : path;
+    const char *const dot = strrchr(base, '.');
+    return strndup(base, dot && dot > base ? (size_t)(dot - base) : strlen(base));
+}
+
+static bool name_sections(struct job *job, char **operands)
+{
+    size_t pipes = 0;
+    for (size_t i = 0; i < job->count; i++) {
+        struct section *const section = &job->sections[i];
+        struct input *const input = &job->inputs[i];
+        input->path = "-";
+        if (operands[i])
+            read_operand(section, input, operands[i]);
+        if (strcmp(input->path, "-") == 0 && ++pipes > 1)
+            usage_error("standard input can be read only once");
+        if (job->settings.name && (section->name || job->count > 1))
+            usage_error("--name is for one input that has no NAME=");
+        if (job->settings.name)
+            section->name = job->settings.name;
+        if (section->name || job->count == 1 || job->settings.options.choices.rag)
+            continue;
+        if (!(input->stem = stem_of(input->path)))
+            return error_memory(&job->error);
+        section->name = checked_name(input->stem);
+    }
+    return true;
+}
+
+static bool read_inputs(struct job *job)
+{
+    for (size_t i = 0; i < job->count; i++) {
+        struct input_file *const file = &job->inputs[i].file;
+        const char *const path = job->inputs[i].path;
+        const bool opened = input_file_open(file, path, &job->error);
+        job->blamed = file->name;
+        if (!opened)
+            return false;
+        job->sections[i].data =
+            tree_read_json(file->source, job->settings.slurp || names_json_lines(path),
+                           TREE_NUMBERS_AS_TEXT, report_listener(&file->name), &job->error);
+        input_file_check_unchanged(file, &job->error);
+        input_file_close(file);
+        if (error_failed(&job->error))
+            return false;
+    }
+    job->blamed = job->count == 1 ? job->blamed : NULL;
+    return true;
+}
+
+static void note_reason(void *context, const struct toon_error *finding)
+{
+    (void)context;
+    report_note("%s", finding->reason);
+}
+
+static void explain_choice(const struct form_choice *choice)
+{
+    for (enum form form = 0; form < FORM_COUNT; form++)
+        if (choice->costs[form].tokens > 0)
+            report_note("%-12s %8" PRIu64 " tokens", form_name(form), choice->costs[form].tokens);
+    const uint64_t json = choice->costs[FORM_JSON].tokens;
+    const uint64_t chosen = choice->costs[choice->form].tokens;
+    const uint64_t apart = chosen > json ? chosen - json : json - chosen;
+    if (choice->form == FORM_JSON)
+        report_note("chose %s", form_name(choice->form));
+    else
+        report_note("chose %s, which %s %" PRIu64 " tokens (%.1f%%) against compact JSON",
+                    form_name(choice->form), chosen > json ? "loses" : "saves", apart,
+                    100.0 * (double)apart / (double)json);
+}
+
+static bool write_output(struct job *job, const struct buffer *text)
+{
+    struct output_file output;
+    if (output_file_open(&output, job->settings.output, &job->error))
+        output_file_write(&output, text->bytes, text->length, &job->error);
+    job->blamed = output.name;
+    return output_file_close(&output, &job->error);
+}
+
+static void run(struct job *job)
+{
+    struct pack_options options = job->settings.options;
+    options.form.counter = toon_counter_new(job->settings.tokenizer, &job->error);
+    if (job->settings.explain) {
+        options.why.notice = note_reason;
+        options.form.measured = 1 << FORM_JSON;
+    }
+    struct packed packed = { 0 };
+    if (options.form.counter && pack(job->sections, job->count, &options, &packed, &job->error)) {
+        if (job->settings.explain)
+            explain_choice(&packed.choice);
+        if (packed.dropped > 0)
+            report_note("dropped %zu of %zu records to fit %" PRIu64 " tokens", packed.dropped,
+                        packed.records, options.max_tokens);
+        write_output(job, &packed.text);
+    }
+    buffer_free(&packed.text);
+    toon_counter_free(options.form.counter);
+}
+
+int main(int argc, char **argv)
+{
+    static struct job job; /* never freed: taking a large tree apart only delays the exit */
+    pack_settings_read(&job.settings, argc, argv);
+    job.count = optind < argc ? (size_t)(argc - optind) : 1;
+    job.sections = calloc(job.count, sizeof *job.sections);
+    job.inputs = calloc(job.count, sizeof *job.inputs);
+    if (!job.sections || !job.inputs) {
+        error_memory(&job.error);
+        return (int)report(NULL, &job.error);
+    }
+    if (name_sections(&job, argv + optind) && read_inputs(&job))
+        run(&job);
+    if (!error_failed(&job.error))
+        return EXIT_DONE;
+    for (size_t i = 0; i < job.count && job.inputs[i].file.name; i++)
+        input_file_put_back(&job.inputs[i].file);
+    return (int)report(job.blamed, &job.error);
+}

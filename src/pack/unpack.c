@@ -1,0 +1,118 @@
+/* Telling the forms apart. restore.c undoes the markers. */
+#include "pack/unpack.h"
+
+#include <string.h>
+
+#include "base/buffer.h"
+#include "base/error.h"
+#include "base/source.h"
+#include "base/utf8.h"
+#include "pack/marker.h"
+#include "pack/restore.h"
+#include "toon/decode/read.h"
+
+enum { READ_SIZE = 1 << 16, SHORTEST_FENCE = 3 };
+
+static bool read_all(struct toon_source source, struct buffer *text, struct toon_error *error)
+{
+    for (ptrdiff_t size = READ_SIZE; size == READ_SIZE;) {
+        if (!buffer_reserve(text, READ_SIZE))
+            return error_memory(error);
+        size = source_read_fully(&source, text->bytes + text->length, READ_SIZE);
+        if (size < 0)
+            return error_system(error, "read the input");
+        buffer_set_length(text, text->length + (size_t)size);
+    }
+    return true;
+}
+
+static const char *first_visible(const char *text)
+{
+    text += strncmp(text, UTF8_BOM, UTF8_BOM_BYTES) == 0 ? UTF8_BOM_BYTES : 0;
+    return text + strspn(text, " \t\r\n");
+}
+
+/* Blanks the opening line, so that places keep their line numbers, and cuts the closing one. A
+ * lone line of backticks is a string. */
+static bool remove_fence(struct buffer *text, struct toon_error *error)
+{
+    char *const open = text->bytes + (first_visible(text->bytes) - text->bytes);
+    const size_t width = strspn(open, "`");
+    char *const body = open + strcspn(open, "\n");
+    if (width < SHORTEST_FENCE || *first_visible(body) == '\0')
+        return true;
+    const char *close = text->bytes + text->length;
+    while (close > body && strchr(" \t\r\n", close[-1]))
+        close--;
+    const char *const end = close;
+    while (close > body && close[-1] == '`')
+        close--;
+    if ((size_t)(end - close) < width || close[-1] != '\n')
+        return error_set(error, TOON_EINPUT, "the input does not end by closing its code fence");
+    if (strncmp(open + width, "text", 4) == 0)
+        return error_set(error, TOON_EINPUT, "the text format cannot be unpacked");
+    memset(open, ' ', (size_t)(body - open));
+    buffer_set_length(text, (size_t)(close - text->bytes));
+    return true;
+}
+
+static bool starts_with_header(const char *text)
+{
+    const char *const mark = text + 1 + strspn(text + 1, "0123456789");
+    const char *const close = mark + strspn(mark, ":|\t");
+    return mark > text + 1 && close[0] == ']' && (close[1] == ':' || close[1] == '{');
+}
+
+/* Scalars mean the same in both formats, but only JSON has the escapes \b and \f. */
+static bool is_json(const char *text)
+{
+    text = first_visible(text);
+    if (*text != '"')
+        return *text == '{' || (*text == '[' && !starts_with_header(text));
+    for (text++; *text && *text != '"'; text++)
+        text += *text == '\\' && text[1];
+    return *text == '"' && strchr("\r\n", text[1]);
+}
+
+static bool refuse_unknown(void *context, const struct key *key, struct token token)
+{
+    (void)token;
+    return !key || marker_parse(key->text, key->length).marker != MARKER_UNKNOWN ||
+           restore_refuse_marker(key->text, key->length, context);
+}
+
+static cJSON *read_toon(struct memory_source memory, struct toon_decode_options options,
+                        struct toon_error *error)
+{
+    options.name = NULL;
+    cJSON *const tree =
+        tree_read_toon(source_from_memory(&memory), &options, TREE_NUMBERS_AS_TEXT, error);
+    if (!tree || restore_tree(tree, error))
+        return tree;
+    cJSON_Delete(tree);
+    /* A tree has no places, but a second reading can give one to an unknown marker. */
+    struct toon_error placed = { .status = TOON_OK };
+    memory.offset = 0;
+    options.listener = (struct toon_listener){ 0 };
+    decode_tokens(source_from_memory(&memory), (struct consumer){ refuse_unknown, &placed },
+                  &options, &placed);
+    if (placed.status == TOON_EINPUT)
+        *error = placed;
+    return NULL;
+}
+
+cJSON *unpack_read(struct toon_source source, const struct toon_decode_options *options, bool slurp,
+                   struct toon_error *error)
+{
+    struct buffer text = { 0 };
+    cJSON *tree = NULL;
+    if (read_all(source, &text, error) && remove_fence(&text, error)) {
+        struct memory_source memory = { text.bytes, text.length, 0 };
+        tree = slurp || (options->refuse_foreign && is_json(text.bytes))
+                   ? tree_read_json(source_from_memory(&memory), slurp, TREE_NUMBERS_AS_TEXT,
+                                    options->listener, error)
+                   : read_toon(memory, *options, error);
+    }
+    buffer_free(&text);
+    return tree;
+}
