@@ -1,0 +1,83 @@
+"""The store against jq's time to read it, and what fact-extract.sh adds to the model's time."""
+import itertools
+import json
+import random
+import string
+import uuid
+from pathlib import Path
+
+from harness import MIB, Bench, print_table
+
+ENTRIES = 100_000
+
+# Each run must store new facts, so the process id is part of them.
+MODEL = """printf '%s\\n' 'facts[2|]{title|summary|source|tags|relevance_score}:' \
+    "  Set a timeout $$|One slow host used up the pool. Set timeouts.|review|http,timeout|0.9" \
+    "  Retry with a key $$|A retry charged a card twice. Send a key.|review|retry,payments|0.8" """
+ENVELOPE = """printf '{"type":"result","is_error":false,"stop_reason":"end_turn","result":"%s"}' \
+    "facts[1|]{title|summary|source|tags|relevance_score}:\\n  Fact $$|Set timeouts.|review|a|0.9" """
+JSON = """printf '```json\\n[{"title":"Fact %s","summary":"Set timeouts.","relevance_score":1}]\\n```' $$"""
+APPEND = """printf '{"title":"New %s","summary":"Set timeouts.","relevance_score":1}' $$ | fact-store big"""
+
+
+def write_store(path: Path) -> list[str]:
+    """Words follow Zipf's law. Returns them, the commonest first."""
+    chance = random.Random(1)
+    words = ["".join(chance.choices(string.ascii_lowercase, k=chance.randint(2, 9))) for _ in range(20_000)]
+    weights = list(itertools.accumulate(1 / rank for rank in range(1, len(words) + 1)))
+
+    def some(count: int) -> list[str]:
+        return chance.choices(words, cum_weights=weights, k=count)
+
+    path.parent.mkdir()
+    with path.open("w") as file:
+        for _ in range(ENTRIES):
+            entry = {
+                "title": " ".join(some(4)).capitalize(),
+                "summary": " ".join(" ".join(some(12)).capitalize() + "." for _ in range(2)),
+                "source": "review",
+                "tags": some(3),
+                "relevance_score": chance.randint(60, 100) / 100,
+                "id": str(uuid.UUID(int=chance.getrandbits(128), version=4)),
+                "found_date": "2026-03-01T10:00:00+00:00",
+                "auto_extracted": True,
+            }
+            print(json.dumps(entry, separators=(",", ":")), file=file)
+    return words
+
+
+def measure_store(bench: Bench) -> None:
+    entries = bench.work / "big/entries.jsonl"
+    words = write_store(entries)
+    search = ["knowledge-search", "-p", "big"]
+    jobs = {
+        "jq empty": ["jq", "empty", str(entries)],
+        "search, rare words": [*search, *words[5000:5003]],
+        "search, the commonest words": [*search, *words[:3]],
+        "append one fact": ["sh", "-c", APPEND],
+    }
+    results = {name: bench.measure(command) for name, command in jobs.items()}
+    peer = results["jq empty"].seconds
+    print_table(
+        f"A store of {ENTRIES:,} entries, {entries.stat().st_size / MIB:.0f} MiB (goal: under 0.33)",
+        ["job", "ms", "of jq's time", "peak MiB"],
+        (
+            [name, f"{result.seconds * 1000:.0f}", f"{result.seconds / peer:.2f}", f"{result.peak_mib:.0f}"]
+            for name, result in results.items()
+        ),
+    )
+
+
+def measure_script(bench: Bench) -> None:
+    rows = []
+    for name, model in {"TOON": MODEL, "TOON in claude's envelope": ENVELOPE, "fenced JSON": JSON}.items():
+        script = ["fact-extract.sh", "--strict", "word " * 1000, "review", "bench", "small"]
+        whole = bench.measure(["env", f"FACT_MODEL_CMD={model}", *script], runs=11).seconds
+        alone = bench.measure(["bash", "-c", model], runs=11).seconds
+        rows.append([name, f"{(whole - alone) * 1000:.0f}"])
+    print_table("What fact-extract.sh adds to the model's time (goal: under 150 ms)", ["reply", "ms"], rows)
+
+
+def run(bench: Bench) -> None:
+    measure_store(bench)
+    measure_script(bench)

@@ -1,0 +1,254 @@
+#!/usr/bin/env bats
+# shellcheck disable=SC2154,SC2016,SC2030,SC2031 # bats sets the results; inner shells expand
+
+load helpers
+
+# fact TITLE [SCORE [MORE]]
+fact() {
+    printf '{"title":"%s","summary":"About %s.","source":"review","tags":["t"],"relevance_score":%s%s}\n' \
+        "$1" "$1" "${2:-0.8}" "${3:+,$3}"
+}
+
+# many PREFIX COUNT
+many() {
+    jq -nc --arg prefix "$1" --argjson count "$2" \
+        'range($count) | { title: "\($prefix) \(.)", summary: ("long " * 200), relevance_score: 1 }'
+}
+
+store() {
+    run --separate-stderr fact-store "$@"
+}
+
+titles() {
+    jq -r .title "${1:-kb}/entries.jsonl" | paste -s -d ' ' -
+}
+
+@test "a fact is stamped, appended and printed" {
+    TZ=XXX-5:30 store kb < <(fact one 0.85 '"ticket":12345678901234567890')
+    [[ $status -eq 0 && -z $stderr ]]
+    [ "$(jq -c '.[]' <<<"$output")" = "$(jq -c . kb/entries.jsonl)" ]
+    hex='[0-9a-f]'
+    line='^\{"title":"one","summary":"About one.","source":"review","tags":\["t"\],"relevance_score":0.85,'
+    line+="\"ticket\":12345678901234567890,\"id\":\"$hex{8}-$hex{4}-4$hex{3}-[89ab]$hex{3}-$hex{12}\","
+    line+='"found_date":"[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9:]{8}\+05:30","auto_extracted":true\}$'
+    grep -Eq "$line" kb/entries.jsonl
+    [ "$(echo kb/*)" = 'kb/entries.jsonl kb/timeline.txt' ]
+}
+
+@test "the stamps cannot be supplied, and each id is new" {
+    fact-store kb < <(fact a 1 '"id":"mine","auto_extracted":false,"found_date":"never"' && many b 200)
+    [ "$(jq -r .id kb/entries.jsonl | sort -u | wc -l)" -eq 201 ]
+    run ! grep -E 'mine|never|false' kb/entries.jsonl
+}
+
+@test "an array, one object and several of either are read" {
+    fact-store kb < <(echo "[$(fact a),$(fact b)] $(fact c) [$(fact d)]")
+    [ "$(titles)" = 'a b c d' ]
+}
+
+@test "scores of 0.6 and up are kept, unless the setting or the option says otherwise" {
+    fact-store kb < <(fact low 0.59 && fact edge 0.6)
+    FACT_MIN_SCORE=0 fact-store kb < <(fact zero 0)
+    FACT_MIN_SCORE=0 fact-store --min-score 0.9 kb < <(fact middle 0.8 && fact high 0.9)
+    [ "$(titles)" = 'edge zero high' ]
+    for score in 1.5 -1 nan 0,6 0x1 ''; do
+        store --min-score "$score" kb
+        fails 2 '--min-score takes a number from 0 to 1'
+    done
+    FACT_MIN_SCORE=high store kb
+    fails 2 "FACT_MIN_SCORE takes a number from 0 to 1, such as 0.6, not 'high'"
+}
+
+@test "with nothing to store, nothing is created" {
+    store kb <<<'[]'
+    gives '[]'
+    store kb < <(fact low 0.1)
+    gives '[]'
+    [ ! -e kb ]
+}
+
+@test "a repeat is skipped, in one input or across two, however the old entry is spelled" {
+    mkdir kb
+    printf '{\n  "summary": " About caf\\u00e9.",\n  "title": "caf\\u00e9"\n}\n' >kb/entries.jsonl
+    fact-store kb < <(fact café && fact a && fact a 0.9)
+    store kb < <(fact a)
+    gives '[]'
+    fact-store kb <<<'{"title":"a","summary":"Another.","relevance_score":1}'
+    [ "$(titles)" = 'café a a' ]
+    [ "$(wc -l <kb/timeline.txt)" -eq 2 ]
+}
+
+@test "what is no fact is dropped by name, and the rest is stored" {
+    deep=$(printf '[%.0s' {1..101})1$(printf ']%.0s' {1..101})
+    store kb < <(echo 7 && fact '' && fact big 1.01 && fact text '"0.9"' && fact good &&
+        fact huge 1 "\"pad\":\"$(printf '%70000s' '')\"" && fact deep 1 "\"x\":$deep")
+    [ "$status" -eq 0 ]
+    says 'record 1: it is not an object' 'record 2: title is empty' \
+        'record 3: relevance_score is not a number from 0 to 1' 'record 4: relevance_score' \
+        'record 6: it passes the limit of 64 KiB' 'record 7: it nests deeper than 100 levels'
+    [ "$(titles)" = good ]
+}
+
+@test "input with no fact, or that is not JSON, is rejected and stores nothing" {
+    store kb <<<'{"error":"overloaded"}'
+    fails 1 'title is missing' '<stdin>: no record is a fact'
+    store kb </dev/null
+    fails 1 'the input is empty'
+    store kb < <(fact a && echo '{"title":')
+    fails 1 '<stdin>:3:1: the input ends'
+    [ ! -e kb ]
+}
+
+@test "the timeline gets one line for each storing" {
+    fact-store --type commit --focus $'two\nlines' kb < <(fact a 0.7 && fact b 0.9)
+    fact-store kb < <(fact c 1)
+    [ "$(sed -E 's/^[01][0-9]-[0-3][0-9] [0-2][0-9]:[0-5][0-9] /DATE /' kb/timeline.txt)" = \
+        $'DATE | commit | two lines (2 facts, score: 0.80)\nDATE | review | general (1 facts, score: 1.00)' ]
+}
+
+@test "a timeline that cannot be written fails, but the facts are stored and printed" {
+    mkdir -p kb/timeline.txt && : >kb/entries.jsonl
+    store kb < <(fact a)
+    [[ $status -eq 3 && $(jq -r '.[].title' <<<"$output") == a && $(titles) == a ]]
+    says 'kb/timeline.txt: cannot write'
+}
+
+@test "old bytes stay, and a torn last line does not swallow a new fact" {
+    for torn in '{"title":"to' '{"title":"x","tags":[' '{"title":' $'{"title":"\xc3' '{"whole":1}'; do
+        rm -rf kb && mkdir kb
+        printf '\xef\xbb\xbf{"old":1.50}\r\n\nnot json\n%s' "$torn" | tee before >kb/entries.jsonl
+        fact-store kb < <(fact new)
+        store kb < <(fact new)
+        gives '[]'
+        head -c "$(wc -c <before)" kb/entries.jsonl | cmp - before
+        [ "$(tail -n 1 kb/entries.jsonl | jq -r .title)" = new ]
+        [ "$(wc -l <kb/entries.jsonl)" -eq 5 ]
+    done
+}
+
+@test "a full disk leaves the store as it was" {
+    fact-store kb < <(fact a)
+    printf '{"torn' >>kb/entries.jsonl
+    cp -R kb before
+    many b 20 >input
+    run --separate-stderr bash -c 'ulimit -f 4; fact-store kb <input'
+    fails 3 'kb/entries.jsonl: cannot write the store: File too large'
+    diff -r kb before
+}
+
+@test "a store that cannot be written, or output that cannot, is status 3" {
+    mkdir -p kb/entries.jsonl device && : >file && ln -s /dev/null device/entries.jsonl
+    store kb < <(fact a)
+    fails 3 'cannot write the store: Is a directory'
+    store file/kb < <(fact a)
+    fails 3 'Not a directory'
+    store device < <(fact a)
+    fails 3 'it is not a regular file'
+    fact a >input
+    run --separate-stderr bash -c 'fact-store other <input >&-'
+    fails 3 'cannot write the output'
+    [ "$(titles other)" = a ]
+}
+
+@test "a UTF-16 store is left alone, with the way out" {
+    mkdir kb && printf '\xff\xfe{\0}\0' | tee before >kb/entries.jsonl
+    store kb < <(fact a)
+    fails 1 'the store is UTF-16' iconv
+    cmp before kb/entries.jsonl
+}
+
+@test "the store is DIR itself when it has entries, has the name, or is named and empty" {
+    mkdir -p .claude empty full/.knowledge-db holder && touch holder/entries.jsonl full/.knowledge-db/x
+    for directory in holder full/.knowledge-db empty missing/deeper; do
+        store --locate "$directory//"
+        gives "$directory"
+    done
+    cd empty
+    store --locate
+    gives "$(cd -P .. && pwd)/.knowledge-db"
+}
+
+@test "otherwise it is in the nearest project, and settings in HOME mark none" {
+    for marker in .knowledge-db .serena .claude; do
+        mkdir -p "p$marker/$marker" "p$marker/src/deep" .claude
+        fact-store "p$marker/src" < <(fact "$marker")
+        [ "$(titles "p$marker/.knowledge-db")" = "$marker" ]
+    done
+    mkdir -p "$HOME/.claude" "$HOME/.serena" "$HOME/notes" && cd "$HOME/notes"
+    store < <(fact a)
+    fails 1 'no store' 'mkdir .knowledge-db'
+    mkdir "$HOME/.knowledge-db"
+    fact-store < <(fact a)
+    [ "$(titles "$HOME/.knowledge-db")" = a ]
+}
+
+@test "--check counts entries and damage" {
+    store --check kb
+    gives '{"entries":0,"damaged":0}'
+    fact-store kb < <(fact a && fact b)
+    echo '{"torn' >>kb/entries.jsonl
+    store --check kb
+    [[ $status -eq 1 && $output == '{"entries":2,"damaged":1}' ]]
+    says 'kb/entries.jsonl:3:2: warning: skipped a damaged line'
+}
+
+@test "a writer waits for the lock on entries.jsonl, and follows a file replaced meanwhile" {
+    needs flock
+    mkdir kb && : >kb/entries.jsonl
+    exec 8>>kb/entries.jsonl
+    flock 8
+    fact a >input
+    fact-store kb <input >/dev/null 8>&- &
+    sleep 0.3
+    [ ! -s kb/entries.jsonl ]
+    fact replaced >kb/new && mv kb/new kb/entries.jsonl
+    exec 8>&-
+    wait $!
+    [ "$(titles)" = 'replaced a' ]
+}
+
+@test "writers at once on a new store lose and double nothing" {
+    mkdir .claude
+    writers=()
+    for i in {1..50}; do
+        { fact shared && fact "own$i"; } | fact-store kb >"out$i" &
+        writers+=($!)
+    done
+    for writer in "${writers[@]}"; do wait "$writer"; done
+    [ "$(jq -r .title kb/entries.jsonl | sort -u | wc -l)" -eq 51 ]
+    [ "$(jq -c '.[]' out* | sort)" = "$(jq -c . kb/entries.jsonl | sort)" ]
+    [[ $(wc -l <kb/entries.jsonl) -eq 51 && $(wc -l <kb/timeline.txt) -eq 50 ]]
+}
+
+@test "a writer killed in the middle of its write leaves whole lines" {
+    many big 8000 >input
+    for _ in 1 2 3; do
+        rm -rf kb
+        fact-store kb <input >/dev/null &
+        while [ ! -s kb/entries.jsonl ] && kill -0 $!; do :; done
+        kill -KILL $! || :
+        wait $! || :
+        fact-store kb < <(fact after) >/dev/null
+        store --check kb
+        gives '{"entries":8001,"damaged":0}'
+    done
+}
+
+@test "entries of any shape pass through TOON and back unchanged" {
+    mkdir kb
+    cat >kb/entries.jsonl <<'END'
+{"title":"old","key_concepts":["a","b"],"problem_solved":null,"id":9007199254740993}
+{"url":"https://example.org/a|b","nested":{"list":[{"x":0.1},[]],"empty":{}},"title":"- 007"}
+END
+    fact-store kb < <(fact 'a \"quoted\", odd: é\n#title' && fact true)
+    toon-encode -s kb/entries.jsonl | toon-decode -l | cmp - kb/entries.jsonl
+}
+
+@test "usage" {
+    store a b
+    fails 2 "'b' follows 'a'"
+    store "$(printf 'x%.0s' {1..5000})"
+    fails 3 'too long'
+    store --help
+    [[ $status -eq 0 && $output == *Examples:* ]]
+}
