@@ -79,10 +79,8 @@ static void print_excerpt(const struct toon_error *finding, const char *colour, 
     fprintf(stderr, "%s\n%*s%s^%s\n", full ? "..." : "", margin + (int)width, "", colour, plain);
 }
 
-enum exit_status report(const char *file, const struct toon_error *finding)
+static void print_finding(const char *file, const char *label, const struct toon_error *finding)
 {
-    if (finding->status == TOON_EIO && finding->system_error == EPIPE)
-        return EXIT_SYSTEM;
     const struct palette palette =
         wants_colour(stderr) ? (struct palette){ "\033[1m", "\033[1;31m", "\033[1;33m", "\033[0m" }
                              : (struct palette){ "", "", "", "" };
@@ -95,7 +93,7 @@ enum exit_status report(const char *file, const struct toon_error *finding)
             fprintf(stderr, ":%" PRIu64 ":%" PRIu64, finding->line, finding->column);
         fprintf(stderr, ":%s ", palette.plain);
     }
-    fprintf(stderr, "%s%s", colour, finding->status == TOON_OK ? "warning: " : "");
+    fprintf(stderr, "%s%s", colour, label);
     print_text(finding->reason);
     fprintf(stderr, "%s\n", palette.plain);
     if (finding->excerpt_length > 0)
@@ -106,7 +104,18 @@ enum exit_status report(const char *file, const struct toon_error *finding)
         fputc('\n', stderr);
     }
     fflush(stderr);
+}
+
+enum exit_status report(const char *file, const struct toon_error *finding)
+{
+    if (finding->status != TOON_EIO || finding->system_error != EPIPE)
+        print_finding(file, finding->status == TOON_OK ? "warning: " : "", finding);
     return exit_status_of(finding->status);
+}
+
+void report_repair(const char *file, const struct toon_error *finding)
+{
+    print_finding(file, "note: ", finding);
 }
 
 void report_note(const char *format, ...)

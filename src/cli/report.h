@@ -8,6 +8,9 @@
  * reported. Returns the exit status that the finding calls for. */
 enum exit_status report(const char *file, const struct toon_error *finding);
 
+/* As a warning, but labelled `note`: something was mended. */
+void report_repair(const char *file, const struct toon_error *finding);
+
 /* A line with no place and no label, such as a summary. Control characters are escaped. */
 PRINTF_LIKE(1, 2) void report_note(const char *format, ...);
 

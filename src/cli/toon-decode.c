@@ -98,7 +98,7 @@ static struct settings read_options(int argc, char **argv)
             settings.reply.mend = true;
             break;
         case REQUIRE:
-            settings.reply.required = optarg;
+            settings.reply.required = option_required_fields();
             break;
         case FACTS:
             settings.reply.mend = settings.reply.facts = true;

@@ -1,6 +1,6 @@
 #include <string.h>
 
-#include "cli/filter.h"
+#include "cli/replies.h"
 
 const char command_name[] = "toon-encode";
 const char command_help[] =
@@ -13,6 +13,9 @@ const char command_help[] =
     "      --name KEY     put the value under KEY\n"
     "      --no-newline   leave out the final newline\n"
     "      --spec 3       write TOON that 3.0 decoders read too\n"
+    "      --facts        write facts as the fact table\n"
+    "      --wrap         with --facts: align the columns and wrap long cells\n"
+    "      --truncate     with --facts: cut long cells with ...\n"
     "  -o, --output FILE  write to FILE, which is replaced only on success\n"
     "  -h, --help         show this help\n"
     "  -V, --version      show the version\n"
@@ -23,7 +26,8 @@ const char command_help[] =
 
 struct settings {
     struct toon_encode_options options;
-    bool no_newline;
+    struct fact_table_options table;
+    bool facts, no_newline;
     const char *output;
 };
 
@@ -40,7 +44,7 @@ static char option_delimiter(void)
 
 static struct settings read_options(int argc, char **argv)
 {
-    enum { INDENT = LONG_ONLY, NAME, NO_NEWLINE, SPEC };
+    enum { INDENT = LONG_ONLY, NAME, NO_NEWLINE, SPEC, FACTS, WRAP, TRUNCATE };
     static const struct option options[] = {
         { "delimiter", required_argument, NULL, 'd' },
         { "indent", required_argument, NULL, INDENT },
@@ -48,6 +52,9 @@ static struct settings read_options(int argc, char **argv)
         { "name", required_argument, NULL, NAME },
         { "no-newline", no_argument, NULL, NO_NEWLINE },
         { "spec", required_argument, NULL, SPEC },
+        { "facts", no_argument, NULL, FACTS },
+        { "wrap", no_argument, NULL, WRAP },
+        { "truncate", no_argument, NULL, TRUNCATE },
         { "output", required_argument, NULL, 'o' },
         COMMON_OPTIONS,
     };
@@ -72,11 +79,25 @@ static struct settings read_options(int argc, char **argv)
         case SPEC:
             settings.options.spec3 = option_spec_is_3();
             break;
+        case FACTS:
+            settings.facts = true;
+            break;
+        case WRAP:
+            settings.table.wrap = true;
+            break;
+        case TRUNCATE:
+            settings.table.truncate = true;
+            break;
         case 'o':
             settings.output = optarg;
             break;
         }
     }
+    const struct toon_encode_options *const toon = &settings.options;
+    if (!settings.facts && (settings.table.wrap || settings.table.truncate))
+        usage_error("--wrap and --truncate need --facts");
+    if (settings.facts && (toon->delimiter || toon->indent || toon->name || toon->spec3))
+        usage_error("--facts does not go with --delimiter, --indent, --name or --spec");
     return settings;
 }
 
@@ -85,7 +106,10 @@ static void encode(struct filter *filter, const void *context)
     const struct settings *const settings = context;
     struct toon_encode_options options = settings->options;
     options.listener = filter->listener;
-    toon_encode(filter->input.source, filter->output.sink, &options, &filter->error);
+    if (settings->facts)
+        encode_facts(filter, options.slurp, settings->table);
+    else
+        toon_encode(filter->input.source, filter->output.sink, &options, &filter->error);
     if (!settings->no_newline)
         filter_end_line(filter);
 }

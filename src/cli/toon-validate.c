@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "cli/input_file.h"
 #include "cli/print_json.h"
+#include "cli/replies.h"
 #include "cli/report.h"
 
 const char command_name[] = "toon-validate";
@@ -15,6 +16,7 @@ const char command_help[] =
     "      --indent N  spaces a level (default 2)\n"
     "      --spec 3    check a 3.x file, where lines that start with # are data\n"
     "      --force     read as TOON what would be refused as JSON\n"
+    "      --facts     check a table of facts, and mend nothing\n"
     "  -h, --help      show this help\n"
     "  -V, --version   show the version\n"
     "\n"
@@ -24,17 +26,21 @@ const char command_help[] =
 
 struct settings {
     struct toon_decode_options options;
-    bool quiet, json;
+    bool quiet, json, facts;
     const char *file; /* the name of the one being read */
 };
 
 static struct settings read_options(int argc, char **argv)
 {
-    enum { JSON = LONG_ONLY, INDENT, SPEC, FORCE };
+    enum { JSON = LONG_ONLY, INDENT, SPEC, FORCE, FACTS };
     static const struct option options[] = {
-        { "quiet", no_argument, NULL, 'q' },           { "json", no_argument, NULL, JSON },
-        { "indent", required_argument, NULL, INDENT }, { "spec", required_argument, NULL, SPEC },
-        { "force", no_argument, NULL, FORCE },         COMMON_OPTIONS,
+        { "quiet", no_argument, NULL, 'q' },
+        { "json", no_argument, NULL, JSON },
+        { "indent", required_argument, NULL, INDENT },
+        { "spec", required_argument, NULL, SPEC },
+        { "force", no_argument, NULL, FORCE },
+        { "facts", no_argument, NULL, FACTS },
+        COMMON_OPTIONS,
     };
     struct settings settings = { .options.refuse_foreign = true };
     for (int option; (option = next_option(argc, argv, options)) != -1;) {
@@ -50,6 +56,9 @@ static struct settings read_options(int argc, char **argv)
             break;
         case SPEC:
             settings.options.spec3 = option_spec_is_3();
+            break;
+        case FACTS:
+            settings.facts = true;
             break;
         case FORCE:
             settings.options.refuse_foreign = false;
@@ -90,7 +99,10 @@ static enum exit_status validate(struct settings *settings, const char *path)
     struct input_file input;
     if (input_file_open(&input, path, &error)) {
         settings->file = input.name;
-        toon_validate(input.source, &settings->options, &error);
+        if (settings->facts)
+            validate_facts(input.source, settings->options.listener, &error);
+        else
+            toon_validate(input.source, &settings->options, &error);
         input_file_check_unchanged(&input, &error);
         if (error_failed(&error))
             input_file_put_back(&input);

@@ -111,6 +111,10 @@ static void append_tags(struct table_writer *writer, const cJSON *tags)
         append_value(writer, FACT_TAGS, tag);
         append(writer, FACT_TAGS, span_of(tag->next ? ", " : ""));
     }
+    /* A reader would take the brackets for a list's. */
+    const struct span cell = { writer->cells[FACT_TAGS].bytes, writer->cells[FACT_TAGS].length };
+    if (span_starts(cell, "[") && span_ends(cell, "]"))
+        append(writer, FACT_TAGS, span_of(","));
 }
 
 static void truncate_cell(struct table_writer *writer, enum fact_field field)

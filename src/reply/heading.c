@@ -1,0 +1,144 @@
+#include "reply/heading.h"
+
+#define DELIMITERS ",|\t"
+#define EMPHASIS "*` "
+
+const char *past_string(const char *quote, const char *end)
+{
+    for (const char *at = quote + 1; at < end; at++) {
+        if (*at == '"')
+            return at + 1;
+        at += *at == '\\' && at + 1 < end;
+    }
+    return NULL;
+}
+
+static bool take(struct span *rest, const char *prefix)
+{
+    const bool found = span_starts(*rest, prefix);
+    if (found)
+        *rest = span_inside(*rest, strlen(prefix), 0);
+    return found;
+}
+
+/* Returns whether there were any. */
+static bool take_any(struct span *rest, const char *bytes)
+{
+    const size_t length = rest->length;
+    while (rest->length > 0 && byte_is_among(rest->text[0], bytes))
+        *rest = span_inside(*rest, 1, 0);
+    return rest->length < length;
+}
+
+static void take_key(struct span *rest, struct heading *heading)
+{
+    const char *const end = span_end(*rest);
+    const char *at = rest->text;
+    const char *const closed = span_starts(*rest, "\"") ? past_string(at, end) : NULL;
+    while (at < end && !byte_is_among(*at, "[{:\"*` " DELIMITERS))
+        at++;
+    heading->key = span_between(rest->text, closed ? closed : at);
+    *rest = span_inside(*rest, heading->key.length, 0);
+}
+
+static bool take_brackets(struct span *rest, struct heading *heading)
+{
+    heading->loose |= take_any(rest, "# ");
+    for (; rest->length > 0 && is_digit(rest->text[0]); *rest = span_inside(*rest, 1, 0)) {
+        heading->counted = true;
+        if (heading->count < REPLY_MAX_BYTES)
+            heading->count = heading->count * 10 + (size_t)(rest->text[0] - '0');
+    }
+    if (!heading->counted)
+        take_any(rest, "<Nn>?");
+    heading->keyed = take(rest, ":");
+    heading->loose |= take_any(rest, ", ");
+    if (take(rest, "|"))
+        heading->delimiter = '|';
+    else if (take(rest, "\t") || take(rest, "\\t"))
+        heading->delimiter = '\t';
+    return take(rest, "]");
+}
+
+static bool take_fields(struct span *rest, struct heading *heading)
+{
+    const char *const end = span_end(*rest);
+    const char declared = heading->delimiter;
+    size_t depth = 1;
+    heading->width = 1;
+    for (const char *at = rest->text; at && at < end;) {
+        if (*at == '}' && --depth == 0) {
+            heading->fields = span_between(rest->text, at);
+            *rest = span_between(at + 1, end);
+            return true;
+        }
+        depth += *at == '{';
+        if (byte_is_among(*at, DELIMITERS)) {
+            heading->width++;
+            heading->delimiter = *at;
+            heading->loose |= *at != declared;
+        }
+        at = *at == '"' ? past_string(at, end) : at + 1;
+    }
+    return false;
+}
+
+static struct heading parse(struct span rest, struct heading heading)
+{
+    const struct heading none = { .kind = HEADING_NONE };
+    take_key(&rest, &heading);
+    heading.loose |= take_any(&rest, EMPHASIS);
+    const bool bracketed = take(&rest, "[");
+    if (bracketed && !take_brackets(&rest, &heading))
+        return none;
+    heading.loose |= take_any(&rest, " ");
+    const bool braced = take(&rest, "{");
+    if (braced && !take_fields(&rest, &heading))
+        return none;
+    heading.loose |= take_any(&rest, EMPHASIS);
+    const bool colon = take(&rest, ":");
+    heading.loose |= !colon;
+    heading.kind = braced ? HEADING_TABLE : bracketed ? HEADING_ARRAY : HEADING_FIELD;
+    if (!braced) {
+        heading.value = text_strip(rest, " ");
+        return colon && (bracketed || heading.key.length > 0) ? heading : none;
+    }
+    heading.loose |= take_any(&rest, EMPHASIS "\t");
+    return rest.length == 0 && (bracketed || colon) ? heading : none;
+}
+
+/* A table's header may end a line of prose, or of Markdown. */
+static struct heading parse_after_prose(struct span text)
+{
+    const char *key = span_find(text, '[');
+    if (!key || span_starts(text, "# ") || span_find(span_between(text.text, key), '|'))
+        return (struct heading){ .kind = HEADING_NONE };
+    while (key > text.text && !byte_is_among(key[-1], EMPHASIS ">:"))
+        key--;
+    return parse(span_between(key, span_end(text)),
+                 (struct heading){ .delimiter = ',', .loose = true });
+}
+
+struct heading heading_of(const struct reply_line *line)
+{
+    struct span text = line->text;
+    struct heading heading = { .delimiter = ',', .dashed = take(&text, "- ") };
+    heading.loose = take_any(&text, EMPHASIS);
+    heading = parse(text, heading);
+    if (heading.kind >= HEADING_ARRAY)
+        return heading;
+    const struct heading late = parse_after_prose(text);
+    return late.kind == HEADING_TABLE ? late : heading;
+}
+
+void heading_note(const struct reply *reply, const struct reply_line *line,
+                  const struct heading *heading, size_t found)
+{
+    if (heading->loose)
+        reply_note(reply, line, "the header is not written as key[N]{fields}:");
+    if (!heading->counted)
+        reply_note(reply, line, "the header has no count, and there are %zu", found);
+    else if (heading->count != found)
+        reply_note(reply, line, "the header's count is %zu, but there are %zu", heading->count,
+                   found);
+}
