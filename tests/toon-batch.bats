@@ -236,6 +236,15 @@ snapshot() {
     holds out/b.toon/c.toon '4\n'
 }
 
+@test "where DEST ignores case, names that differ only in case share an output" {
+    put src/a.json 1
+    put src/A.jsonl 2
+    mkdir -p out/.toon-batch
+    [ -e out/.TOON-BATCH ] || ln -s .toon-batch out/.TOON-BATCH
+    batch encode src out
+    fails 1 'would also be that of A.jsonl' '2 failed'
+}
+
 @test "links to files are read, and pipes and broken links are reported" {
     put elsewhere/a.json 1
     mkdir src out
@@ -325,11 +334,12 @@ src/a\nb.json: no record of its output' ]
     numbered 2
     wrap_encoder '[ "$file" != src/1.json ] || pause'
     start encode src out
-    run --separate-stderr env PATH="$PWD/tools" "$ROOT/scripts/toon-batch.sh" --wait 0 encode src out
+    local without_flock=(env PATH="$PWD/tools" "$ROOT/scripts/toon-batch.sh")
+    run --separate-stderr "${without_flock[@]}" --wait 0 encode src out
     fails 3 'another run'
     touch go && wait "$first"
     rm out/2.toon
-    run --separate-stderr env PATH="$PWD/tools" "$ROOT/scripts/toon-batch.sh" encode src out
+    run --separate-stderr "${without_flock[@]}" encode src out
     gives ''
     all_numbered 2
 }

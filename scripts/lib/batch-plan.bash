@@ -36,7 +36,8 @@ path_within() {
 # `total` to the number of sources. Fails if part of SRC could not be listed.
 make_plan() {
     local sources status=0 ignore_case=''
-    recipe=$(printf '%s\0' "$version" ${options[@]+"${options[@]}"} | cksum)
+    recipe=$(printf '%s\0' "$version" ${options[@]+"${options[@]}"} | cksum) ||
+        die 3 'cannot run cksum'
     sources=$(list_sources) || { status=3 && say "cannot list all of $src"; }
     [ ! "$state" -ef "$dest/.TOON-BATCH" ] || ignore_case=yes
     plan=$({

@@ -66,7 +66,9 @@ run_remotely() {
     local boundary=toon-batch-$$-$RANDOM-$RANDOM-$RANDOM-$RANDOM
     # shellcheck disable=SC2016 # for the other machine to expand
     local receive='d=$(mktemp -d) || exit; cd "$d" && tar xf - && cat >/dev/null && bash script'
-    write_parcels | (cd "$work" && parallel --plain -S "$logins" ${jobs:+-j "$jobs"} \
+    # PATH is for the login ":", which is this machine.
+    write_parcels | (cd "$work" &&
+        PATH=$PATH:$here parallel --plain -S "$logins" ${jobs:+-j "$jobs"} \
         --pipe -N 1 --recend "$boundary" --remove-rec-sep --block $((largest_chunk + (1 << 20))) \
         --files --results 'reply-{#}' --tmpdir . \
         "sh -c '$receive; rm -rf \"\$d\"'" 9>&-) | take_replies

@@ -39,7 +39,8 @@ def run(bench: Bench) -> None:
     paths = write_tree(source)
     sample = paths[:REFERENCE_FILES]
     loop = 'for file; do "$0" "$file" -o "$file.reference" >/dev/null 2>&1 || exit; done'
-    reference = seconds(bench, ["sh", "-c", loop, bench.modules / "node_modules/.bin/toon", *sample])
+    peer = bench.modules / "node_modules/.bin/toon"
+    reference = seconds(bench, ["sh", "-c", loop, peer, *sample])
 
     def batch(folder: str) -> float:
         return seconds(bench, ["toon-batch.sh", "encode", source, bench.work / folder])

@@ -51,8 +51,8 @@ END
 start_sshd() {
     local sshd=("$(PATH=$PATH:/usr/sbin command -v sshd)" -D -e -f "$server/sshd_config")
     if [[ $EUID -eq 0 && $(uname) == Linux && ! -d /run/sshd ]]; then
-        sshd=(unshare -m sh -c 'mount -t tmpfs -o mode=755 tmpfs /run && mkdir /run/sshd && exec "$@"'
-            sh "${sshd[@]}")
+        sshd=(unshare -m sh -c
+            'mount -t tmpfs -o mode=755 tmpfs /run && mkdir /run/sshd && exec "$@"' sh "${sshd[@]}")
     fi
     for _ in 1 2 3 4 5; do
         port=$((20000 + RANDOM % 10000))
