@@ -1,5 +1,5 @@
 # toon-batch.sh: converting the one file that read_job has read. Functions return an exit status.
-# shellcheck disable=SC2154 # toon-batch.sh sets the settings
+# shellcheck disable=SC2034,SC2154 # the parts of toon-batch.sh share their variables
 
 # Temporary files are numbered from here, so that one left by an earlier run is not in the way.
 first_temporary=$((RANDOM << 8))
@@ -73,7 +73,9 @@ replace_file() {
     mv -f "$2" "$3" || refuse 3 "cannot write $target"
 }
 
+# Sets `queued` if all that remains is to run the filter.
 convert() {
+    queued=false
     if [[ $verdict == '!'* ]]; then
         refuse 1 "${verdict#!}"
     elif [[ -e $source && ! -f $source ]]; then
@@ -87,6 +89,6 @@ convert() {
     elif [ "$mode" = upgrade ]; then
         write_upgrade "$source" >"$scratch" && publish "$scratch"
     else
-        "${filter[@]}" -o "$target" "$source"
+        queued=true
     fi
 }

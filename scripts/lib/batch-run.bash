@@ -4,6 +4,7 @@
 
 # A chunk is also what a kill can cost, and what GNU parallel holds in memory for a job.
 most_files=250 most_bytes=$((16 << 20))
+# A report is this mark, and then a file's status or the word "trouble".
 report_mark=$'\001'
 
 # cut_plan WORKERS: sets `chunks`, `stale` and `largest_chunk`, in bytes.
@@ -50,20 +51,38 @@ make_folders() {
     [ ${#folders[@]} -eq 0 ] || mkdir -p "${folders[@]}" 2>/dev/null
 }
 
+# Adds the jobs that succeed to `converted`.
+run_queue() {
+    local statuses status job=0
+    { statuses=$(sh "$lib/batch-filter.sh" ${#filter[@]} "${filter[@]}" "${paths[@]}"); } 3>&1 ||
+        heard=false
+    for status in $statuses; do
+        name=${queue[job]%%$'\t'*}
+        [ "$status" -le 3 ] || refuse 3 "the conversion ended with status $status"
+        [ "$status" -ne 0 ] || converted+=${queue[job]}
+        job=$((job + 1))
+    done
+}
+
 # run_chunk NUMBER [REPLY]: fails if the main shell is gone.
 run_chunk() {
-    local name output sum verdict source target status converted='' heard=true
+    local name output sum verdict source target status line converted='' heard=true
     local reply=${2:-} scratch=$work/$1.toon job_number=$(($1 * most_files))
+    local queued queue=() paths=()
     claim "$1" || return 0
     make_folders 8<"$work/$1.jobs"
     while $heard && read_job; do
         job_number=$((job_number + 1))
         convert
-        status=$?
-        [ $status -le 3 ] || refuse 3 "the conversion ended with status $status" || status=3
-        [ $status -ne 0 ] || converted+=$name$'\t'$output$'\t'$sum$'\t-\n'
-        echo "$report_mark$status" 2>/dev/null || heard=false
+        status=$? line=$name$'\t'$output$'\t'$sum$'\t-\n'
+        if $queued; then
+            queue+=("$line") paths+=("$target" "$source")
+        else
+            [ $status -ne 0 ] || converted+=$line
+            echo "$report_mark$status" 2>/dev/null || heard=false
+        fi
     done 8<"$work/$1.jobs"
+    ! $heard || [ ${#queue[@]} -eq 0 ] || run_queue
     [ ! -e "$scratch" ] || rm -f "$scratch"
     new_records "$converted" >>"$work/$mode/$1" || echo "${report_mark}trouble" 2>/dev/null
     $heard
@@ -94,9 +113,9 @@ follow_workers() {
     ! $has_bar || draw_bar
     while IFS= read -r line; do
         case $line in
-        "$report_mark"trouble) worst=3 ;;
-        "$report_mark"[0-3])
-            line=${line#?}
+        "$report_mark"*[!0-9]*) worst=3 ;;
+        "$report_mark"?*)
+            line=$((${line#?} > 3 ? 3 : ${line#?}))
             finished=$((finished + 1)) failed=$((failed + (line > 0)))
             worst=$((line > worst ? line : worst))
             ! $has_bar || [ $((finished % step)) -ne 0 ] || draw_bar
