@@ -8,7 +8,6 @@ struct run {
     struct block block;
     enum weight weight;
     struct span table_key; /* of its last table at the margin; NULL text if it has none */
-    bool capitals;         /* its keys start with capitals */
 };
 
 static bool starts_with_capital(struct span text)
@@ -21,20 +20,31 @@ static bool has_children(const struct reply *reply, const struct reply_line *lin
     return line + 1 < reply->end && line[1].indent > line->indent;
 }
 
+/* Going by the last header. */
+static bool has_capital_keys(const struct reply *reply)
+{
+    for (const struct reply_line *line = reply->end; line > reply->lines;) {
+        const struct heading heading = heading_of(--line);
+        if (heading.kind >= HEADING_ARRAY)
+            return starts_with_capital(heading.key);
+    }
+    return false;
+}
+
 /* "Output:" and "Note: two were left out." are fields only among their like, or in a fence. */
-static bool is_remark(const struct reply *reply, const struct run *run,
+static bool is_remark(const struct reply *reply, const struct run *run, bool capitals,
                       const struct reply_line *line, const struct heading *heading)
 {
-    if (line->in_fence || run->capitals || !starts_with_capital(heading->key))
+    if (line->in_fence || !starts_with_capital(heading->key))
         return false;
     if (heading->value.length == 0)
         return !has_children(reply, line) || line[1].after_blank;
-    return text_ends_sentence(heading->value) ||
-           (run->weight >= WEIGHT_ARRAY && span_find(heading->value, ' '));
+    return !capitals && (text_ends_sentence(heading->value) ||
+                         (run->weight >= WEIGHT_ARRAY && span_find(heading->value, ' ')));
 }
 
-static bool is_toon(const struct reply *reply, const struct run *run, const struct reply_line *line,
-                    const struct heading *heading)
+static bool is_toon(const struct reply *reply, const struct run *run, bool capitals,
+                    const struct reply_line *line, const struct heading *heading)
 {
     const struct reply_line *const first = run->block.first;
     if (first && !line->is_fence && line->indent > first->indent)
@@ -43,7 +53,7 @@ static bool is_toon(const struct reply *reply, const struct run *run, const stru
         return true;
     if (heading->kind == HEADING_NONE || heading->dashed || heading->loose)
         return span_is(line->text, "[]");
-    return heading->kind == HEADING_ARRAY || !is_remark(reply, run, line, heading);
+    return heading->kind == HEADING_ARRAY || !is_remark(reply, run, capitals, line, heading);
 }
 
 /* A table that is written again replaces the one before it. */
@@ -72,11 +82,8 @@ static void extend(const struct reply *reply, struct run *run, const struct repl
         weight = WEIGHT_ARRAY;
     }
     run->weight = weight > run->weight ? weight : run->weight;
-    if (line->indent == run->block.first->indent) {
-        run->capitals = starts_with_capital(heading->key);
-        if (heading->kind == HEADING_TABLE)
-            run->table_key = heading->key;
-    }
+    if (line->indent == run->block.first->indent && heading->kind == HEADING_TABLE)
+        run->table_key = heading->key;
 }
 
 static const struct reply_line *past_json(const struct reply *reply, const struct reply_line *line)
@@ -92,12 +99,13 @@ static const struct reply_line *past_json(const struct reply *reply, const struc
 static struct run find_answer(const struct reply *reply)
 {
     struct run best = { 0 }, run = { 0 };
+    const bool capitals = has_capital_keys(reply);
     struct row row = { .error = reply->error };
     for (const struct reply_line *line = reply->lines; line < reply->end;) {
         const struct heading heading = heading_of(line);
         if (line->text.text[0] == '#' && heading.kind != HEADING_TABLE) {
             line++;
-        } else if (!is_toon(reply, &run, line, &heading)) {
+        } else if (!is_toon(reply, &run, capitals, line, &heading)) {
             run = (struct run){ 0 };
             line = line_opens_json(line) ? past_json(reply, line) : line + 1;
         } else {

@@ -61,15 +61,17 @@ static void take_indentation(struct reply_line *line)
 /* Leaves what follows the thinking, if that ends on this line. Returns whether it goes on. */
 static bool skip_thinking(struct span *text, bool thinking)
 {
-    const bool opens = span_starts(*text, "<think>") || span_starts(*text, "<thinking>");
-    if (!thinking && (!opens || span_find(*text, '|')))
+    if (!thinking && !span_starts(*text, "<think>") && !span_starts(*text, "<thinking>"))
         return false;
-    for (; text->length > 0; *text = span_inside(*text, 1, 0)) {
-        if (span_starts(*text, "</think>") || span_starts(*text, "</thinking>")) {
-            *text = span_trim(span_between(span_find(*text, '>') + 1, span_end(*text)));
+    for (struct span rest = *text; rest.length > 0; rest = span_inside(rest, 1, 0)) {
+        if (!thinking && rest.text[0] == '|')
+            return false; /* a row about the tag */
+        if (span_starts(rest, "</think>") || span_starts(rest, "</thinking>")) {
+            *text = span_trim(span_between(span_find(rest, '>') + 1, span_end(rest)));
             return false;
         }
     }
+    text->length = 0;
     return true;
 }
 
@@ -107,9 +109,9 @@ static bool split_lines(struct reply *reply)
         if (!reply->first_carriage_return && (newline == '\r' || span_ends(line.text, "\r")))
             reply->first_carriage_return = number;
         take_indentation(&line);
-        const char *const start = line.text.text;
+        const size_t length = line.text.length;
         thinking = skip_thinking(&line.text, thinking);
-        if (!reply->first_thought && line.text.text != start)
+        if (!reply->first_thought && line.text.length < length)
             reply->first_thought = number;
         after_blank = span_trim(line.text).length == 0;
         if (after_blank)

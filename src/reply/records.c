@@ -70,12 +70,15 @@ static bool continues(const struct gathering *gathering, const struct reply_line
            is_empty_at(more, column_of_kind(table->columns, COLUMN_FRACTION));
 }
 
-/* In a table that is padded into columns, a broken line may hold the rest of the row above. */
+/* A broken line may hold the rest of the row above, if it hangs under it or the cells are padded.
+ */
 static bool may_be_lost_part(struct gathering *gathering, const struct reply_line *line)
 {
     const struct reply_table *const table = gathering->table;
     struct row *const more = &gathering->more;
-    if (table->form == TABLE_TOON || line->after_blank || (more->count == 1 && !line->unended))
+    if (table->form == TABLE_TOON)
+        return more->count == 1 && !line->after_blank && line->indent > line[-1].indent;
+    if (line->after_blank || (more->count == 1 && !line->unended))
         return false;
     const size_t fraction = column_of_kind(table->columns, COLUMN_FRACTION);
     if (more->count >= table->width && !is_empty_at(more, fraction + more->count - table->width))
@@ -134,6 +137,7 @@ static cJSON *build_record(const struct gathering *gathering, struct row *row)
 {
     const struct record_columns *const columns = gathering->table->columns;
     cJSON *const record = cJSON_CreateObject();
+    row->syntax.quotes = gathering->table->form != TABLE_MARKED; /* for the items of a list */
     for (size_t i = 0; record && i < columns->count; i++) {
         char name[MAX_NAME_BYTES + 1];
         const struct span given =
@@ -201,7 +205,7 @@ void records_from_rows(const struct reply *reply, const struct reply_table *tabl
                       read ? build_record(&gathering, row) : NULL, records);
     }
     if (table->form == TABLE_TOON)
-        table_note_layout(reply, table, cursor.rows);
+        table_note_layout(reply, table, &cursor);
     for (size_t i = 0; i < table->width; i++)
         buffer_free(gathering.texts + i);
     buffer_free(&cursor.joined);

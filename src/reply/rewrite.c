@@ -112,7 +112,7 @@ static void write_table(struct rewriter *rewriter, const struct reply_table *tab
     size_t usable = 0;
     while (table_next_row(reply, table, &cursor, row))
         usable += is_usable(table, &cursor, row);
-    table_note_layout(reply, table, cursor.rows);
+    table_note_layout(reply, table, &cursor);
     write_heading(rewriter, table->head, &table->heading, usable);
 
     const size_t levels = table->heading.dashed ? 2 : 1;

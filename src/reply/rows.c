@@ -70,14 +70,12 @@ bool table_fit(const struct reply_table *table, struct span text, struct row *ro
                     row->count == 1 ? "" : "s", table->width);
 }
 
-static uint32_t head_indent(const struct reply_table *table)
-{
-    return table->head->indent + (table->heading.dashed ? 2 : 0);
-}
-
+/* After a header on an item's line, the item's other fields stand halfway to the rows. */
 static bool is_under_head(const struct reply_table *table, const struct reply_line *line)
 {
-    return table->form == TABLE_TOON && line->indent > head_indent(table);
+    const uint32_t head = table->head->indent, first = table->first->indent;
+    const uint32_t fields = table->heading.dashed && first >= head + 4 ? (head + first) / 2 : head;
+    return table->form == TABLE_TOON && line->indent > fields;
 }
 
 static size_t count_fitting(const struct reply_table *table, const struct reply_line *limit,
@@ -151,11 +149,15 @@ static bool looks_like_row(const struct reply_table *table, const struct reply_l
     return delimiters > 0 && (owed || adjoins || (full && !sentence));
 }
 
+/* A row may start with #. It takes two of three signs to make a comment: a space after the #, too
+ * few cells, and a count that is right without it. */
 static bool is_comment(const struct reply_table *table, const struct reply_line *line)
 {
-    return line->text.text[0] == '#' &&
-           (table->has_comments || (table->form != TABLE_MARKED && span_starts(line->text, "# ") &&
-                                    count_delimiters(table, line->text, false) + 1 < table->width));
+    if (line->text.text[0] != '#' || table->form == TABLE_MARKED)
+        return false;
+    const bool narrow =
+        table->width == 1 || count_delimiters(table, line->text, false) + 1 < table->width;
+    return span_starts(line->text, "# ") + narrow + table->has_comments >= 2;
 }
 
 void table_survey(struct reply_table *table, const struct reply_line *limit, struct row *row)
@@ -169,7 +171,8 @@ void table_survey(struct reply_table *table, const struct reply_line *limit, str
     for (const struct reply_line *line = table->first; line < limit && !line->is_fence; line++) {
         const enum heading_kind kind = heading_of(line).kind;
         const size_t delimiters = count_delimiters(table, line->text, true);
-        const bool aside = line->after_blank && delimiters == 0 && table->width > 1;
+        const bool none_due = table->heading.counted && table->heading.count == 0;
+        const bool aside = (line->after_blank || none_due) && delimiters == 0 && table->width > 1;
         if (is_comment(table, line))
             continue;
         if (kind == HEADING_TABLE)
@@ -203,7 +206,10 @@ static bool join_lines(const struct reply_table *table, struct row_cursor *curso
         deeper &= line == first || line->indent > first->indent;
         if (line > first && (line->after_blank || !(deeper || table->fit)))
             break;
-        if (!buffer_append(joined, " ", line > first) ||
+        const bool in_cell =
+            line > first && line->text.text[0] != table->delimiter &&
+            (table->delimiter == ',' || span_end(line[-1].text)[-1] != table->delimiter);
+        if (!buffer_append(joined, " ", in_cell) ||
             !buffer_append(joined, line->text.text, line->text.length))
             return error_memory(row->error);
         const struct span text = { joined->bytes, joined->length };
@@ -224,6 +230,8 @@ static void read_row(const struct reply_table *table, struct row_cursor *cursor,
     if (table_fit(table, line->text, row)) {
         const struct span start = span_trim(row->cells->raw);
         const bool negative = start.length > 1 && is_digit(start.text[1]);
+        if (table->has_comments && !table->fit && line->text.text[0] == '#')
+            row_fail(row, "by the header's count it is a comment");
         if (table->form == TABLE_TOON && row->cells->form == CELL_BARE &&
             (span_find(start, ':') || span_starts(start, "#") ||
              (span_starts(start, "-") && !negative)))
@@ -243,6 +251,15 @@ static void read_row(const struct reply_table *table, struct row_cursor *cursor,
     row->fault = fault;
 }
 
+/* A level is two spaces or four, and a header on an item's line stands a level in. */
+static bool is_ragged(const struct reply_table *table, const struct reply_line *line)
+{
+    const uint32_t levels = table->heading.dashed ? 2 : 1;
+    const uint32_t depth = line->indent - table->head->indent;
+    return (depth != 2 * levels && depth != 4 * levels) || line->indent + 1 != line->column ||
+           (line->indent != table->first->indent && table->first->text.text[0] != '#');
+}
+
 bool table_next_row(const struct reply *reply, const struct reply_table *table,
                     struct row_cursor *cursor, struct row *row)
 {
@@ -251,6 +268,10 @@ bool table_next_row(const struct reply *reply, const struct reply_table *table,
     if (cursor->next >= table->end)
         return false;
     cursor->line = cursor->next++;
+    if (!cursor->ragged && is_ragged(table, cursor->line))
+        cursor->ragged = cursor->line;
+    if (!cursor->parted && cursor->rows > 0 && cursor->line->after_blank)
+        cursor->parted = cursor->line;
     cursor->rows++;
     read_row(table, cursor, row);
     return !error_failed(reply->error);
@@ -267,21 +288,14 @@ bool table_row_seems_cut(const struct reply_table *table, const struct row_curso
     return cursor->rows < table->heading.count || (last->in_fence && !table->heading.counted);
 }
 
-void table_note_layout(const struct reply *reply, const struct reply_table *table, size_t rows)
+void table_note_layout(const struct reply *reply, const struct reply_table *table,
+                       const struct row_cursor *cursor)
 {
-    heading_note(reply, table->head, &table->heading, rows);
-    if (table->delimiter != table->heading.delimiter && rows > 0)
+    heading_note(reply, table->head, &table->heading, cursor->rows);
+    if (table->delimiter != table->heading.delimiter && cursor->rows > 0)
         reply_note(reply, table->head, "the header's delimiter is not the rows'");
-    const struct reply_line *ragged = NULL, *gap = NULL;
-    for (const struct reply_line *line = table->end; line-- > table->first;) {
-        const uint32_t depth = line->indent - head_indent(table);
-        if (line->text.text[0] != '#' && (line->indent != table->first->indent || depth != 2))
-            ragged = line;
-        if (line->after_blank && line > table->first)
-            gap = line;
-    }
-    if (ragged)
-        reply_note(reply, ragged, "a row is not indented by one level");
-    if (gap)
-        reply_note(reply, gap, "a blank line between rows");
+    if (cursor->ragged)
+        reply_note(reply, cursor->ragged, "a row is not indented by one level");
+    if (cursor->parted)
+        reply_note(reply, cursor->parted, "a blank line between rows");
 }

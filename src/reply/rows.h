@@ -42,9 +42,10 @@ bool table_fit(const struct reply_table *table, struct span text, struct row *ro
 
 /* Zeroed, with `next` at the table's first line, it is at the start. */
 struct row_cursor {
-    const struct reply_line *line, *next; /* the row's first line, and the one after its last */
-    size_t rows;                          /* so far, with this one */
-    struct buffer joined;                 /* for the caller to free */
+    const struct reply_line *line, *next;     /* the row's first line, and the one after its last */
+    size_t rows;                              /* so far, with this one */
+    const struct reply_line *ragged, *parted; /* the first rows to be misplaced in each way */
+    struct buffer joined;                     /* for the caller to free */
 };
 
 /* False after the last row. A row that cannot be read has a fault. */
@@ -55,7 +56,8 @@ bool table_next_row(const struct reply *reply, const struct reply_table *table,
 bool table_row_seems_cut(const struct reply_table *table, const struct row_cursor *cursor,
                          const struct row *row);
 
-/* Notes what differs from TOON in the header and the layout, given how many rows there were. */
-void table_note_layout(const struct reply *reply, const struct reply_table *table, size_t rows);
+/* Notes what differs from TOON in the header and the layout, after the last row. */
+void table_note_layout(const struct reply *reply, const struct reply_table *table,
+                       const struct row_cursor *cursor);
 
 #endif

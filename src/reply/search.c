@@ -105,11 +105,9 @@ static bool opens_with_heading(struct search *search, const struct heading *head
         found->table.heading.counted = true;
     else if (heading->value.length > 0)
         return false;
-    if (next < search->reply->end && line_is_item(next) && !span_find(next->text, '|'))
-        found->listed = heading_of(next).kind != HEADING_NONE &&
-                        rule_named(search->rules, heading_of(next).key);
-    else if (next < search->reply->end && line_is_item(next))
-        found->listed = rule_named(search->rules, heading_of(next).key);
+    if (next < search->reply->end && line_is_item(next))
+        found->listed = rule_named(search->rules, heading_of(next).key) ||
+                        (ours && heading->kind == HEADING_ARRAY && !span_find(next->text, '|'));
     return found->listed || (ours && (heading->kind == HEADING_ARRAY || heading->value.length > 0));
 }
 
@@ -181,8 +179,8 @@ static bool find_headed(struct search *search)
     const struct reply *const reply = search->reply;
     const struct reply_line *best = NULL, *best_limit = NULL, *limit = reply->end;
     unsigned best_rank = 0;
-    for (const struct reply_line *line = reply->end; line-- > reply->lines;) {
-        if (!opens_table(search, line)) {
+    for (const struct reply_line *line = reply->end; line > reply->lines;) {
+        if (!opens_table(search, --line)) {
             limit = line == search->foreign && line->after_blank ? line : limit;
             continue;
         }
@@ -205,6 +203,8 @@ static bool is_headless_row(struct search *search, const struct reply_line *line
 {
     struct reply_table *const table = &search->found.table;
     begin(search, line, TABLE_HEADLESS);
+    if (line_opens_json(line) || span_starts(heading_of(line).key, "\""))
+        return false;
     for (const char *delimiter = "|\t,"; *delimiter; delimiter++) {
         table->delimiter = *delimiter;
         if (span_find(line->text, *delimiter) && table_fit(table, line->text, &search->row))
@@ -249,7 +249,8 @@ static void note_columns(const struct search *search)
     if (named && !columns_are_exact(&found->columns))
         reply_note(search->reply, table->head, "the columns differ in name, order or number");
     if (table->form == TABLE_HEADLESS)
-        reply_note(search->reply, table->head, "the header is missing");
+        reply_note(search->reply, table->head,
+                   named ? "the header is only names" : "the header is missing");
     else if (!named && table->form == TABLE_TOON && !found->listed && table->row_lines > 0)
         reply_note(search->reply, table->head, "the header has no column names");
     if (table->first > table->head + (table->form == TABLE_TOON || !named ? 1 : 2))

@@ -182,23 +182,36 @@ static bool place_surplus(const struct record_columns *columns, struct row *row)
            place_cells(columns, row, 0, anchor, 0, column, real);
 }
 
+/* One delimiter is spaced as in a sentence, and the last is not spaced at all. */
+static bool splits_sentence(const struct row *row)
+{
+    const enum spacing in_prose = row->syntax.delimiter == ',' ? SPACING_AFTER : SPACING_BOTH;
+    return row_spacing(row, 0) == in_prose && row_spacing(row, 1) == SPACING_NONE &&
+           row_spacing(row, row->count - 2) == SPACING_NONE && row->cells[0].form == CELL_BARE &&
+           row->cells[1].form == CELL_BARE;
+}
+
 /* A row can have the right number of cells by luck: one lost and one gained, or a line of prose.
- * An anchor in its place rules that out; without one, nothing else may look amiss. */
+ * Without an anchor in its place, nothing else may look amiss. */
 static bool is_aligned(const struct reply_table *table, const struct row *row)
 {
     const struct record_columns *const columns = table->columns;
     const size_t column = column_of_kind(columns, COLUMN_ANCHOR);
+    if (splits_sentence(row))
+        return false;
     if (column == columns->count || table->form == TABLE_MARKED ||
         starts_as_anchor(columns, row->cells[column].raw))
         return true;
     if (table->form == TABLE_HEADLESS && !columns->names[0].text)
         return false;
     const struct span source = span_trim(row->cells[column].raw);
-    const bool wordy = span_find(source, ' ') || span_find(source, ',');
+    const bool address = span_find(source, '/') && !span_find(source, ' ');
+    const bool displaced = source.length > 0 && !address;
     for (size_t i = 0; i < row->count; i++) {
         const struct span text = span_trim(row->cells[i].raw);
         const bool listed = columns->rule[i] && columns->rule[i]->kind == COLUMN_LIST;
-        if ((wordy && is_anchor(columns, text)) || (listed && span_starts(text, "0.")) ||
+        if ((displaced && i > column && is_anchor(columns, text)) ||
+            (listed && span_starts(text, "0.")) ||
             (i + 1 < row->count && row_spacing(row, i) != row_spacing(row, 0)))
             return false;
     }

@@ -7,7 +7,11 @@
 
 bool fraction_spell(struct span text, char number[FRACTION_SIZE])
 {
-    text = text_strip(text, "*`\" ");
+    text = span_trim(span_inside(text, 0, span_ends(text, "```") ? 3 : 0));
+    /* A mark on one side only may have opened before the row's first cell. */
+    while (text.length > 2 && byte_is_among(text.text[0], "*`\"") &&
+           text.text[0] == text.text[text.length - 1])
+        text = span_inside(text, 1, 1);
     const bool percent = span_ends(text, "%");
     text = span_trim(span_inside(text, 0, percent));
     if (text.length + sizeof "0e-2" > FRACTION_SIZE || span_find(text, '\0'))

@@ -1,0 +1,176 @@
+/* The reply reader on cut replies, failing allocations and input made to be slow. */
+#include "base/error.h"
+#include "base/source.h"
+#include "base/span.h"
+#include "check.h"
+#include "facts/fact.h"
+#include "facts/reading.h"
+#include "facts/table.h"
+
+#define HEADER "facts[N|]{title|summary|source|tags|relevance_score}:\n"
+
+static const char facts_json[] =
+    "[{\"title\":\"Café 1\",\"summary\":\"Use a | b, then \\\"c\\\".\",\"source\":\"web\","
+    "\"tags\":[\"x\",\"1\"],\"relevance_score\":0.85},"
+    "{\"title\":\"Two\",\"summary\":\"Wait 0.5 s.\",\"source\":\"review\",\"tags\":[],"
+    "\"relevance_score\":0.15}]";
+
+static void count_finding(void *context, enum reply_finding kind, const struct toon_error *finding)
+{
+    (void)finding;
+    *(size_t *)context += kind == REPLY_DROPPED;
+}
+
+static cJSON *read_facts(struct span text, size_t *dropped, struct toon_error *error)
+{
+    struct memory_source memory = { text.text, text.length, 0 };
+    return facts_read_reply(source_from_memory(&memory),
+                            (struct reply_listener){ count_finding, dropped },
+                            error_begin(error, NULL));
+}
+
+/* Whether the facts are the first `count` of facts_json. */
+static bool are_first(const cJSON *facts, int count)
+{
+    char *const json = toon_print_json(facts, NULL, TOON_JSON_COMPACT, NULL);
+    const bool right =
+        cJSON_GetArraySize(facts) == count && strncmp(json, facts_json, strlen(json) - 1) == 0;
+    free(json);
+    return right;
+}
+
+/* Each ends with a row whose score, cut to 0.1, only the count or a closing pipe can expose. */
+static const char *const replies[][2] = {
+    { "pipes", "Sure:\n```toon\nfacts[3|]{title|summary|source|tags|relevance_score}:\n"
+               "  Café 1|\"Use a | b, then \\\"c\\\".\"|web|x,1|0.85\n"
+               "  Two|Wait\n    0.5 s.|review||0.15\n" },
+    { "commas",
+      "facts[3]{title,summary,source,tags,relevance_score}:\n"
+      "  Café 1,Use a | b, then \"c\".,web,\"x,1\",85%\n  Two,Wait 0.5 s.,review,,0.15\n" },
+    { "other columns", "facts[3|]{score|source|tags|title|summary}:\n"
+                       "  0.85|web|[x, 1]|Café 1|Use a | b, then \"c\".\n"
+                       "  0.15|review||Two|Wait 0.5 s.\n" },
+    { "a list", "facts[3]:\n  - title: Café 1\n    summary: \"Use a | b, then \\\"c\\\".\"\n"
+                "    source: web\n    tags[2]: x,1\n    relevance_score: 0.85\n  - title: Two\n"
+                "    summary: Wait 0.5 s.\n    source: review\n    relevance_score: 0.15\n" },
+    { "Markdown", "| title | summary | source | tags | score |\n|-|-|-|-|-|\n"
+                  "| Café 1 | Use a \\| b, then \"c\". | web | x, 1 | 0.85 |\n"
+                  "| Two | Wait 0.5 s. | review | | 0.15 |\n" },
+};
+
+static void test_cuts(const char *name, struct span reply)
+{
+    bool right = true;
+    for (size_t length = 0, dropped = 0; length <= reply.length && right; length++) {
+        struct toon_error error;
+        cJSON *const facts = read_facts((struct span){ reply.text, length }, &dropped, &error);
+        right = facts ? are_first(facts, length == reply.length ? 2 : cJSON_GetArraySize(facts))
+                      : error.status == TOON_EINPUT && length < reply.length;
+        if (!right)
+            printf("# cut after: %.*s\n", (int)length, reply.text);
+        cJSON_Delete(facts);
+    }
+    check(right, "no cut of a reply with %s gives a wrong fact", name);
+}
+
+static size_t allocations_left;
+
+static void *scarce_malloc(size_t size)
+{
+    return allocations_left-- == 0 ? NULL : malloc(size);
+}
+
+static void test_scarcity(const char *name, struct span reply)
+{
+    bool right = true;
+    for (size_t failing = 0, done = 0, dropped = 0; !done; failing++) {
+        struct toon_error error;
+        allocations_left = failing;
+        cJSON_InitHooks(&(cJSON_Hooks){ scarce_malloc, free });
+        cJSON *const facts = read_facts(reply, &dropped, &error);
+        cJSON_InitHooks(NULL);
+        done = allocations_left <= failing;
+        right &= done ? facts && are_first(facts, 2) : !facts && error.status == TOON_ENOMEM;
+        cJSON_Delete(facts);
+    }
+    check(right, "every failed allocation in a reply with %s is reported", name);
+}
+
+/* At this size, work that is quadratic takes minutes. */
+static void test_repetition(const char *start, const char *piece)
+{
+    enum { SIZE = 256 << 10 };
+    static const char good[] = "\n\n" HEADER "  T|S|web|a|1\n";
+    struct buffer reply = { 0 }, toon = { 0 };
+    buffer_append(&reply, start, strlen(start));
+    while (reply.length < SIZE)
+        buffer_append(&reply, piece, strlen(piece));
+    size_t dropped = 0;
+    struct toon_error error;
+    cJSON_Delete(read_facts((struct span){ reply.bytes, reply.length }, &dropped, &error));
+    buffer_append(&reply, good, strlen(good));
+    cJSON *const facts = read_facts((struct span){ reply.bytes, reply.length }, &dropped, &error);
+    struct memory_source memory = { reply.bytes, reply.length, 0 };
+    uint8_t indent = 0;
+    reply_mend(source_from_memory(&memory), &indent,
+               (struct reply_listener){ count_finding, &dropped }, &toon, &error);
+    check(cJSON_GetArraySize(facts) == 1 && error.status <= TOON_EINPUT,
+          "a table is found after 256 KiB of '%.*s'", (int)strcspn(piece, "\n"), piece);
+    cJSON_Delete(facts);
+    buffer_free(&reply);
+    buffer_free(&toon);
+}
+
+static void test_old_entries(void)
+{
+    static const char json[] = "[{\"title\":7,\"key_concepts\":[\"a\",2]},null]";
+    cJSON *const entries = toon_parse_json(json, strlen(json), NULL);
+    struct toon_error error = { .status = TOON_OK };
+    struct buffer table = { 0 };
+    fact_table_write(entries, buffer_sink(&table), &(struct fact_table_options){ 0 }, &error);
+    check(span_ends((struct span){ table.bytes, table.length },
+                    "\n7 |  | unknown | a, 2 |\n |  | unknown |  |"),
+          "entries of any shape give the cells they have");
+    cJSON_Delete(entries);
+    buffer_free(&table);
+}
+
+static void test_doubles(void)
+{
+    static const char json[] = "{\"id\":1,\"relevance_score\":0.5,\"tags\":[2038],"
+                               "\"summary\":\"S\",\"title\":\"T\"}";
+    cJSON *const fact = toon_parse_json(json, strlen(json), NULL);
+    struct toon_error error = { .status = TOON_OK };
+    const bool normal = fact_normalise(fact, &error);
+    char *const text = toon_print_json(fact, NULL, TOON_JSON_COMPACT, NULL);
+    check(normal && fact_score(fact) == 0.5 &&
+              strcmp(text, "{\"title\":\"T\",\"summary\":\"S\",\"source\":\"unknown\","
+                           "\"tags\":[\"2038\"],\"relevance_score\":0.5,\"id\":1}") == 0,
+          "a fact whose numbers are doubles is normalised, with its other fields last");
+    free(text);
+    cJSON_Delete(fact);
+}
+
+int main(void)
+{
+    static const char *const repetitions[][2] = {
+        { HEADER, "\"a \"|" },
+        { HEADER, "  a|b\n" },
+        { "", HEADER },
+        { "", "a[1]{b}:\n" },
+        { "", "T|S|web|a|1\nProse.\n" },
+        { "", "[{" },
+        { "", "# extracted_facts\n```\n" },
+        { "facts[1]:\n", "  - title: a\n" },
+        { "# extracted_facts\nT|S|web|a|1\n", "|more|||\n" },
+    };
+    for (size_t i = 0; i < sizeof replies / sizeof *replies; i++) {
+        test_cuts(replies[i][0], span_of(replies[i][1]));
+        test_scarcity(replies[i][0], span_of(replies[i][1]));
+    }
+    for (size_t i = 0; i < sizeof repetitions / sizeof *repetitions; i++)
+        test_repetition(repetitions[i][0], repetitions[i][1]);
+    test_old_entries();
+    test_doubles();
+    return check_finish();
+}
