@@ -95,18 +95,15 @@ note() {
     printf '%s: %s\n' "$program" "$1" >>"$work/notes"
 }
 
-# The cut row is the one that changes when the last line goes. In an aligned table that line may
-# also be the start of a continuation, so there a fact is whole only if another follows it.
+# A row may span lines, so the cut one is whichever changes when the last line of text goes.
 drop_cut_row() {
-    local aligned=false
-    ! grep -aq '  |' "$work/reply" || aligned=true
     LC_ALL=C awk '{ lines[NR] = $0 } /[^ \t\r|]/ { last = NR }
         END { for (i = 1; i < last; i++) print lines[i] }' <"$work/reply" |
         "$decoder" --facts >"$work/shorter" 2>/dev/null
-    jq --slurpfile shorter "$work/shorter" --argjson aligned "$aligned" \
-        'if $aligned then .[:-1] else . end | . - (. - ($shorter[0] // []))' \
+    jq --slurpfile shorter "$work/shorter" '. - (. - ($shorter[0] // []))' \
         <"$work/facts" >"$work/whole" || return
-    cmp -s "$work/facts" "$work/whole" || note 'warning: dropped a row: max_tokens cut it off'
+    [ "$(wc -l <"$work/facts")" -eq "$(wc -l <"$work/whole")" ] ||
+        note 'warning: dropped a row: max_tokens cut it off'
     mv "$work/whole" "$work/facts"
     [ "$(<"$work/facts")" != '[]' ]
 }

@@ -155,6 +155,8 @@ no_work_folder() {
     [ "$(jq -r '.[1].summary' <<<"$output")" = 'Has ,] and {" in it.' ]
     replying $'\xef\xbb\xbf'"Here: [$one,]"$'\r'
     stores One
+    replying "[$one] is all." '[] would be too little.'
+    stores One
     replying "$one" "$two"
     stores 'One;Two'
     replying "[$one]" 'Correction:' "[$two]"

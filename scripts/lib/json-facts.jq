@@ -10,7 +10,8 @@ def is_list: is_envelope or (type == "array" and (length == 0 or any(.[]; is_fac
 def tokens:
     split("\n")[] | ("\n", scan("\"(?:[^\"\\\\]|\\\\.)*\"|[\\[\\]{},:\"]|[^\\s\\[\\]{},:\"]+")), "\n";
 
-# A value counts if it has its lines to itself, but for a fence or an introducing colon.
+# A value counts if it starts a line, or follows a colon and ends one. JSON that is quoted in the
+# middle of a sentence or of a table's row does not.
 def is_edge: . == "\n" or startswith("```");
 
 # In the state below, `open` holds the text so far of each open container, and `safe` is the value
@@ -24,7 +25,7 @@ def close($bracket; $ends_line):
     | .open |= .[:-1]
     | if .open == [] then
         .safe = null
-        | if $ends_line then .found += [{ how: "mended", value: ($text | parsed) }] else . end
+        | if .starts_line or $ends_line then .found += [{ how: "mended", value: ($text | parsed) }] else . end
     elif $bracket == "}" and (.open | closers | . == "]" or . == "]}") then
         # A malformed fact becomes null, and costs the others nothing.
         .open[-1] += (if $text | parsed then $text else "null" end)
@@ -36,13 +37,16 @@ def candidates:
     [tokens] as $tokens
     | def next_word($i): first($tokens[range($i + 1; $tokens | length)] | select(. != "\n")) // "";
       def starts_value($i):
-        ($tokens[$i - 1] | is_edge or . == ":")
-        and ($tokens[$i] + next_word($i)[:1] | . == "[{" or . == "{\"" or (. == "[]" and $tokens[$i - 1] != ":"));
+        ($tokens[$i] + next_word($i)[:1]) as $start
+        | if $start == "[]" then all($tokens[$i - 1, $i + 2]; is_edge)
+          else ($start == "[{" or $start == "{\"") and ($tokens[$i - 1] | is_edge or . == ":") end;
     reduce range($tokens | length) as $i ({ open: [], found: [] };
         $tokens[$i] as $token
         | if $token == "\n" then .
         elif $token == "[" or $token == "{" then
-            if .open != [] or starts_value($i) then .open += [$token] else . end
+            if .open != [] then .open += [$token]
+            elif starts_value($i) then .open = [$token] | .starts_line = ($tokens[$i - 1] | is_edge)
+            else . end
         elif .open == [] then .
         elif $token | startswith("```") then give_up
         elif $token == "]" or $token == "}" then

@@ -29,12 +29,16 @@ stop_process_groups() {
 # run_model_in_time PROMPT REPLY: timeout(1) is not everywhere. Job control gives the model a
 # process group, so that what it starts is stopped with it.
 run_model_in_time() {
-    local model watchdog status=0
+    local model watchdog waited status=0
     set -m
     run_model <"$1" >"$2" 2>"$2.stderr" &
     model=$!
     {
-        sleep "$model_time_limit"
+        # If the script is killed outright, this must not outlast the model and hit a stranger.
+        for ((waited = 0; waited < model_time_limit; waited++)); do
+            sleep 1
+            kill -0 "$model" || exit
+        done
         : >"$2.late"
         kill -KILL -- "-$model" || kill -KILL "$model"
     } </dev/null >/dev/null 2>&1 &

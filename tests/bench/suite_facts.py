@@ -2,6 +2,7 @@
 import itertools
 import json
 import random
+import shlex
 import string
 import uuid
 from pathlib import Path
@@ -10,13 +11,9 @@ from harness import MIB, Bench, print_table
 
 ENTRIES = 100_000
 
-# Each run must store new facts, so the process id is part of them.
-MODEL = """printf '%s\\n' 'facts[2|]{title|summary|source|tags|relevance_score}:' \
-    "  Set a timeout $$|One slow host used up the pool. Set timeouts.|review|http,timeout|0.9" \
-    "  Retry with a key $$|A retry charged a card twice. Send a key.|review|retry,payments|0.8" """
-ENVELOPE = """printf '{"type":"result","is_error":false,"stop_reason":"end_turn","result":"%s"}' \
-    "facts[1|]{title|summary|source|tags|relevance_score}:\\n  Fact $$|Set timeouts.|review|a|0.9" """
-JSON = """printf '```json\\n[{"title":"Fact %s","summary":"Set timeouts.","relevance_score":1}]\\n```' $$"""
+# Each run must store a new fact, so the model's process id replaces the @.
+TOON = "facts[1|]{title|summary|source|tags|relevance_score}:\n  Fact @|Set timeouts.|review|http|0.9"
+JSON = json.dumps([{"title": "Fact @", "summary": "Set timeouts.", "relevance_score": 0.9}])
 APPEND = """printf '{"title":"New %s","summary":"Set timeouts.","relevance_score":1}' $$ | fact-store big"""
 
 
@@ -68,9 +65,19 @@ def measure_store(bench: Bench) -> None:
     )
 
 
+def envelope(reply: str) -> str:
+    return json.dumps({"type": "result", "is_error": False, "stop_reason": "end_turn", "result": reply})
+
+
 def measure_script(bench: Bench) -> None:
-    rows = []
-    for name, model in {"TOON": MODEL, "TOON in claude's envelope": ENVELOPE, "fenced JSON": JSON}.items():
+    replies = {
+        "TOON": TOON,
+        "TOON in claude's envelope": envelope(TOON),
+        "JSON in claude's envelope (the fallback)": envelope(JSON),
+    }
+    rows: list[list[str]] = []
+    for name, reply in replies.items():
+        model = "printf %s " + "$$".join(map(shlex.quote, reply.split("@")))
         script = ["fact-extract.sh", "--strict", "word " * 1000, "review", "bench", "small"]
         whole = bench.measure(["env", f"FACT_MODEL_CMD={model}", *script], runs=11).seconds
         alone = bench.measure(["bash", "-c", model], runs=11).seconds
