@@ -1,95 +1,98 @@
 #include "base/escape.h"
 
-#include "base/literal.h"
 #include "base/utf8.h"
 
 enum { UNICODE_ESCAPE = sizeof "\\u0000" - 1 };
 
-static bool read_hex(const char *escape, const char *end, uint32_t *unit)
+/* Above 0xFFFF unless there are four hexadecimal digits. */
+ALWAYS_INLINE uint32_t read_hex(const char *digits)
 {
-    if (end - escape < UNICODE_ESCAPE || escape[0] != '\\' || escape[1] != 'u')
-        return false;
-    *unit = 0;
-    bool valid = true;
-    for (size_t i = 2; i < UNICODE_ESCAPE; i++) {
-        const uint8_t byte = (uint8_t)escape[i];
-        valid &= is_digit(escape[i]) | ((uint8_t)((byte | 0x20) - 'a') < 6);
-        *unit = *unit << 4 | ((byte & 0xFU) + (byte >> 6) * 9U);
-    }
-    return valid;
+    /* One more than each digit's value. */
+    static const uint8_t values[256] = {
+        ['0'] = 1,  ['1'] = 2,  ['2'] = 3,  ['3'] = 4,  ['4'] = 5,  ['5'] = 6,
+        ['6'] = 7,  ['7'] = 8,  ['8'] = 9,  ['9'] = 10, ['a'] = 11, ['b'] = 12,
+        ['c'] = 13, ['d'] = 14, ['e'] = 15, ['f'] = 16, ['A'] = 11, ['B'] = 12,
+        ['C'] = 13, ['D'] = 14, ['E'] = 15, ['F'] = 16,
+    };
+    const uint8_t *const byte = (const uint8_t *)digits;
+    return (values[byte[0]] - 1U) << 12 | (values[byte[1]] - 1U) << 8 |
+           (values[byte[2]] - 1U) << 4 | (values[byte[3]] - 1U);
 }
 
-/* Returns why the escape is refused, or NULL. */
-static const char *decode_unicode(const char **from, const char *end, enum dialect dialect,
-                                  char **to)
+/* These return why the escape is refused, or NULL. */
+ALWAYS_INLINE const char *decode_unicode(const char **from, enum dialect dialect, char **to)
 {
-    uint32_t unit;
-    uint32_t low;
-    if (!read_hex(*from, end, &unit))
+    uint32_t code = read_hex(*from + 2);
+    if (UNLIKELY(code > 0xFFFF))
         return "\\u must be followed by four hexadecimal digits";
-    if (is_high_surrogate(unit) || is_low_surrogate(unit)) {
+    if (is_high_surrogate(code) || is_low_surrogate(code)) {
+        const char *const next = *from + UNICODE_ESCAPE;
         if (dialect != DIALECT_JSON)
             return "TOON has no surrogate escapes; write the character itself";
-        if (!is_high_surrogate(unit) || !read_hex(*from + UNICODE_ESCAPE, end, &low) ||
-            !is_low_surrogate(low))
+        if (!is_high_surrogate(code) || memcmp(next, "\\u", 2) != 0 ||
+            !is_low_surrogate(read_hex(next + 2)))
             return "an unpaired surrogate is not a character";
-        unit = join_surrogates(unit, low);
-        *from += UNICODE_ESCAPE;
+        code = join_surrogates(code, read_hex(next + 2));
+        *from = next;
     }
     *from += UNICODE_ESCAPE;
-    *to += utf8_encode(unit, *to);
+    *to += utf8_encode(code, *to);
     return NULL;
 }
 
-static const char *decode_escape(const char **from, const char *end, enum dialect dialect,
-                                 char **to)
+ALWAYS_INLINE const char *decode_escape(const char **from, enum dialect dialect, char **to)
 {
-    static const char meanings[128] = { ['"'] = '"',  ['\\'] = '\\', ['n'] = '\n', ['r'] = '\r',
+    static const char meanings[256] = { ['"'] = '"',  ['\\'] = '\\', ['n'] = '\n', ['r'] = '\r',
                                         ['t'] = '\t', ['/'] = '/',   ['b'] = '\b', ['f'] = '\f' };
-    const uint8_t letter = end - *from > 1 ? (uint8_t)(*from)[1] : 0;
+    const uint8_t letter = (uint8_t)(*from)[1];
     if (letter == 'u')
-        return decode_unicode(from, end, dialect, to);
-    const bool only_json = letter == '/' || letter == 'b' || letter == 'f';
-    if (letter >= sizeof meanings || !meanings[letter] || (only_json && dialect != DIALECT_JSON))
+        return decode_unicode(from, dialect, to);
+    if (!meanings[letter] ||
+        (dialect != DIALECT_JSON && (letter == '/' || letter == 'b' || letter == 'f')))
         return "unknown escape; a backslash is written \\\\";
     *(*to)++ = meanings[letter];
     *from += 2;
     return NULL;
 }
 
-bool escape_decode(const char *text, size_t length, enum dialect dialect, struct buffer *value,
-                   struct escape_fault *fault)
+bool escape_decode(const char *text, const char *end, enum dialect dialect, struct buffer *value,
+                   struct escape_stop *stop)
 {
-    *fault = (struct escape_fault){ text, NULL };
     value->length = 0;
-    if (!buffer_reserve(value, length))
+    if (!buffer_reserve(value, (size_t)(end - text)))
         return false;
-    const char *const end = text + length;
     char *to = value->bytes;
-    while (text < end && !fault->reason) {
-        fault->at = text;
+    const char *fault = NULL;
+    while (!fault) {
         if (*text == '\\') {
-            fault->reason = decode_escape(&text, end, dialect, &to);
-        } else if ((uint8_t)*text < ' ' && dialect == DIALECT_JSON) {
-            fault->reason = "a control character in a string must be escaped";
-        } else {
-            const char *const stop = scan_to_escape(text + 1);
-            const size_t run = (size_t)((stop < end ? stop : end) - text);
-            memcpy(to, text, run);
+            fault = decode_escape(&text, dialect, &to);
+        } else if (*text != '"' && (uint8_t)*text >= ' ') {
+            const uint64_t found = vector_bits(must_escape(vector_load(text)));
+            const size_t run = lowest_bit(found | UINT64_C(1) << VECTOR_SIZE);
+            memcpy(to, text, VECTOR_SIZE);
             to += run;
             text += run;
+        } else if (*text == '"' || *text == '\n' || text == end) {
+            break;
+        } else if (dialect != DIALECT_JSON) {
+            *to++ = *text++;
+        } else if (*text == '\r') {
+            break;
+        } else {
+            fault = "a control character in a string must be escaped";
         }
     }
     buffer_set_length(value, (size_t)(to - value->bytes));
-    return !fault->reason;
+    *stop = (struct escape_stop){ text, fault };
+    return true;
 }
 
 bool escape_resolve(struct token *token, struct buffer *value, struct toon_error *error)
 {
-    struct escape_fault fault;
+    struct escape_stop stop;
     if (token->spelling != SPELLING_ESCAPED)
         return true;
-    if (!escape_decode(token->text, token->length, DIALECT_TOON, value, &fault))
+    if (!escape_decode(token->text, token->text + token->length, DIALECT_TOON, value, &stop))
         return error_memory(error);
     *token = token_of(TOON_STRING, value->bytes, value->length, SPELLING_RAW);
     return true;
@@ -118,7 +121,7 @@ bool escape_is_needed(const char *text, size_t length)
     return clean_prefix(text, length) < length;
 }
 
-static void write_escape(struct output *output, char byte, enum dialect dialect)
+ALWAYS_INLINE void write_escape(struct output *output, char byte, enum dialect dialect)
 {
     static const char letters[] = { ['"'] = '"',  ['\\'] = '\\', ['\n'] = 'n', ['\r'] = 'r',
                                     ['\t'] = 't', ['\b'] = 'b',  ['\f'] = 'f' };

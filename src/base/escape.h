@@ -32,14 +32,19 @@ ALWAYS_INLINE const char *escape_match_string(const char *quote, struct token *t
     return stop + 1;
 }
 
-struct escape_fault {
-    const char *at;
-    const char *reason; /* NULL if memory ran out */
+struct escape_stop {
+    const char *at;    /* the closing quote, a line's end, the text's end, or the fault */
+    const char *fault; /* NULL unless something there is refused */
 };
 
-/* Replaces the buffer's text with the value of padded text that stood between quotes. */
-bool escape_decode(const char *text, size_t length, enum dialect dialect, struct buffer *value,
-                   struct escape_fault *fault);
+/* An escape takes at most this many bytes, so a fault nearer than that to the end of a window may
+ * be only the cut. */
+enum { LONGEST_ESCAPE = sizeof "\\ud83d\\ude00" - 1 };
+
+/* Replaces the buffer's text with the value of a string whose inside starts at `text`. `end` is
+ * the string's closing quote or the NUL after padded text. False if memory ran out. */
+bool escape_decode(const char *text, const char *end, enum dialect dialect, struct buffer *value,
+                   struct escape_stop *stop);
 
 /* Makes a SPELLING_ESCAPED token SPELLING_RAW, with its text in `value`. */
 bool escape_resolve(struct token *token, struct buffer *value, struct toon_error *error);

@@ -15,12 +15,18 @@ static bool has_text(const struct key *key, const char *text, size_t length)
     return key->length == length && memcmp(key->text, text, length) == 0;
 }
 
+static uint32_t tag_of(uint64_t hash)
+{
+    return (uint32_t)(hash >> 32);
+}
+
 static void index_key(struct key_set *set, size_t index)
 {
-    size_t slot = (size_t)set->keys[index].hash & (set->slot_count - 1);
-    while (set->slots[slot])
+    const uint64_t hash = set->keys[index].hash;
+    size_t slot = (size_t)hash & (set->slot_count - 1);
+    while (set->slots[slot].number)
         slot = (slot + 1) & (set->slot_count - 1);
-    set->slots[slot] = (uint32_t)index + 1;
+    set->slots[slot] = (struct key_slot){ (uint32_t)index + 1, tag_of(hash) };
 }
 
 /* Without memory for the table, searches are slow but still right. */
@@ -28,9 +34,9 @@ static bool update_index(struct key_set *set)
 {
     if (set->indexed == 0 || set->count * 2 > set->slot_count) {
         size_t slot_count = 128;
-        while (slot_count < set->count * 4)
+        while (slot_count < set->count * 3)
             slot_count *= 2;
-        uint32_t *const slots =
+        struct key_slot *const slots =
             array_grow(set->slots, &set->slot_capacity, slot_count, sizeof *slots);
         if (!slots)
             return false;
@@ -52,10 +58,11 @@ static struct key *search(struct key_set *set, const char *text, size_t length, 
         return NULL;
     }
     const size_t mask = set->slot_count - 1;
-    for (size_t slot = (size_t)hash & mask; set->slots[slot]; slot = (slot + 1) & mask) {
-        struct key *const key = set->keys + (set->slots[slot] - 1);
-        if (key->hash == hash && set->slots[slot] <= set->count && has_text(key, text, length))
-            return key;
+    for (size_t i = (size_t)hash & mask; set->slots[i].number; i = (i + 1) & mask) {
+        const struct key_slot slot = set->slots[i];
+        if (slot.tag == tag_of(hash) && slot.number <= set->count &&
+            has_text(set->keys + slot.number - 1, text, length))
+            return set->keys + slot.number - 1;
     }
     return NULL;
 }

@@ -9,6 +9,12 @@
 #include "base/buffer.h"
 #include "base/token.h"
 
+/* Open addressing. Part of the hash is kept here, to spare a visit to each key that is passed. */
+struct key_slot {
+    uint32_t number; /* one more than the key's index; 0 if the slot is free */
+    uint32_t tag;
+};
+
 /* Zeroed, with a seed from hash_seed, it is empty. */
 struct key_set {
     struct key *keys;
@@ -17,7 +23,7 @@ struct key_set {
     size_t capacity;
     uint64_t seed;
     struct buffer text;
-    uint32_t *slots; /* open addressing: 0, or one more than an index into `keys` */
+    struct key_slot *slots;
     size_t slot_count, slot_capacity;
     size_t indexed; /* how many keys are in `slots` */
 };

@@ -26,21 +26,6 @@ size_t utf8_decode(const char *text, size_t length, uint32_t *code_point)
     return size;
 }
 
-size_t utf8_encode(uint32_t code_point, char bytes[UTF8_MAX_BYTES])
-{
-    static const uint8_t lead_bits[] = { 0, 0, 0xC0, 0xE0, 0xF0 };
-    const size_t size = code_point < 0x80      ? 1
-                        : code_point < 0x800   ? 2
-                        : code_point < 0x10000 ? 3
-                                               : 4;
-    for (size_t i = size - 1; i > 0; i--) {
-        bytes[i] = (char)(0x80 | (code_point & 0x3F));
-        code_point >>= 6;
-    }
-    bytes[0] = (char)(lead_bits[size] | code_point);
-    return size;
-}
-
 size_t utf8_boundary(const char *text, size_t offset)
 {
     while (offset > 0 && utf8_is_continuation(text[offset]))

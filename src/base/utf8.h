@@ -32,7 +32,28 @@ static inline uint32_t join_surrogates(uint32_t high, uint32_t low)
 
 /* Returns the bytes of the first character, or 0 if it is ill-formed or cut short. */
 size_t utf8_decode(const char *text, size_t length, uint32_t *code_point);
-size_t utf8_encode(uint32_t code_point, char bytes[UTF8_MAX_BYTES]);
+
+static inline size_t utf8_encode(uint32_t code_point, char bytes[UTF8_MAX_BYTES])
+{
+    if (code_point < 0x80) {
+        bytes[0] = (char)code_point;
+        return 1;
+    }
+    size_t size = 0;
+    if (code_point < 0x800) {
+        bytes[size++] = (char)(0xC0 | code_point >> 6);
+    } else {
+        if (code_point < 0x10000) {
+            bytes[size++] = (char)(0xE0 | code_point >> 12);
+        } else {
+            bytes[size++] = (char)(0xF0 | code_point >> 18);
+            bytes[size++] = (char)(0x80 | (code_point >> 12 & 0x3F));
+        }
+        bytes[size++] = (char)(0x80 | (code_point >> 6 & 0x3F));
+    }
+    bytes[size++] = (char)(0x80 | (code_point & 0x3F));
+    return size;
+}
 
 /* The start of the character that text[offset] belongs to. */
 size_t utf8_boundary(const char *text, size_t offset);

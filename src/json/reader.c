@@ -57,51 +57,42 @@ enum json_step json_next_slowly(struct json_reader *reader, char closer, bool fi
     return input->at < input->end ? JSON_MORE : JSON_DONE;
 }
 
-/* Brings the whole string at `at` into the window, and gives the length between its quotes. */
-static bool measure_string(struct input *input, size_t *length)
+static bool refuse_string(struct input *input, struct escape_stop stop)
 {
-    for (size_t offset = 1;;) {
-        const char *stop = input->at + offset;
-        if (*stop != '\\')
-            stop = scan_to_escape(stop);
-        offset = (size_t)(stop - input->at);
-        if (stop + (*stop == '\\') >= input->end) {
-            if (!input_refill(input))
-                return place_fail(input, input->at, "the input ends inside this string");
-        } else if (*stop == '\\') {
-            offset += 2;
-        } else if (*stop == '"') {
-            *length = offset - 1;
-            return *length <= TOON_MAX_TOKEN || place_too_long(input, input->at);
-        } else if (*stop == '\n' || *stop == '\r') {
-            place_fail(input, input->at, "this string is not closed on its line");
-            return error_hint(input->error, "a line break inside a string is written \\n");
-        } else {
-            offset++;
-        }
-    }
+    if (stop.at + (*stop.at == '\\') == input->end)
+        return place_fail(input, input->at, "the input ends inside this string");
+    if (stop.fault)
+        return place_fail(input, stop.at, "%s", stop.fault);
+    place_fail(input, input->at, "this string is not closed on its line");
+    return error_hint(input->error, "a line break inside a string is written \\n");
 }
 
+/* Starts again whenever the window cuts the string, which refills make a constant factor. */
 static bool read_string(struct json_reader *reader, struct token *token)
 {
     struct input *const input = &reader->input;
-    const char *const end = escape_match_string(input->at, token);
-    if (end) {
-        input->at = end;
-        return true;
+    for (bool last_try = false;; last_try = !input_refill(input)) {
+        const char *const end = escape_match_string(input->at, token);
+        if (end) {
+            input->at = end;
+            return true;
+        }
+        if (!last_try && scan_shared_escapes(input->at + 1) == input->end)
+            continue;
+        struct escape_stop stop;
+        if (!escape_decode(input->at + 1, input->end, DIALECT_JSON, &reader->scratch, &stop))
+            return error_memory(input->error);
+        if (*stop.at == '"') {
+            if ((size_t)(stop.at - input->at - 1) > TOON_MAX_TOKEN)
+                return place_too_long(input, input->at);
+            *token =
+                token_of(TOON_STRING, reader->scratch.bytes, reader->scratch.length, SPELLING_RAW);
+            input->at = stop.at + 1;
+            return true;
+        }
+        if (last_try || input->end - stop.at >= LONGEST_ESCAPE)
+            return refuse_string(input, stop);
     }
-    size_t length = 0;
-    struct escape_fault fault;
-    if (!measure_string(input, &length))
-        return false;
-    if (!escape_match_string(input->at, token)) {
-        if (!escape_decode(input->at + 1, length, DIALECT_JSON, &reader->scratch, &fault))
-            return fault.reason ? place_fail(input, fault.at, "%s", fault.reason)
-                                : error_memory(input->error);
-        *token = token_of(TOON_STRING, reader->scratch.bytes, reader->scratch.length, SPELLING_RAW);
-    }
-    input->at += length + 2;
-    return true;
 }
 
 static bool measure_word(struct input *input, size_t *length)

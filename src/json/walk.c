@@ -76,10 +76,10 @@ bool json_walk(struct toon_source source, struct consumer consumer, struct toon_
     return read;
 }
 
-bool json_skip_value(struct json_reader *reader, size_t depth)
+bool json_skip_container(struct json_reader *reader, size_t depth)
 {
     const struct walk walk = { reader, consumer_of_nothing() };
-    return walk_value(&walk, NULL, depth, 0);
+    return walk_container(&walk, NULL, depth + 1, 0);
 }
 
 enum toon_status toon_read_json(struct toon_source json, struct toon_handler handler,

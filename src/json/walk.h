@@ -8,7 +8,15 @@
 bool json_walk(struct toon_source source, struct consumer consumer, struct toon_listener listener,
                struct toon_error *error);
 
+bool json_skip_container(struct json_reader *reader, size_t depth);
+
 /* Passes the value that comes next, inside `depth` containers. */
-bool json_skip_value(struct json_reader *reader, size_t depth);
+ALWAYS_INLINE bool json_skip_value(struct json_reader *reader, size_t depth)
+{
+    const char first = json_peek(reader);
+    struct token ignored;
+    return json_is_container(first) ? json_skip_container(reader, depth)
+                                    : json_read_scalar(reader, first, &ignored);
+}
 
 #endif

@@ -3,36 +3,25 @@
 #include "base/place.h"
 #include "toon/decode/lines.h"
 
-static const char *closing_quote(const char *text, const char *end)
-{
-    for (const char *at = text + 1; at < end; at += *at == '\\' ? 2 : 1) {
-        if (*at != '\\')
-            at = scan_to_escape(at);
-        if (at < end && *at == '"')
-            return at;
-    }
-    return NULL;
-}
-
 static bool parse_quoted(struct decoder *decoder, const char *text, size_t length,
                          struct token *string)
 {
     struct input *const input = &decoder->input;
     if (escape_match_string(text, string) == text + length)
         return true;
-    const char *const closing = closing_quote(text, text + length);
-    if (!closing)
+    if (length > TOON_MAX_TOKEN + 2)
+        return place_too_long(input, text);
+    struct escape_stop stop;
+    if (!escape_decode(text + 1, input->end, DIALECT_TOON, &decoder->scratch, &stop))
+        return error_memory(input->error);
+    if (stop.fault)
+        return place_fail(input, stop.at, "%s", stop.fault);
+    if (*stop.at != '"')
         return place_fail(input, text, "this string is not closed on its line");
-    if (closing + 1 < text + length) {
-        place_fail(input, closing + 1, "text after the closing quote");
+    if (stop.at + 1 < text + length) {
+        place_fail(input, stop.at + 1, "text after the closing quote");
         return error_hint(input->error, "quote the whole text, and write \\\" for a quote in it");
     }
-    if (length - 2 > TOON_MAX_TOKEN)
-        return place_too_long(input, text);
-    struct escape_fault fault;
-    if (!escape_decode(text + 1, length - 2, DIALECT_TOON, &decoder->scratch, &fault))
-        return fault.reason ? place_fail(input, fault.at, "%s", fault.reason)
-                            : error_memory(input->error);
     *string = token_of(TOON_STRING, decoder->scratch.bytes, decoder->scratch.length, SPELLING_RAW);
     return true;
 }

@@ -41,7 +41,7 @@ ALWAYS_INLINE const char *token_match_unquoted(const char *text, char delimiter,
     if (token_may_be_number(*text)) {
         const size_t length = number_match_canonical(text);
         *value = token_of(TOON_NUMBER, text, length, SPELLING_CLEAN);
-        if (LIKELY(length && (text[length] == delimiter || text[length] == '\n')))
+        if (LIKELY(length && (text[length] == delimiter || (uint8_t)text[length] < ' ')))
             return text + length;
     }
     const char *const end = scan_to_either(text, delimiter, other_stop);
@@ -63,6 +63,10 @@ ALWAYS_INLINE bool token_read_value(struct decoder *decoder, char delimiter, cha
                                          : token_match_unquoted(text, delimiter, other_stop, value);
     if (LIKELY(end && (*end == delimiter || *end == '\n'))) {
         decoder->input.at = end;
+        return true;
+    }
+    if (end && memcmp(end, "\r\n", 2) == 0) {
+        decoder->input.at = end + 1;
         return true;
     }
     /* A copy, so that the caller's token can stay in registers. */
