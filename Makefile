@@ -40,6 +40,9 @@ SHELL_FILES := .ci/run $(wildcard scripts/*.sh scripts/*/*.sh scripts/*/*.bash t
 	tests/*.bats tests/*.bash tests/*/*.sh tests/*/*.bats tests/*/*.bash)
 
 object = $(patsubst %.c,$(B)/obj/%.o,$(1))
+# Copies an archive with a prefix on the names that it defines, but for those that match $(2).
+prefix_symbols = $(NM) -gP $< | awk 'NF > 2 && $$2 != "U" && $$1 !~ /$(2)/ { print $$1, "$(1)" $$1 }' \
+	| sort -u >$@.names && $(OBJCOPY) --redefine-syms=$@.names $< $@
 MAKEFLAGS += --no-print-directory
 JOBS := $(shell getconf _NPROCESSORS_ONLN)
 # Another build, on all cores: $(call variant,NAME,FLAGS) GOALS.
@@ -49,7 +52,8 @@ SANITIZERS = -O1 -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omi
 RUN_TESTS = BIN=$(abspath $(1))/bin VOCAB=$(abspath $(VOCAB)) tests/run.sh
 MODULES = build/node
 
-.PHONY: all programs units demo test sanitize conformance differential bench lint format clean
+.PHONY: all programs units faulty demo test sanitize conformance differential test-remote \
+	test-arm64 coverage fuzz bench lint format install uninstall dist deb distcheck clean
 .SECONDARY:
 .DELETE_ON_ERROR:
 
@@ -59,6 +63,9 @@ all:
 	@$(MAKE) programs
 
 programs: $(B)/libtoon.a $(COMMANDS:%=$(B)/bin/%)
+	@:
+
+faulty: $(if $(filter Linux,$(shell uname)),$(COMMANDS:%=$(B)/faulty/%))
 	@:
 
 units: $(UNITS:%=$(B)/unit/%)
@@ -75,9 +82,7 @@ $(B)/obj/libtoon.a $(B)/obj/libcli.a:
 
 # The same objects, with private names prefixed so that they cannot clash with a program's own.
 $(B)/libtoon.a: $(B)/obj/libtoon.a
-	$(NM) -gP $< | awk 'NF > 2 && $$2 != "U" && $$1 !~ /^(_|toon_)/ { print $$1, "toon__" $$1 }' \
-		| sort -u >$(B)/obj/private-names
-	$(OBJCOPY) --redefine-syms=$(B)/obj/private-names $< $@ || cp $< $@
+	$(call prefix_symbols,toon__,^(_|toon_)) || cp $< $@
 
 $(B)/bin/%: $(B)/obj/src/cli/%.o $(B)/obj/libcli.a $(B)/obj/libtoon.a
 	@mkdir -p $(@D)
@@ -86,6 +91,10 @@ $(B)/bin/%: $(B)/obj/src/cli/%.o $(B)/obj/libcli.a $(B)/obj/libtoon.a
 $(B)/unit/%: $(B)/obj/tests/unit/%.o $(B)/obj/libtoon.a
 	@mkdir -p $(@D)
 	$(LINK) -o $@ $^ $(LIBRARIES)
+
+$(B)/faulty/%: $(B)/obj/src/cli/%.o $(B)/obj/tests/faults/inject.o $(B)/obj/libcli.a $(B)/obj/libtoon.a
+	@mkdir -p $(@D)
+	$(LINK) $(patsubst %,-Xlinker --wrap=%,malloc calloc realloc read write) -o $@ $^ $(LIBRARIES)
 
 $(VOCAB)/verified:
 	VOCAB_DIR='$(VOCAB_DIR)' scripts/vocab.sh $(@D) && touch $@
@@ -115,14 +124,14 @@ demo:
 test:
 	@scripts/deps.sh build test vocabularies
 	@$(MAKE) -s -j$(JOBS) all
-	@$(MAKE) -s -j$(JOBS) units
+	@$(MAKE) -s -j$(JOBS) units faulty
 	@+$(call variant,baseline,-DTOON_NO_AVX2) units
 	@+$(call variant,portable,-DTOON_PORTABLE $(SMALL)) units
 	@$(call RUN_TESTS,$(B)) $(foreach b,$(B) build/baseline build/portable,$(UNITS:%=$(b)/unit/%)) \
 		tests/*.bats
 
 sanitize: all
-	@+$(call variant,sanitize,$(SANITIZERS)) programs units
+	@+$(call variant,sanitize,$(SANITIZERS)) programs units faulty
 	@+$(call variant,sanitize-small,$(SANITIZERS) $(SMALL)) units
 	@SANITIZED=1 $(call RUN_TESTS,build/sanitize) \
 		$(foreach b,sanitize sanitize-small,$(UNITS:%=build/$(b)/unit/%)) tests/*.bats
@@ -139,6 +148,43 @@ $(MODULES)/installed: tests/package.json
 differential: all $(MODULES)/installed
 	@set -e; for suite in $(wildcard tests/differential/*.test.mjs); do \
 		BIN=$(B)/bin MODULES=$(MODULES) DATA='$(DATA)' node $$suite; done
+
+test-remote: all
+	@scripts/deps.sh test remote
+	@$(call RUN_TESTS,$(B)) tests/remote/*.bats
+
+test-arm64: all
+	@scripts/deps.sh test arm64
+	@+tests/arm64.sh build/arm64
+
+coverage: all
+	@scripts/deps.sh test coverage
+	@+$(call variant,coverage,-O0 --coverage) CC=gcc programs units faulty
+	@find build/coverage -name '*.gcda' -exec rm {} +
+	@SANITIZED=1 $(call RUN_TESTS,build/coverage) $(UNITS:%=build/coverage/unit/%) tests/*.bats
+	@tests/coverage.sh build/coverage/obj/src
+
+FUZZ ?= $(patsubst tests/fuzz/%.c,%,$(wildcard tests/fuzz/*.c))
+FUZZ_SECONDS ?= 300
+FUZZING = $(SANITIZERS) -fsanitize=fuzzer-no-link -Wno-missing-prototypes
+fuzz: all
+	@scripts/deps.sh fuzz
+	@+$(call variant,fuzz-twin,$(FUZZING) -DTOON_PORTABLE $(SMALL)) CC=clang build/fuzz-twin/twin.a
+	@+$(call variant,fuzz,$(FUZZING)) CC=clang $(FUZZ:%=build/fuzz/fuzzers/%)
+	@$(MAKE) -k -j$(JOBS) $(FUZZ:%=fuzz-%)
+
+fuzz-%:
+	@mkdir -p build/fuzz/corpus/$*
+	@build/fuzz/fuzzers/$* -max_total_time=$(FUZZ_SECONDS) -timeout=20 -artifact_prefix=build/fuzz/$*- \
+		build/fuzz/corpus/$* tests/fuzz/seeds/$* 2>build/fuzz/$*.log || { tail -n 40 build/fuzz/$*.log; false; }
+	@echo "$*: $$(tail -n 1 build/fuzz/$*.log)"
+
+$(B)/twin.a: $(B)/obj/libtoon.a
+	$(call prefix_symbols,twin_,^_)
+
+$(B)/fuzzers/%: $(B)/obj/tests/fuzz/%.o $(B)/obj/libtoon.a build/fuzz-twin/twin.a
+	@mkdir -p $(@D)
+	$(LINK) -fsanitize=fuzzer -o $@ $^ $(LIBRARIES)
 
 bench: all $(MODULES)/installed
 	@scripts/deps.sh bench run
@@ -169,6 +215,52 @@ build/tidy/%.ok: % .clang-tidy $(filter %.h,$(C_FILES))
 
 format:
 	clang-format -i $(C_FILES)
+
+TO = $(DESTDIR)$(PREFIX)
+SCRIPTS := $(notdir $(wildcard scripts/toon-*.sh scripts/fact-*.sh))
+EVERY_COMMAND := $(MAINS:src/cli/%.c=%) $(SCRIPTS)
+PAGES := $(notdir $(wildcard man/*.[1-8]))
+page_folder = share/man/man$(subst .,,$(suffix $(1)))
+# $(call put,MODE,FOLDER,FILES)
+put = install -d "$(TO)/$(2)" && install -m $(1) $(3) "$(TO)/$(2)"
+
+install: all
+	$(call put,755,bin,$(B)/bin/* $(SCRIPTS:%=scripts/%))
+	$(call put,644,share/toon-tools,$(filter-out %.sh,$(wildcard scripts/lib/*)))
+	$(call put,755,share/toon-tools,scripts/lib/*.sh)
+	$(call put,644,include,src/include/*.h)
+	$(call put,644,lib,$(B)/libtoon.a)
+	sed 's/@VERSION@/$(VERSION)/' scripts/release/libtoon.pc.in >$(B)/libtoon.pc
+	$(call put,644,lib/pkgconfig,$(B)/libtoon.pc)
+	$(foreach n,1 3 5 7,$(call put,644,share/man/man$(n),man/*.$(n)) &&) :
+	$(call put,644,share/doc/toon-tools,LICENSE README.md)
+	$(call put,644,share/zsh/site-functions,scripts/completions/_toon-tools)
+	$(call put,644,share/bash-completion/completions,scripts/completions/toon-tools.bash)
+	for command in $(EVERY_COMMAND); do \
+		ln -sf toon-tools.bash "$(TO)/share/bash-completion/completions/$$command"; done
+
+uninstall:
+	cd "$(TO)" && rm -rf share/toon-tools share/doc/toon-tools && rm -f $(EVERY_COMMAND:%=bin/%) \
+		$(patsubst src/%,%,$(wildcard src/include/*.h)) lib/libtoon.a lib/pkgconfig/libtoon.pc \
+		$(foreach page,$(PAGES),$(call page_folder,$(page))/$(page)) share/zsh/site-functions/_toon-tools \
+		$(patsubst %,share/bash-completion/completions/%,toon-tools.bash $(EVERY_COMMAND))
+
+RELEASE = toon-tools-$(VERSION)
+dist: $(VOCAB)/verified
+	rm -rf build/$(RELEASE) && mkdir -p build/$(RELEASE)/vocab
+	cp -R .ci .clang-format .clang-tidy LICENSE Makefile README.md man scripts src tests build/$(RELEASE)
+	cp $(VOCAB)/*.tiktoken build/$(RELEASE)/vocab
+	cd build && tar -czf $(RELEASE).tar.gz $(RELEASE) && rm -r $(RELEASE)
+
+deb: $(VOCAB)/verified
+	@scripts/deps.sh build package
+	rm -rf build/deb && $(MAKE) -s install DESTDIR=$(abspath build/deb) PREFIX=/usr
+	scripts/release/deb.sh build/deb $(VERSION) build
+
+distcheck: dist deb
+	@scripts/deps.sh test
+	@TARBALL=$(abspath build/$(RELEASE).tar.gz) DEB=$$(echo $(abspath build)/toon-tools_$(VERSION)_*.deb) \
+		$(call RUN_TESTS,$(B)) tests/release/*.bats
 
 clean:
 	rm -rf build

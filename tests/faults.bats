@@ -1,0 +1,87 @@
+#!/usr/bin/env bats
+# Every allocation, read and write of each command fails in turn. Under the sanitizers, a leak
+# on the way out changes the exit status.
+
+load helpers
+
+setup() {
+    common_setup
+    faulty=$BIN/../faulty
+    [ -d "$faulty" ] || skip 'the linker here cannot wrap calls'
+    echo '{"t":[{"a":1.50,"n":{"x":"\u00e9\n"}},{"n":{"x":"\u0000"},"a":2}],"k":0,"k":[[1],{}]}' >../in.json
+    { echo '{' && seq -f '"k%g":1,' 30 && echo '"k":1}'; } >>../in.json
+    toon-encode ../in.json >../in.toon
+    printf 'a.b: 1\na.c[1]{x,x}:\n  1,2\na.b: "\\u0000"\n' >../folded.toon
+    printf 'Here:\nfacts[N]{title|summary|source|tags|relevance_score}:\nA|"b" c|web|x,y|85%%\n' >../reply.txt
+    toon-decode --facts ../reply.txt >../facts.json 2>/dev/null
+    toon-encode --facts ../facts.json >../table.txt
+    seq 6 | jq -c '{path: "p\(.)", content: "text", score: (1 / .), same: true} + if . > 2 then {list: [.]} else {} end' >../chunks.jsonl
+}
+
+# Each run starts in a folder that holds only the old `out`. Facts differ in their id and date.
+attempt() {
+    rm -rf ./* && echo old >out
+    status=0
+    "$faulty/$1" "${@:2}" <"$input" >../stdout 2>../stderr || status=$?
+    result=$(cat ../stdout out store/entries.jsonl 2>/dev/null | sed -E 's/"(id|found_date)": ?"[^"]*"//g')
+    [ -z "$(find . "$TMPDIR" -name '*toon*')" ]
+}
+
+# sweep INPUT COMMAND...: a run gives the right result all the same, or fails and destroys nothing.
+sweep() {
+    input=../$1
+    shift
+    attempt "$@"
+    [ "$status" -eq 0 ]
+    local wanted=$result kind at failures=0
+    FAULT=stutter attempt "$@"
+    [[ $status -eq 0 && $result == "$wanted" ]]
+    for kind in allocation read write; do
+        FAULT=$kind FAULT_COUNT=../count attempt "$@"
+        for ((at = $(<../count); at > 0; at--)); do
+            FAULT=$kind FAULT_AT=$at attempt "$@"
+            [[ $status -eq 0 && $result == "$wanted" ]] && continue
+            failures=$((failures + 1))
+            # What the store has taken stays stored, even if saying so then fails.
+            [[ $status -eq 3 && ! -s ../stdout && ($result == old || $wanted == *"$result") ]] &&
+                grep -qE 'out of memory|Input/output error|No space left' ../stderr && continue
+            echo "$*: $kind $at gave status $status" && cat ../stdout ../stderr && return 1
+        done
+    done
+    [ "$failures" -gt 0 ]
+}
+
+@test "encoding survives each fault" {
+    sweep in.json toon-encode --name all -o out
+    sweep facts.json toon-encode --facts --wrap
+}
+
+@test "decoding and validating survive each fault" {
+    sweep in.toon toon-decode -o out
+    sweep folded.toon toon-decode --no-strict --expand-paths --name a
+    sweep in.toon toon-validate
+    sweep table.txt toon-validate --facts
+}
+
+@test "reading replies survives each fault" {
+    sweep reply.txt toon-decode --facts
+    sweep reply.txt toon-decode --reply --require title
+    sweep table.txt toon-decode --facts
+}
+
+@test "counting, packing and unpacking survive each fault" {
+    needs toon-pack
+    toon-pack --format packed ../chunks.jsonl >../packed.toon
+    sweep packed.toon toon-decode --unpack
+    sweep in.toon toon-count
+    sweep facts.json toon-count --compare
+    sweep chunks.jsonl toon-pack -o out
+    sweep chunks.jsonl toon-pack --rag --max-tokens 40
+}
+
+@test "storing and searching survive each fault" {
+    needs knowledge-search
+    sweep facts.json fact-store store
+    fact-store ../kept <../facts.json
+    sweep facts.json knowledge-search -p ../kept --format toon --max-tokens 200 x
+}

@@ -1,0 +1,64 @@
+#!/usr/bin/env bats
+# Installs from the tarball, the Debian package and a clone, and uses each outside the checkout.
+# TARBALL and DEB name what make has built.
+
+load ../helpers
+
+setup() {
+    local path=$PATH
+    common_setup
+    unset TOON_BIN MAKEFLAGS MFLAGS
+    # Nothing of the checkout is on PATH but the stand-in model, and nothing can be downloaded.
+    mkdir ../offline
+    ln -s "$(type -P false)" ../offline/npm
+    ln -s "$(type -P false)" ../offline/curl
+    PATH=$ROOT/tests/stand-ins:${PWD%/*}/offline:$path
+}
+
+check_installed() {
+    local prefix=$1
+    export PATH=$prefix/bin:$PATH PKG_CONFIG_PATH=$prefix/lib/pkgconfig
+    [ "$(type -P toon-encode)" = "$prefix/bin/toon-encode" ]
+    [ "$(toon-encode <<<'[{"a":1}]' | toon-decode -c)" = '[{"a":1}]' ]
+    [ "$(printf 'hello world' | toon-count)" = 2 ]
+    ln -s "$prefix/bin/fact-extract.sh" hook
+    ./hook 'a review' review general kdb
+    [ "$(jq -s length kdb/entries.jsonl)" -eq 3 ]
+    mkdir json && echo '[1]' >json/a.json
+    toon-batch.sh encode json toon
+    [ "$(cat toon/a.toon)" = '[1]: 1' ]
+
+    gzip -cdf "$prefix"/share/man/man3/libtoon.3* >libtoon.3
+    sed -n '/^#include <stdlib.h>/,/^}/s/^//p' libtoon.3 | sed 's/\\e/\\/g' >example.c
+    "$ROOT/tests/examples.sh" libtoon.3
+    [ -f "$prefix/share/bash-completion/completions/toon-pack" ]
+}
+
+@test "the tarball builds offline, installs under DESTDIR, and uninstalls" {
+    tar -xzf "$TARBALL"
+    make -s -j2 -C toon-tools-* install DESTDIR="$PWD/a stage" PREFIX=/opt/toon
+    mv 'a stage' stage
+    (check_installed "$PWD/stage/opt/toon")
+    make -s -C toon-tools-* uninstall DESTDIR="$PWD/stage" PREFIX=/opt/toon
+    [ -z "$(find stage ! -type d)" ]
+}
+
+@test "the Debian package installs, and this system meets its dependencies" {
+    mkdir -p root/var/lib/dpkg
+    dpkg --root="$PWD/root" --log=/dev/null --force-not-root --force-depends -i "$DEB"
+    depends=$(dpkg-deb -f "$DEB" Depends)
+    [[ $depends == *libc6*libcjson1*libutf8proc*jq* ]]
+    echo 'Source: none' >control
+    dpkg-checkbuilddeps -I -d "$depends" control
+    check_installed "$PWD/root/usr"
+}
+
+@test "a clone builds the filters without vocabularies, and the rest with them" {
+    git -c safe.directory='*' clone -q "file://$ROOT" clone
+    run --separate-stderr make -s -j2 -C clone
+    [[ $status -eq 0 && -x clone/build/bin/toon-decode && ! -e clone/build/bin/toon-count ]]
+    says 'Leaving out toon-count' VOCAB_DIR
+    make -s -j2 -C clone install PREFIX="$PWD/prefix" VOCAB_DIR="$VOCAB"
+    rm -rf clone
+    check_installed "$PWD/prefix"
+}
