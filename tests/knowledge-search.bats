@@ -70,6 +70,14 @@ found() {
     [ "$(knowledge-search -n 1 same | grep -c '"score": 1$')" -eq 1 ]
 }
 
+@test "a few results are the start of all of them" {
+    jq -nc 'range(300) | { title: "t\(.)", summary: ("word " + "pad " * (1 + . * 37 % 41)) }' >"$entries"
+    all=$(found -n 1000 word)
+    for limit in 1 2 7 150 299; do
+        [ "$(found -n "$limit" word)" = "$(cut -d ';' -f "1-$limit" <<<"$all")" ]
+    done
+}
+
 @test "a long query is no trouble" {
     [ "$(found "$(seq 5000) nobody")" = 'Log the id' ]
 }

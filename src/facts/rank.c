@@ -143,15 +143,33 @@ static int compare_hits(const void *first, const void *second)
     return (a->place.start < b->place.start) - (a->place.start > b->place.start);
 }
 
+/* Puts the best `limit` hits first, in order. A common word matches most of the store, so only
+ * hits that reach the best so far are gathered and sorted. */
+static void sort_best(struct ranking *ranking, size_t limit)
+{
+    struct hit *const hits = ranking->hits;
+    size_t gathered = 0;
+    double lowest = 0;
+    for (size_t i = 0; i < ranking->hit_count; i++) {
+        if (hits[i].score >= lowest)
+            hits[gathered++] = hits[i];
+        if (gathered / 2 == limit || i + 1 == ranking->hit_count) {
+            qsort(hits, gathered, sizeof *hits, compare_hits);
+            gathered = gathered < limit ? gathered : limit;
+            lowest = hits[gathered - 1].score;
+        }
+    }
+    ranking->hit_count = gathered;
+}
+
 static cJSON *load_best(struct ranking *ranking, FILE *entries, const struct search *search,
                         struct toon_error *error)
 {
     const double full = score_hits(ranking);
-    if (ranking->hit_count > 0)
-        qsort(ranking->hits, ranking->hit_count, sizeof *ranking->hits, compare_hits);
+    sort_best(ranking, search->limit);
     cJSON *const results = cJSON_CreateArray();
     bool loaded = results != NULL;
-    for (size_t i = 0; loaded && i < ranking->hit_count && i < search->limit; i++) {
+    for (size_t i = 0; loaded && i < ranking->hit_count; i++) {
         const double score = fmax(round(ranking->hits[i].score / full * 1000), 1) / 1000;
         if (score < search->min_score)
             break;

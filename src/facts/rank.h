@@ -6,7 +6,7 @@
 
 struct search {
     const char *query;
-    size_t limit;
+    size_t limit; /* from 1 */
     double min_score;
     struct toon_listener listener; /* warned of each damaged entry */
 };
