@@ -106,7 +106,8 @@ static cJSON *read_data(struct input_file *file, const char *path, struct toon_e
     struct utf16_source utf16;
     if (!utf16_open(&utf16, &source, error))
         return NULL;
-    return unpack_read(source, &options, names_json_lines(path), error);
+    return unpack_read(source, &options,
+                       names_json_lines(path) ? UNPACK_JSON_LINES : UNPACK_NOT_EMPTY, error);
 }
 
 enum exit_status compare_file(const struct comparison *comparison, const char *path)

@@ -95,6 +95,17 @@ static bool toon_is_switched_off(void)
     return value && (strcasecmp(value, "false") == 0 || strcmp(value, "0") == 0);
 }
 
+static void complete_preset(struct pack_settings *settings)
+{
+    struct pack_options *const options = &settings->options;
+    for (size_t i = 0; i < options->choices.fields.count; i++)
+        settings->fields[i] = preset_field(settings->fields[i].name, settings->fields[i].path);
+    if (options->choices.by.path)
+        options->choices.by = preset_field(NULL, options->choices.by.path);
+    if (!options->form.forms && toon_is_switched_off())
+        options->form.forms = 1 << FORM_TEXT;
+}
+
 void pack_settings_read(struct pack_settings *settings, int argc, char **argv)
 {
     enum { FORMAT = LONG_ONLY, NAME, FIELDS, TRUNCATE, ROUND, MAX_TOKENS, BY, FENCE, RAG, EXPLAIN };
@@ -143,7 +154,7 @@ void pack_settings_read(struct pack_settings *settings, int argc, char **argv)
             options->max_tokens = option_count("--max-tokens", 1, INT64_MAX);
             break;
         case BY:
-            options->choices.by = optarg;
+            options->choices.by.path = optarg;
             break;
         case FENCE:
             options->form.fence = true;
@@ -159,8 +170,8 @@ void pack_settings_read(struct pack_settings *settings, int argc, char **argv)
             break;
         }
     }
-    if (options->choices.by && !options->max_tokens)
+    if (options->choices.by.path && !options->max_tokens)
         usage_error("--by needs --max-tokens");
-    if (options->choices.rag && !options->form.forms && toon_is_switched_off())
-        options->form.forms = 1 << FORM_TEXT;
+    if (options->choices.rag)
+        complete_preset(settings);
 }

@@ -7,7 +7,7 @@
 void decode_packed(struct filter *filter, const struct toon_decode_options *options)
 {
     struct toon_error *const error = &filter->error;
-    cJSON *const tree = unpack_read(filter->input.source, options, false, error);
+    cJSON *const tree = unpack_read(filter->input.source, options, UNPACK_ANY, error);
     if (!tree)
         return;
     struct json_writer writer;

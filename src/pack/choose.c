@@ -5,6 +5,9 @@
 #include "base/error.h"
 #include "pack/trim.h"
 
+#define CHUNKS_NAME "contexts"
+#define WEB_NAME "web_results"
+
 enum { RAG_CHARACTERS = 500, RAG_DECIMALS = 2 };
 
 static const struct field chunk_fields[] = { { "path", "path", NULL },
@@ -13,6 +16,13 @@ static const struct field chunk_fields[] = { { "path", "path", NULL },
 static const struct field web_fields[] = { { "title", "title", NULL },
                                            { "url", "url", NULL },
                                            { "content", "content", "snippet" } };
+
+struct field preset_field(const char *name, const char *path)
+{
+    const struct field *const known =
+        strcmp(path, "score") == 0 ? &chunk_fields[2] : &web_fields[2];
+    return (struct field){ name, path, strcmp(path, known->path) == 0 ? known->fallback : NULL };
+}
 
 static struct records records_from(const struct records *records, size_t first, size_t end)
 {
@@ -56,8 +66,8 @@ static bool apply_preset(struct section *section, struct records *records, size_
         records->count--;
     const struct records found = records_from(records, first, records->count);
     const bool web = records_have(found, &web_fields[1]) && !records_have(found, &chunk_fields[0]);
-    if (!section->name)
-        section->name = web ? "web_results" : "contexts";
+    if (!section->name && found.count > 0)
+        section->name = web ? WEB_NAME : CHUNKS_NAME;
     if (section->fields.count == 0) {
         section->fields = (struct fields){ web ? web_fields : chunk_fields, COUNT_OF(web_fields) };
         for (size_t i = 0; i < section->fields.count; i++)
@@ -65,6 +75,20 @@ static bool apply_preset(struct section *section, struct records *records, size_
                 return false;
     }
     return unwrap_records(section, found, error);
+}
+
+/* An input without records has no kind, so it takes the name that is left. */
+static void name_empty_sections(struct section *sections, size_t count)
+{
+    bool has_chunks = false;
+    for (size_t i = 0; i < count; i++)
+        has_chunks |= sections[i].name && strcmp(sections[i].name, CHUNKS_NAME) == 0;
+    for (size_t i = 0; i < count; i++) {
+        if (!sections[i].name) {
+            sections[i].name = has_chunks ? WEB_NAME : CHUNKS_NAME;
+            has_chunks = true;
+        }
+    }
 }
 
 static bool find_records(struct section *section, const struct choices *choices,
@@ -86,18 +110,18 @@ static bool find_records(struct section *section, const struct choices *choices,
 }
 
 /* `by` is a field of the output if one has that name, else a path in the input. */
-static bool note_worth(struct record *record, struct fields fields, const char *by,
+static bool note_worth(struct record *record, struct fields fields, struct field by,
                        struct toon_error *error)
 {
-    const struct field *field = &(struct field){ .path = by };
+    const struct field *field = &by;
     for (size_t i = 0; i < fields.count; i++)
-        if (strcmp(fields.items[i].name, by) == 0)
+        if (strcmp(fields.items[i].name, by.path) == 0)
             field = &fields.items[i];
     const cJSON *const worth = record_field(record->node, field);
     return !worth || (record->worth = cJSON_Duplicate(worth, false)) || error_memory(error);
 }
 
-static bool rank_records(const struct section *section, const char *by, struct records records,
+static bool rank_records(const struct section *section, struct field by, struct records records,
                          struct toon_error *error)
 {
     bool known = false;
@@ -108,7 +132,7 @@ static bool rank_records(const struct section *section, const char *by, struct r
             return false;
         known |= records.items[i].worth != NULL;
     }
-    return known || records_require(records, &(struct field){ .path = by }, error);
+    return known || records_require(records, &by, error);
 }
 
 static bool shorten(const cJSON *record, const struct choices *choices, struct toon_error *error)
@@ -131,10 +155,12 @@ bool choose_records(struct section *sections, size_t count, const struct choices
     for (size_t i = 0; i < count; i++)
         if (!find_records(&sections[i], choices, records, error))
             return false;
+    if (choices->rag)
+        name_empty_sections(sections, count);
     for (size_t i = 0; i < choices->fields.count; i++)
         if (!records_require(*records, &choices->fields.items[i], error))
             return false;
-    if (choices->by && !rank_records(sections, choices->by, *records, error))
+    if (choices->by.path && !rank_records(sections, choices->by, *records, error))
         return false;
     for (size_t i = 0, next = 0; i < count; next = sections[i++].end)
         for (; sections[i].fields.count > 0 && next < sections[i].end; next++)

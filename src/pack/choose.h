@@ -15,7 +15,7 @@ struct choices {
     size_t cut_count;
     bool rounds;
     uint16_t decimals;
-    const char *by; /* or NULL */
+    struct field by; /* no path: by place */
     bool rag;
 };
 
@@ -25,6 +25,9 @@ struct section {
     struct fields fields; /* set by choose_records, as is the next */
     size_t end;           /* of its records */
 };
+
+/* The field with the fallback that the preset knows for it, if any. */
+struct field preset_field(const char *name, const char *path);
 
 /* Edits the data of the sections in place, and lists their records in order. */
 bool choose_records(struct section *sections, size_t count, const struct choices *choices,

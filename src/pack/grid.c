@@ -4,6 +4,7 @@
 
 #include "base/hash.h"
 #include "base/keys.h"
+#include "base/scan.h"
 #include "pack/marker.h"
 
 enum {
@@ -59,9 +60,11 @@ static bool count_fields(const struct survey *survey, const struct grid_column *
 static bool is_rare(const struct survey *survey, const char *name, size_t length, size_t present)
 {
     const size_t half_absent = (survey->rows - present) / 2;
-    return present * 3 < half_absent &&
-           (present * (length + 2) < half_absent ||
-            present * (page_count(survey->page, name, length) + 2) < half_absent);
+    if (present * 3 >= half_absent)
+        return false;
+    length = scan_valid_utf8(name, length); /* stops at KEY_NUL */
+    return present * (length + 2) < half_absent ||
+           present * (page_count(survey->page, name, length) + 2) < half_absent;
 }
 
 /* Changes each key's value to its column's number from 1, or to 0 for the other fields. */

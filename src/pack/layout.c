@@ -1,6 +1,7 @@
 #include "pack/layout.h"
 
 #include "pack/marker.h"
+#include "pack/parts.h"
 #include "pack/sheet.h"
 
 struct layout {
@@ -66,21 +67,23 @@ static struct spot open_object(struct page *page, struct spot spot)
     return (struct spot){ .level = (uint8_t)(spot.level + 1) };
 }
 
+/* Writes an array's header. Returns the spot of its items. */
+static struct spot open_list(struct page *page, const cJSON *array, struct spot spot)
+{
+    page_start(page, spot);
+    page_brackets(page, (size_t)cJSON_GetArraySize(array), false, ',');
+    page_bytes(page, ":\n", 2);
+    const bool is_item = spot.hyphen && !spot_has_key(spot);
+    return (struct spot){ .level = (uint8_t)(spot.level + 2 - is_item), .hyphen = true };
+}
+
 /* One member after another, as fields or as list items. */
 static void write_members(struct layout *layout, const cJSON *container, struct spot spot,
                           const struct contest *contest)
 {
     struct page *const page = &layout->page;
     const bool list = cJSON_IsArray(container);
-    if (list) {
-        page_start(page, spot);
-        page_brackets(page, (size_t)cJSON_GetArraySize(container), false, ',');
-        page_bytes(page, ":\n", 2);
-        const bool is_item = spot.hyphen && !spot_has_key(spot);
-        spot = (struct spot){ .level = (uint8_t)(spot.level + 2 - is_item), .hyphen = true };
-    } else {
-        spot = open_object(page, spot);
-    }
+    spot = list ? open_list(page, container, spot) : open_object(page, spot);
     for (const cJSON *member = container->child; member; member = member->next) {
         if (error_failed(page->error) || (contest && rival_has_lost(page, contest)))
             return;
@@ -122,6 +125,50 @@ static void write_table(struct layout *layout, const struct grid *grid, struct s
     sheet_write(&sheet);
 }
 
+static void write_parts(struct layout *layout, const cJSON *parts, struct spot spot)
+{
+    spot.marker = MARKER_PARTS;
+    spot = open_list(&layout->page, parts, spot);
+    for (const cJSON *part = parts->child; part; part = part->next) {
+        struct grid grid;
+        if (grid_survey(&grid, part, &layout->page))
+            write_table(layout, &grid, spot);
+        else
+            write_value(layout, part, spot);
+        grid_free(&grid);
+    }
+}
+
+static void try_tables(struct layout *layout, const cJSON *container, struct spot spot,
+                       struct contest *contest)
+{
+    struct page *const page = &layout->page;
+    struct grid grid;
+    cJSON *parts = NULL;
+    if (grid_survey(&grid, container, page)) {
+        write_table(layout, &grid, spot);
+        judge(page, contest);
+        parts = parts_by_value(&grid, contest->end.tokens - contest->start.tokens, page);
+    } else if (cJSON_IsArray(container)) {
+        parts = parts_by_kind(container, page->error);
+    }
+    grid_free(&grid);
+    if (parts) {
+        write_parts(layout, parts, spot);
+        judge(page, contest);
+    }
+    cJSON_Delete(parts);
+}
+
+/* With no keys and no quotes to save, the hyphens and headers of a list can only cost more. */
+static bool is_only_arrays_of_numbers(const cJSON *node)
+{
+    for (const cJSON *item = cJSON_IsArray(node) ? node->child : NULL; item; item = item->next)
+        if (!is_only_arrays_of_numbers(item))
+            return false;
+    return cJSON_IsArray(node) || value_is_number(node);
+}
+
 static void write_container(struct layout *layout, const cJSON *container, struct spot spot)
 {
     struct page *const page = &layout->page;
@@ -140,14 +187,9 @@ static void write_container(struct layout *layout, const cJSON *container, struc
     }
     write_json(page, container, spot);
     judge(page, &contest);
-    if (spot.level >= PACK_MAX_LEVELS)
+    if (spot.level >= PACK_MAX_LEVELS || is_only_arrays_of_numbers(container))
         return;
-    struct grid grid;
-    if (grid_survey(&grid, container, page)) {
-        write_table(layout, &grid, spot);
-        judge(page, &contest);
-    }
-    grid_free(&grid);
+    try_tables(layout, container, spot, &contest);
     write_members(layout, container, spot, &contest);
     judge(page, &contest);
 }

@@ -10,6 +10,7 @@ static const struct {
     bool named, alone;
 } markers[] = {
     { "(=json)", MARKER_JSON, true, true },
+    { "(=in parts)", MARKER_PARTS, true, true },
     { "(=absent if empty)", MARKER_ABSENT, true, false },
     { "(=null if empty)", MARKER_NULL, true, false },
     { "(=json; absent if empty)", MARKER_JSON | MARKER_ABSENT, true, false },

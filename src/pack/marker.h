@@ -7,16 +7,18 @@
 
 enum marker {
     MARKER_NONE,
-    /* These follow a name. MARKER_JSON combines with either of the next two, or stands alone. */
-    MARKER_JSON = 1,
-    MARKER_ABSENT = 2,
-    MARKER_NULL = 4,
-    MARKER_LITERAL = 8,
+    /* These follow a name or stand alone. */
+    MARKER_JSON = 1 << 0,
+    MARKER_PARTS = 1 << 1,
+    /* These follow a name. The first two combine with MARKER_JSON. */
+    MARKER_ABSENT = 1 << 2,
+    MARKER_NULL = 1 << 3,
+    MARKER_LITERAL = 1 << 4,
     /* These stand alone. */
-    MARKER_OTHERS = 16,
-    MARKER_SHARED = 32,
-    MARKER_ROWS = 64,
-    MARKER_UNKNOWN = 128,
+    MARKER_OTHERS = 1 << 5,
+    MARKER_SHARED = 1 << 6,
+    MARKER_ROWS = 1 << 7,
+    MARKER_UNKNOWN = 1 << 8,
 };
 
 struct marked_key {

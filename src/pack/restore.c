@@ -67,6 +67,34 @@ static bool restore_json(struct restorer *restorer, cJSON *member)
                       error_quotable(memory.bytes, memory.length), memory.bytes);
 }
 
+static void move_children(cJSON *from, cJSON *to)
+{
+    while (from->child)
+        cJSON_AddItemToArray(to, cJSON_DetachItemFromArray(from, 0));
+}
+
+static bool join_parts(const struct restorer *restorer, cJSON *member)
+{
+    bool arrays = cJSON_IsArray(member);
+    for (const cJSON *part = member->child; part; part = part->next)
+        arrays = arrays && cJSON_IsArray(part);
+    if (!arrays)
+        return refuse(restorer, member, "is not a list of arrays");
+    cJSON *const parts = member->child;
+    member->child = NULL;
+    for (cJSON *part = parts; part; part = part->next)
+        move_children(part, member);
+    cJSON_Delete(parts);
+    return true;
+}
+
+static bool restore_marked(struct restorer *restorer, cJSON *member, unsigned marker)
+{
+    if (marker & MARKER_JSON)
+        return restore_json(restorer, member);
+    return restore(restorer, member) && (marker != MARKER_PARTS || join_parts(restorer, member));
+}
+
 /* Each key's value is its member. Fails if a key is there twice. */
 static struct key_set *index_members(struct restorer *restorer, cJSON *object, size_t depth)
 {
@@ -74,20 +102,19 @@ static struct key_set *index_members(struct restorer *restorer, cJSON *object, s
     for (cJSON *member = object->child; keys && member; member = member->next) {
         const size_t count = keys->count;
         struct key *const key = key_set_add(keys, member->string, strlen(member->string));
-        if (!key)
-            break;
+        if (!key) {
+            error_memory(restorer->error);
+            return NULL;
+        }
         if (keys->count == count) {
             refuse(restorer, member, "gets two values when unpacked");
             return NULL;
         }
         memcpy(&key->value, &member, sizeof(cJSON *));
-        if (!member->next)
-            return keys;
     }
-    if (keys && !object->child)
-        return keys;
-    error_memory(restorer->error);
-    return NULL;
+    if (!keys)
+        error_memory(restorer->error);
+    return keys;
 }
 
 static bool share(struct restorer *restorer, const cJSON *shared, cJSON *row, size_t depth)
@@ -107,7 +134,7 @@ static bool share(struct restorer *restorer, const cJSON *shared, cJSON *row, si
     return keys != NULL;
 }
 
-/* An object that only stands for a value: (=json), or (=rows) with or without (=in every row). */
+/* An object that only stands for the value of one key. (=rows) may have (=in every row) too. */
 static bool unwrap(struct restorer *restorer, cJSON *wrapper, cJSON *value)
 {
     const bool rows = marking(value).marker == MARKER_ROWS;
@@ -115,7 +142,7 @@ static bool unwrap(struct restorer *restorer, cJSON *wrapper, cJSON *value)
     if (shared &&
         (!rows || marking(shared).marker != MARKER_SHARED || wrapper->child->next->next != NULL))
         return refuse(restorer, value, "has other keys beside it");
-    if (!(rows ? restore(restorer, value) : restore_json(restorer, value)) ||
+    if (!restore_marked(restorer, value, marking(value).marker) ||
         (shared && !restore(restorer, shared)))
         return false;
     if (shared && !cJSON_IsObject(shared))
@@ -141,8 +168,7 @@ static bool restore_others(struct restorer *restorer, cJSON *member, cJSON *othe
         return false;
     if (!cJSON_IsObject(member))
         return refuse(restorer, member, "is not an object");
-    while (member->child)
-        cJSON_AddItemToArray(others, cJSON_DetachItemFromArray(member, 0));
+    move_children(member, others);
     return true;
 }
 
@@ -165,7 +191,7 @@ static bool restore_member(struct restorer *restorer, cJSON *object, cJSON *memb
             return error_memory(restorer->error);
         value_replace(member, null);
     }
-    if (!(key.marker & MARKER_JSON ? restore_json(restorer, member) : restore(restorer, member)))
+    if (!restore_marked(restorer, member, key.marker))
         return false;
     member->string[key.name_length] = '\0';
     return true;
@@ -176,7 +202,7 @@ static bool restore_object(struct restorer *restorer, cJSON *object)
     bool marked = false;
     for (cJSON *member = object->child; member; member = member->next) {
         const struct marked_key key = marking(member);
-        if (!key.named && key.marker & (MARKER_JSON | MARKER_ROWS))
+        if (!key.named && key.marker & (MARKER_JSON | MARKER_PARTS | MARKER_ROWS))
             return unwrap(restorer, object, member);
         marked |= key.marker != MARKER_NONE;
     }
@@ -186,8 +212,7 @@ static bool restore_object(struct restorer *restorer, cJSON *object)
         next = member->next;
         restored = restore_member(restorer, object, member, marking(member), &others);
     }
-    while (others.child)
-        cJSON_AddItemToArray(object, cJSON_DetachItemFromArray(&others, 0));
+    move_children(&others, object);
     return restored && (!marked || index_members(restorer, object, 0));
 }
 

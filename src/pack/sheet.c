@@ -4,7 +4,7 @@
 
 enum {
     SAMPLE_ROWS = 48,
-    LEADS_TRIED = 4,
+    SMALLEST_SHARE = 200, /* a sample cannot tell a smaller saving from none */
     ROWS_TO_REORDER = 32, /* it saves about a token a row, too little to upset a small table */
 };
 
@@ -135,7 +135,7 @@ uint64_t sheet_estimate(const struct sheet *sheet)
 static void keep_cheaper(struct sheet *best, uint64_t *tokens, struct sheet other)
 {
     const uint64_t estimate = sheet_estimate(&other);
-    if (estimate < *tokens) {
+    if (estimate < *tokens - *tokens / SMALLEST_SHARE) {
         *best = other;
         *tokens = estimate;
     }
@@ -147,6 +147,11 @@ static bool has_empty_nulls(const struct grid_column *column)
         if (has_empty_nulls(&column->columns[i]))
             return true;
     return column->column_count == 0 && column->marker & MARKER_NULL;
+}
+
+static bool holds_words(const struct grid_column *column)
+{
+    return !column->constant && !column->marker && cJSON_IsString(column->cells[0]);
 }
 
 void sheet_tune(struct sheet *sheet, bool may_reorder)
@@ -166,12 +171,8 @@ void sheet_tune(struct sheet *sheet, bool may_reorder)
         return;
     /* A word shares a token with the last space of the indentation. A number does not. */
     other = *sheet;
-    for (size_t i = 1, tried = 0; i < records->column_count && tried < LEADS_TRIED; i++) {
-        const struct grid_column *const column = &records->columns[i];
-        if (!column->constant && cJSON_IsString(column->cells[0])) {
-            other.lead = i;
-            keep_cheaper(sheet, &tokens, other);
-            tried++;
-        }
-    }
+    while (other.lead < records->column_count && !holds_words(&records->columns[other.lead]))
+        other.lead++;
+    if (other.lead > 0 && other.lead < records->column_count)
+        keep_cheaper(sheet, &tokens, other);
 }

@@ -101,14 +101,16 @@ static cJSON *read_toon(struct memory_source memory, struct toon_decode_options 
     return NULL;
 }
 
-cJSON *unpack_read(struct toon_source source, const struct toon_decode_options *options, bool slurp,
-                   struct toon_error *error)
+cJSON *unpack_read(struct toon_source source, const struct toon_decode_options *options,
+                   enum unpack_input input, struct toon_error *error)
 {
     struct buffer text = { 0 };
     cJSON *tree = NULL;
     if (read_all(source, &text, error) && remove_fence(&text, error)) {
         struct memory_source memory = { text.bytes, text.length, 0 };
-        tree = slurp || (options->refuse_foreign && is_json(text.bytes))
+        const bool slurp = input == UNPACK_JSON_LINES;
+        const bool empty = input == UNPACK_NOT_EMPTY && *first_visible(text.bytes) == '\0';
+        tree = slurp || empty || (options->refuse_foreign && is_json(text.bytes))
                    ? tree_read_json(source_from_memory(&memory), slurp, TREE_NUMBERS_AS_TEXT,
                                     options->listener, error)
                    : read_toon(memory, *options, error);

@@ -4,9 +4,15 @@
 
 #include "tree/tree.h"
 
+enum unpack_input {
+    UNPACK_ANY,
+    UNPACK_NOT_EMPTY, /* refuses no text at all, which is TOON for {} */
+    UNPACK_JSON_LINES,
+};
+
 /* Reads packed TOON, plain TOON or JSON, fenced or not. Without refuse_foreign, nothing is taken
- * for JSON. `slurp` is for JSON, as in tree_read_json. The name and the layout are ignored. */
-cJSON *unpack_read(struct toon_source source, const struct toon_decode_options *options, bool slurp,
-                   struct toon_error *error);
+ * for JSON. The name and the layout are ignored. */
+cJSON *unpack_read(struct toon_source source, const struct toon_decode_options *options,
+                   enum unpack_input input, struct toon_error *error);
 
 #endif

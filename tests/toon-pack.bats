@@ -1,0 +1,268 @@
+#!/usr/bin/env bats
+# shellcheck disable=SC2154,SC2016 # bats' run sets output and stderr; backticks are text
+
+load helpers
+
+setup() {
+    common_setup
+    needs toon-pack
+    cat >kb.json <<'END'
+[{"path":"a.md","content":"One, \"two\"\nthree","score":0.875,"id":1},
+ {"path":"b.md","content":"Four","metadata":{"score":0.9949}}]
+END
+    cat >web.json <<'END'
+{"query":"q","results":[{"title":"T1","url":"https://a.example","snippet":"Five"},
+ {"title":"T2","url":"https://b.example","content":"Six","snippet":"no"}]}
+END
+}
+
+# packs PROGRAM [OPTION]...: packs what jq makes to out, which must unpack to the same values.
+packs() {
+    jq -nc "$1" >in.json
+    toon-pack "${@:2}" in.json >out
+    toon-decode --unpack out | jq -e --slurpfile in in.json '. == $in[0]'
+}
+
+as_json() {
+    given "$1" toon-pack --format json "${@:2}"
+}
+
+@test "one missing key does not spoil a table" {
+    packs '[range(500) | {id: ., ms: (. * 7)}] | del(.[1].ms)'
+    [ "$(head -n 3 out)" = $'[500]{id,"ms (=absent if empty)"}:\n  0,0\n  1,' ]
+}
+
+@test "arrays go into cells as JSON, without escapes" {
+    packs '[range(20) | {id: ., tags: ["a", "b\(.)"]}]'
+    [ "$(head -n 2 out)" = $'[20|]{id|"tags (=json)"}:\n  0|["a","b0"]' ]
+}
+
+@test "constant columns are stated once" {
+    packs '[range(20) | {id: ., env: "production-eu"}]'
+    [ "$(head -n 3 out)" = $'"(=in every row)":\n  env: production-eu\n"(=rows)"[20]{id}:' ]
+}
+
+@test "rare fields share one column" {
+    packs '[range(2000) | {id: ., level: (. % 3), message: "m\(.)", "k\(.)": 1}]'
+    head -n 1 out | grep -F '"(=other fields)"}:'
+}
+
+@test "long runs of a value, and stray elements, make parts" {
+    packs '[range(200) | {id: ., day: "2026-01-1\(. / 100 | floor)"}]'
+    [ "$(head -n 1 out)" = '"(=in parts)"[2]:' ]
+    packs '[range(200) | {id: ., size: (. * 3), more: (. * 7)}] + [null]'
+    [ "$(tail -n 1 out)" = '  - [1]: null' ]
+}
+
+@test "a column of words leads a long table, unless --fields gives the order" {
+    packs '[range(50) | {id: ., name: ["north", "south"][. % 2]}]'
+    [ "$(head -n 1 out)" = '[50]{name,id}:' ]
+    packs '[range(50) | {id: ., name: ["north", "south"][. % 2]}]' --fields id,name
+    [ "$(head -n 1 out)" = '[50]{id,name}:' ]
+}
+
+@test "the default costs no more than JSON or plain TOON, and unpacks, fenced or not" {
+    for value in 1 null '""' '"NaN"' '"1 2"' '"```"' '"\b"' '"\u0000"' '[]' '{}' '[[]]' '[{}]' \
+        '{a: {}}' '[[1,2],[3,4]]' '{a: 1, b: "x y"}' '[range(9) | {a: ., b: "x, y"}]'; do
+        jq -nc "$value" >value.json
+        for format in auto packed; do
+            for fence in --fence --format=$format; do
+                [ "$(toon-pack --format $format "$fence" value.json | toon-decode --unpack -c)" = "$(cat value.json)" ]
+            done
+        done
+        tokens=$(toon-pack value.json | toon-count)
+        [ "$tokens" -le "$(toon-count <value.json)" ]
+        [ "$tokens" -le "$(toon-encode value.json | toon-count)" ]
+    done
+}
+
+@test "keys that look like markers are escaped, except in plain TOON" {
+    packs '[range(9) | {"a (=json)": "[\(.)]", b: .}]'
+    [ "$(head -n 1 out)" = '[9]{"a (=json) (=literal)",b}:' ]
+    given '{"a (=json)":"x"}' toon-pack --format toon
+    gives '"a (=json)": x'
+}
+
+@test "--format toon takes the cheapest delimiter" {
+    packs '[range(9) | "a,b"]' --format toon
+    [[ $(cat out) == \[9[\|$'\t']* ]]
+}
+
+@test "an unknown marker is an error with a place" {
+    given 'a: 1\n"b (=zip)": x\n' toon-decode --unpack
+    fails 1 '<stdin>:2:' 'unknown marker (=zip)'
+}
+
+@test "--unpack goes with --name and --lines" {
+    given '"a (=json)": [[1],2]\nb: 3' toon-decode --unpack --name a -l
+    gives '[1]\n2'
+}
+
+@test "a fence is longer than any in the content" {
+    given '["a ```` b"]' toon-pack --fence --format json
+    gives '`````json\n["a ```` b"]\n`````'
+}
+
+@test "inputs become sections, named by NAME=, --name or their file" {
+    mkdir dir
+    echo 1 | tee dir/one.v2.json k=v.json >two.JSONL
+    as_json 3 dir/one.v2.json x=two.JSONL - k=v.json
+    gives '{"one.v2":1,"x":[1],"stdin":3,"k=v":1}'
+    as_json 3 --name n -s
+    gives '{"n":[3]}'
+    as_json '' a=kb.json a=web.json
+    fails 2 "two inputs are named 'a'"
+}
+
+@test "--fields keeps, reaches into and renames" {
+    as_json '[{"a":1,"b":{"c":2},"d":{"e":[3,4]},"z":0},{"b.c":5},7]' --fields a,b.c --fields x=d.e.1
+    gives '[{"a":1,"b.c":2,"x":4},{"b.c":5},7]'
+}
+
+@test "the records of an object are those it wraps, unless it has the fields itself" {
+    as_json '{"id":1,"data":{"items":[{"id":2,"n":3,"z":0}]}}' --fields id,n
+    gives '{"id":1,"data":{"items":[{"id":2,"n":3}]}}'
+    as_json '{"id":1,"data":{"items":[{"id":2,"n":3}]}}' --fields id
+    gives '{"id":1}'
+}
+
+@test "a field that no record has is an error that lists the fields" {
+    for option in --fields=nope --truncate=nope=5 --by=nope; do
+        as_json '' --max-tokens 99 "$option" kb.json
+        fails 1 "kb.json: no record has the field 'nope'" 'path, content, score, id, metadata, metadata.score'
+    done
+    as_json "$(jq -nc '[range(99) | {"field\(.)": 1}]')" --fields nope
+    fails 1 'field0, field1, ' ', ...'
+    as_json '[]' --fields nope
+    gives '[]'
+}
+
+@test "--truncate keeps N characters and never splits a grapheme" {
+    as_json '[{"t":"abcd"},{"t":"abcde"},{"t":"éééé"},{"t":["abce\\u0301x",12345]},{"t":"a👩‍👩‍👧"},{"t":"abc🇯🇵"},{"t":"\\u0000\\nabc"}]' --truncate t=4
+    gives '[{"t":"abcd"},{"t":"abcd..."},{"t":"éééé"},{"t":["abc...",12345]},{"t":"a..."},{"t":"abc..."},{"t":"\\u0000\\nab..."}]'
+}
+
+@test "--round works on decimal digits, halves away from zero" {
+    as_json '[1.005,-2.675,9.999,0.004,-0.004,0.005,1.5,1e-7,1e400,"1.234",{"a":9007199254740993.125}]' --round 2
+    gives '[1.01,-2.68,10,0,0,0.01,1.5,0,1e+400,"1.234",{"a":9007199254740993.13}]'
+    as_json '[0.5,-0.4,99.5]' --round 0
+    gives '[1,0,100]'
+    as_json '[1.55e-7,5e-9,4e-9,1e-99999999999999999999]' --round 8
+    gives '[1.6e-7,1e-8,0,0]'
+}
+
+@test "--max-tokens keeps as many records as fit, fence included" {
+    jq -nc '[range(300) | {id: ., text: ("word " * (. % 7 + 1) + "end")}]' >in.json
+    for max in 40 333 1500; do
+        toon-pack --fence --max-tokens $max in.json >out 2>note
+        toon-count --max $max out
+        kept=$(toon-decode --unpack out | jq length)
+        [ "$(cat note)" = "toon-pack: dropped $((300 - kept)) of 300 records to fit $max tokens" ]
+        jq ".[:$kept]" in.json | toon-pack --fence | cmp - out
+        [ "$(jq ".[:$kept + 1]" in.json | toon-pack --fence | toon-count)" -gt $max ]
+    done
+}
+
+@test "--by drops the lowest first across sections, and keeps the order" {
+    echo '[{"n":1,"s":2},{"n":2},{"n":3,"s":10}]' >a.json
+    echo '[{"n":4,"s":-1},{"n":5,"s":2.5}]' >b.json
+    echo '"title"' >c.json
+    expected='{"a":[{"n":1},{"n":3}],"b":[{"n":5}],"c":"title"}'
+    as_json '' --fields n --by s --max-tokens "$(toon-count <<<"$expected")" a.json b.json c.json
+    [[ $output == "$expected" ]]
+    says 'dropped 2 of 6'
+    as_json '[{"d":"2026-01"},{"d":"2026-03"},{"d":"2026-02"}]' --by d --max-tokens 14
+    [[ $output == '[{"d":"2026-03"}]' ]]
+}
+
+@test "when nothing fits, nothing is written" {
+    echo old >out
+    given '' toon-pack --max-tokens 3 -o out kb.json
+    fails 1 'nothing fits in 3 tokens: one record takes'
+    [ "$(cat out)" = old ]
+    given '[]' toon-pack --fence --max-tokens 1
+    fails 1 'the output takes'
+}
+
+@test "--rag writes chunks and web results in one fenced block" {
+    given '' toon-pack --rag kb_contexts=kb.json web.json
+    gives '```toon
+kb_contexts[2]{path,content,score}:
+  a.md,"One, \\"two\\"\\nthree",0.88
+  b.md,Four,0.99
+web_results[2]{title,url,content}:
+  T1,"https://a.example",Five
+  T2,"https://b.example",Six
+```'
+}
+
+@test "--rag cuts at 500 characters, and fills gaps so that the table holds" {
+    jq -nc '{path: "a", content: ("x" * 501), score: 1}, {path: "b", content: ("x" * 500)}' |
+        toon-pack --rag >out
+    [ "$(sed -n 2p out)" = 'contexts[2]{path,content,score}:' ]
+    toon-decode --unpack out | jq -e '.contexts | map(.content, .score) == ["x" * 500 + "...", 1, "x" * 500, null]'
+}
+
+@test "other options override the preset" {
+    given '' toon-pack --rag --name k --fields content,score --truncate content=3 --round 1 kb.json
+    gives '```toon\nk[2]{content,score}:\n  One...,0.9\n  Fou...,1\n```'
+    USE_TOON_FORMAT=false given '{"path":"p","content":"c","score":1}' toon-pack --rag --format toon
+    gives '```toon\ncontexts[1]{path,content,score}:\n  p,c,1\n```'
+}
+
+@test "--rag gives text for one record, or with USE_TOON_FORMAT=false" {
+    given '[{"path":"p","content":"Only this","score":1}]' toon-pack --rag
+    gives 'Only this'
+    USE_TOON_FORMAT=false given '' toon-pack --rag kb.json web.json
+    gives 'One, "two"\nthree\n\nFour\n\nT1\nhttps://a.example\nFive\n\nT2\nhttps://b.example\nSix'
+}
+
+@test "--rag takes a search that found nothing, and refuses other data" {
+    given '{"query":"q","results":[]}' toon-pack --rag
+    gives '```toon\ncontexts: []\n```'
+    given '[]' toon-pack --rag kb.json -
+    [[ $output == *$'\nweb_results: []\n```' ]]
+    given '[{"path":"p","text":"t"}]' toon-pack --rag
+    fails 1 "no record has the field 'content'" 'path, text'
+}
+
+@test "--rag drops by a score in the metadata" {
+    given '' toon-pack --rag --by score --max-tokens 30 kb.json
+    [[ $output == $'```toon\ncontexts[1]{path,content,score}:\n  b.md,Four,0.99\n```' ]]
+    given '' toon-pack --rag --fields path --by score --max-tokens 16 kb.json
+    [[ $output == $'```toon\ncontexts[1]{path}:\n  b.md\n```' ]]
+}
+
+@test "--format text gives the values of records that have no content" {
+    given '[{"title":"A","tags":["x"],"none":null},"B\\n",{}]' toon-pack --format text
+    gives 'A\n["x"]\n\nB'
+}
+
+@test "--explain gives the choice, the saving, and why arrays are not tables" {
+    given '{"a":[{"x":1},{"x":1,"y":2}],"b":{"c":[{"x":1,"y":2},{"x":1}]},"d":[{"x":[]}],"e":[{"x":1},2],"f":[{"x":{"y":1}},{"x":1}],"g":[{"x":{}}],"h":[{"x":1}],"i":[1]}' toon-pack --explain --format toon
+    says ".a is not a plain table: record 2 has what the first lacks: 'y'" \
+        ".b.c is not a plain table: record 2 lacks 'y'" "record 1 has an array in 'x'" \
+        'record 2 is not an object' "whether there is an object in 'x'" "an empty object in 'x'" \
+        'chose TOON, comma, which loses'
+    [[ $stderr != *'.h is'* && $stderr != *'.i is'* ]]
+    given "$(jq -nc '[range(30) | {id: ., n: .}]')" toon-pack --explain
+    says "TOON, comma  $(printf %8d "$(toon-count <<<"$output")") tokens" 'which saves'
+}
+
+@test "bad input is refused with its place, and a seekable stdin is put back" {
+    echo '[1,]' >bad.json
+    given '' toon-pack kb.json bad.json
+    fails 1 'bad.json:1:4'
+    [ "$({ toon-pack 2>/dev/null || cat; } <bad.json)" = '[1,]' ]
+    given '' toon-pack missing.json
+    fails 3 'missing.json: cannot open'
+}
+
+@test "bad usage exits 2" {
+    for usage in '--format yaml' '--fields a,,b' '--fields a,a=b' '--truncate a' '--truncate a=0' \
+        '--round -1' '--max-tokens 0' '--by a' '- -' '--name n a=kb.json' $'--name \xff'; do
+        # shellcheck disable=SC2086
+        given '' toon-pack $usage
+        fails 2
+    done
+}
