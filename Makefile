@@ -176,7 +176,7 @@ fuzz: all
 fuzz-%:
 	@mkdir -p build/fuzz/corpus/$*
 	@build/fuzz/fuzzers/$* -max_total_time=$(FUZZ_SECONDS) -timeout=20 -artifact_prefix=build/fuzz/$*- \
-		build/fuzz/corpus/$* tests/fuzz/seeds/$* 2>build/fuzz/$*.log || { tail -n 40 build/fuzz/$*.log; false; }
+		build/fuzz/corpus/$* tests/fuzz/seeds/$* 2>build/fuzz/$*.log || { grep -v "^#[0-9]" build/fuzz/$*.log; false; }
 	@echo "$*: $$(tail -n 1 build/fuzz/$*.log)"
 
 $(B)/twin.a: $(B)/obj/libtoon.a

@@ -109,6 +109,9 @@ static size_t next_read_size(struct input *input)
 
 static bool read_more(struct input *input)
 {
+    if ((size_t)(input->end - input->at) >= PENDING_LIMIT)
+        return place_too_long(input, input->at);
+    slide(input);
     const size_t size = next_read_size(input);
     if (!make_room(input, input->unchecked_count + size))
         return false;
@@ -141,12 +144,7 @@ bool input_refill(struct input *input)
             return false;
         if (input->malformed)
             return refuse_malformed(input);
-        if (input->drained)
-            return false;
-        if (pending >= PENDING_LIMIT)
-            return place_too_long(input, input->at);
-        slide(input);
-        if (!read_more(input))
+        if (input->drained || !read_more(input))
             return false;
     }
     return true;
@@ -155,8 +153,9 @@ bool input_refill(struct input *input)
 bool input_ensure(struct input *input, size_t count)
 {
     /* A bad byte further on is reported when the reader gets there. */
-    while ((size_t)(input->end - input->at) < count && !input->malformed && input_refill(input))
-        continue;
+    while ((size_t)(input->end - input->at) < count && !input->malformed && !input->drained &&
+           !error_failed(input->error))
+        read_more(input);
     return !error_failed(input->error);
 }
 

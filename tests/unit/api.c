@@ -77,6 +77,13 @@ static void check_errors(void)
               error.line == 2 && error.column == 6 && error.caret == 6 &&
               error.excerpt_length == 9 && !memcmp(error.excerpt, toon + 5, 9),
           "an error has a line, a column in characters and an excerpt");
+    for (int spaces = 0; spaces < 20; spaces++) {
+        char json[40];
+        length = (size_t)snprintf(json, sizeof json, "[,\n%*s\xFF    ", spaces, "");
+        if (toon_encode_buffer(json, length, NULL, NULL, &error) || error.line != 1)
+            break;
+    }
+    check(error.line == 1, "looking ahead does not report a later bad byte first");
     const struct toon_encode_options bad_encoding[] = { { .delimiter = ';' },
                                                         { .indent = 65 },
                                                         { .name = "\xFF" } };
