@@ -139,7 +139,6 @@ extract() {
         outcome=model_failed reason=$model_failure
     elif ! { read_as_table || read_as_json; }; then
         outcome=unread reason="cannot read the reply: $reason"
-        : >"$work/facts"
     else
         "$storer" --type="$type" --focus="$focus" -- "$store" <"$work/facts" >"$work/stored" \
             2>>"$work/notes" || status=$?
@@ -158,19 +157,35 @@ extract() {
 count_tokens() {
     local counter encoder
     find_command counter toon-count && find_command encoder toon-encode && cd "$work" &&
-        "$encoder" facts | "$decoder" -c >compact && "$counter" reply facts compact
+        "$encoder" facts | "$decoder" -c >compact && "$counter" reply facts compact >counts &&
+        { read -r reply _ && read -r pretty _ && read -r compact _; } <counts &&
+        printf '{"reply":%d,"pretty_json":%d,"compact_json":%d}' "$reply" "$pretty" "$compact"
 }
 
+# Built without jq, since starting jq 1.6 would be a third of this script's time.
 log_extraction() {
-    local counts=''
-    [ "$outcome" != read ] || counts=$(count_tokens 2>/dev/null) || counts=''
-    jq -nc -f "$lib/fact-log.jq" --arg time "$(date +%Y-%m-%dT%H:%M:%S%z)" --arg started "$started" \
-        --arg outcome "$outcome" --arg type "$type" --arg focus "$focus" --arg format "$format" \
-        --arg store "$store" --arg reader "$reader" --arg reason "$reason" --arg counts "$counts" \
-        --arg stop_reason "$model_stop_reason" --argjson usage "$model_usage" \
-        --slurpfile facts "$work/facts" --slurpfile stored "$work/stored" \
-        --rawfile notes "$work/notes" --rawfile reply "$work/reply" >"$work/record" &&
-        append_to_log "$work/record"
+    local record='{"version":1' repairs=0 dropped=0 scores='' tokens=null line
+    while IFS= read -r line; do
+        case $line in
+        *': warning: dropped '*) dropped=$((dropped + 1)) ;;
+        *': note: '*) repairs=$((repairs + 1)) ;;
+        esac
+    done <"$work/notes"
+    while IFS= read -r line; do
+        [[ $line != '    "relevance_score": '* ]] || scores+=${line#*: }
+    done <"$work/stored"
+    [ "$outcome" != read ] || tokens=$(count_tokens) || tokens=null
+    add_texts time "$(date +%Y-%m-%dT%H:%M:%S%z)" outcome "$outcome" type "$type" \
+        focus "$focus" format "$format" store "$store" reader "$reader" \
+        stop_reason "$model_stop_reason"
+    record+=",\"repairs\":$repairs,\"dropped\":$dropped,\"scores\":[${scores%,}]"
+    record+=",\"milliseconds\":$((ended - started)),\"tokens\":$tokens,\"usage\":$model_usage}"
+    if [ "$outcome" = read ]; then
+        printf '%s\n' "$record"
+    else
+        jq -c --arg reason "$reason" --rawfile reply "$work/reply" \
+            '. + { reason: $reason[:1000], reply: $reply[:8000] }' <<<"$record"
+    fi >"$work/record" && append_to_log "$work/record"
 }
 
 warn_of_unread_rate() {
@@ -188,11 +203,11 @@ after_storing() {
 }
 
 run() {
-    local status=0 outcome='' reason='' reader='' file
-    for file in facts stored notes; do : >"$work/$file"; done
-    started=${EPOCHREALTIME:-$(jq -n now)}
-    started=${started/[!0-9]/.}
+    local status=0 outcome='' reason='' reader='' started ended file
+    for file in stored notes; do : >"$work/$file"; done
+    read_clock started
     extract
+    read_clock ended
     log_extraction 2>/dev/null || say "warning: cannot write the log $log_file"
     [ "$outcome" != store_failed ] || status=3
     if [ "$outcome" = model_failed ] || [ "$outcome" = unread ]; then

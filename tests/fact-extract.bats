@@ -59,8 +59,8 @@ no_work_folder() {
     stores 'Set a timeout on every call;Retry only idempotent calls;Log the request id'
     [ -z "$stderr" ]
     [[ $(<kb/timeline.txt) == *' | review | test (3 facts, score: 0.82)' ]]
-    [ "$(logged '[.version, .outcome, .reader, .facts_read, .scores, .usage.input_tokens, .reply]')" = \
-        '[1,"read","toon",3,[0.9,0.85,0.7],400,null]' ]
+    [ "$(logged '[.version, .outcome, .reader, .scores, .usage.input_tokens, .reply]')" = \
+        '[1,"read","toon",[0.9,0.85,0.7],400,null]' ]
     [ "$(logged '.milliseconds | . >= 0 and . < 600000')" = true ]
     [ "$(find "${log%/*}" -perm 700 -o -perm 600 | wc -l)" -eq 2 ]
     no_work_folder
@@ -294,6 +294,14 @@ no_work_folder() {
     FACT_LOG_DIR=file/log extract text review test kb
     [[ $status -eq 0 && $(wc -l <kb/entries.jsonl) -eq 3 ]]
     says 'cannot write the log'
+}
+
+@test "odd labels and paths are text in the log, also on a shell without a clock" {
+    odd=$'a "b" \\c & %s\té'
+    echo 'unset EPOCHREALTIME' >older-bash
+    BASH_ENV=older-bash FACT_MODEL_CMD='sleep 0.2; claude' extract text review "$odd" 'k"\b'
+    [ "$(jq -r '.focus, .store' "$log")" = "${odd/$'\t'/ }"$'\n'"$PWD"'/k"\b' ]
+    [ "$(logged '.milliseconds | . >= 200 and . < 600000')" = true ]
 }
 
 @test "the log is bounded, and a torn line in it swallows nothing" {
