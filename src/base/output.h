@@ -30,10 +30,15 @@ void output_bytes(struct output *output, const char *bytes, size_t length);
 void output_repeat(struct output *output, char byte, size_t count);
 void output_count(struct output *output, uint64_t count);
 
+ALWAYS_INLINE bool output_is_full(const struct output *output)
+{
+    return UNLIKELY(output->at > output->limit);
+}
+
 /* Where up to OUTPUT_ROOM bytes may be written, before `at` is moved past them. */
 ALWAYS_INLINE char *output_room(struct output *output)
 {
-    if (UNLIKELY(output->at > output->limit))
+    if (output_is_full(output))
         output_flush(output);
     return output->at;
 }

@@ -76,6 +76,7 @@ static inline size_t kernel_count_matches(const char *text, size_t length, uint8
     while (length - offset >= VECTOR_SIZE) {
         const size_t left = (length - offset) / VECTOR_SIZE;
         vector tallies = vector_of(0);
+#pragma GCC unroll 4
         for (size_t round = left < UINT8_MAX ? left : UINT8_MAX; round > 0; round--) {
             const vector masked = vector_and(vector_load(text + offset), vector_of(mask));
             tallies = vector_tally(tallies, vector_is(masked, value));

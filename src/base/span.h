@@ -11,6 +11,8 @@ struct span {
     size_t length;
 };
 
+#define NO_BREAK_SPACE "\xC2\xA0"
+
 /* For "%.*s". */
 #define SPAN_QUOTED(span) error_quotable((span).text, (span).length), (span).text
 

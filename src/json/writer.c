@@ -57,10 +57,22 @@ ALWAYS_INLINE bool put(struct output *output, char *at, const struct key *key, s
     return true;
 }
 
-ALWAYS_INLINE bool put_compact(struct json_writer *writer, const struct key *key,
-                               struct token token)
+static bool take_compact(void *context, const struct key *key, struct token token);
+
+static NEVER_INLINE bool flush_and_take(struct json_writer *writer, const struct key *key,
+                                        struct token token)
 {
-    char *const at = output_room(&writer->output);
+    output_flush(&writer->output);
+    return take_compact(writer, key, token);
+}
+
+/* It makes only tail calls, and so has no registers to save. */
+static bool take_compact(void *context, const struct key *key, struct token token)
+{
+    struct json_writer *const writer = context;
+    char *const at = writer->output.at;
+    if (output_is_full(&writer->output))
+        return flush_and_take(writer, key, token);
     const bool comma = writer->follows_value;
     writer->follows_value = !token_opens(token);
     if (token_closes(token)) {
@@ -70,11 +82,6 @@ ALWAYS_INLINE bool put_compact(struct json_writer *writer, const struct key *key
     }
     *at = ',';
     return put(&writer->output, at + comma, key, token, false);
-}
-
-static bool take_compact(void *context, const struct key *key, struct token token)
-{
-    return put_compact(context, key, token);
 }
 
 static bool take_pretty(void *context, const struct key *key, struct token token)
@@ -108,7 +115,7 @@ static bool take_lines(void *context, const struct key *key, struct token token)
     if (writer->depth == 0 && token.type == TOON_ARRAY_END)
         return true;
     writer->depth = writer->depth + token_opens(token) - token_closes(token);
-    put_compact(writer, key, token);
+    take_compact(writer, key, token);
     if (writer->depth == 0) {
         output_byte(&writer->output, '\n');
         writer->follows_value = false;

@@ -153,7 +153,8 @@ ALWAYS_INLINE bool encode_field(struct encoder *encoder, const struct key *key, 
     return true;
 }
 
-static bool encode_fields(struct encoder *encoder, const struct note *note, struct spot field)
+static NEVER_INLINE bool encode_fields(struct encoder *encoder, const struct note *note,
+                                       struct spot field)
 {
     struct members members;
     if (!members_open(encoder, &members, note, field))
@@ -175,7 +176,8 @@ static bool check_count(struct encoder *encoder, enum json_step step, bool as_su
     return step == JSON_DONE && (as_surveyed || encoder_input_changed(encoder));
 }
 
-static bool encode_entries(struct encoder *encoder, const struct note *note, struct spot entry)
+static NEVER_INLINE bool encode_entries(struct encoder *encoder, const struct note *note,
+                                        struct spot entry)
 {
     struct toon_writer *const writer = &encoder->writer;
     struct members members;
@@ -254,8 +256,8 @@ static bool encode_short_array(struct encoder *encoder)
     return count > 0 && (count <= SHORT_ARRAY_COUNT || encoder_input_changed(encoder));
 }
 
-static bool encode_items(struct encoder *encoder, const struct note *note, char closer,
-                         struct spot item)
+static NEVER_INLINE bool encode_items(struct encoder *encoder, const struct note *note, char closer,
+                                      struct spot item)
 {
     struct json_reader *const reader = &encoder->reader;
     uint64_t count = 0;
@@ -271,8 +273,8 @@ static bool encode_items(struct encoder *encoder, const struct note *note, char 
     return check_count(encoder, step, count == note->count);
 }
 
-static bool encode_rows(struct encoder *encoder, const struct note *note, char closer,
-                        struct spot row)
+static NEVER_INLINE bool encode_rows(struct encoder *encoder, const struct note *note, char closer,
+                                     struct spot row)
 {
     if (!encode_field_list(encoder, row.depth))
         return false;
