@@ -6,6 +6,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/descriptor.h"
 #include "base/error.h"
 #include "base/source.h"
 
@@ -45,14 +46,7 @@ static bool keep(struct spool *spool, const char *bytes, size_t size)
         return buffer_append(&spool->start, bytes, size) || error_memory(spool->error);
     if (spool->file < 0 && !create_file(spool))
         return false;
-    for (size_t done = 0; done < size;) {
-        const ssize_t count = write(spool->file, bytes + done, size - done);
-        if (count >= 0)
-            done += (size_t)count;
-        else if (errno != EINTR)
-            return fail_on_file(spool);
-    }
-    return true;
+    return descriptor_write(spool->file, bytes, size) || fail_on_file(spool);
 }
 
 static ptrdiff_t read_new(struct spool *spool, char *bytes, size_t size)

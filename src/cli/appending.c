@@ -10,6 +10,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "base/descriptor.h"
 #include "base/error.h"
 
 static void sync_folder(const char *path)
@@ -80,29 +81,21 @@ FILE *appending_open(const char *path, struct toon_error *error)
     return NULL;
 }
 
-static bool write_all(int descriptor, const char *bytes, size_t size, size_t *total)
-{
-    for (ssize_t count; size > 0; bytes += count, size -= (size_t)count, *total += (size_t)count)
-        if ((count = write(descriptor, bytes, size)) < 0)
-            return false;
-    return true;
-}
-
 /* Returns 0 or an errno. */
 static int add_or_undo(int descriptor, const struct buffer *lines)
 {
     struct stat before;
     char last = '\n';
-    size_t written = 0;
     if (fstat(descriptor, &before) != 0 ||
         (before.st_size > 0 && pread(descriptor, &last, 1, before.st_size - 1) < 0))
         return errno;
-    if (write_all(descriptor, "\n", last != '\n', &written) &&
-        write_all(descriptor, lines->bytes, lines->length, &written) &&
+    if (descriptor_write(descriptor, "\n", last != '\n') &&
+        descriptor_write(descriptor, lines->bytes, lines->length) &&
         (fsync(descriptor) == 0 || errno == EINVAL))
         return 0;
     const int failure = errno;
-    return written == 0 || ftruncate(descriptor, before.st_size) == 0 ? failure : errno;
+    const bool grew = lseek(descriptor, 0, SEEK_END) != before.st_size;
+    return !grew || ftruncate(descriptor, before.st_size) == 0 ? failure : errno;
 }
 
 /* SIGKILL can stop a write between two pages. So the writing is left to a child in a session of

@@ -8,6 +8,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/descriptor.h"
 #include "base/error.h"
 
 enum { HELD_BYTES = 1 << 20, LONGEST_PATH = 4096, MOST_LINKS = 40 };
@@ -44,14 +45,7 @@ static int create_temporary(void)
 static bool write_all(struct output_file *file, const char *bytes, size_t size)
 {
     file->released |= size > 0 && file->target.length == 0;
-    for (size_t done = 0; done < size;) {
-        const ssize_t count = write(file->descriptor, bytes + done, size - done);
-        if (count >= 0)
-            done += (size_t)count;
-        else if (errno != EINTR)
-            return false;
-    }
-    return true;
+    return descriptor_write(file->descriptor, bytes, size);
 }
 
 static bool release_held(struct output_file *file)
