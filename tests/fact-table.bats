@@ -51,7 +51,7 @@ wraps                          |                                          |     
 
 @test "awkward facts come back the same, wrapped or not" {
     {
-        fact '"quoted"' 'a\|b \ c\\ ends in \' '["[x]"]'
+        fact '"quoted"' "a\\|b \\ c\\\\ ends in \\" '["[x]"]'
         fact '# extracted_facts' '- two  spaces   stay where they are, however long the text gets' '["\"q\"","null"]'
         fact '1. **bold**' "https://example.com/$(printf 'x%.0s' {1..60}) | | after"
         fact 'null' 'one two three four five six seven eight # nine ``` facts[1]{a}: --- ten'
@@ -65,9 +65,9 @@ wraps                          |                                          |     
 }
 
 @test "the writer warns of what the table cannot carry" {
-    run --separate-stderr toon-encode --facts < <(fact T $'a\nb' '["x,y"]' | jq '.id = 7')
-    [ "${lines[2]}" = 'T | a b | web | x,y | 0.5' ]
-    says 'warning: fact 1: ' 'line break' 'comma in a tag' 'such as id'
+    run --separate-stderr toon-encode --facts < <(fact $'\xC2\xA0T' $'a\nb' '["x,y"]' | jq '.id = 7')
+    [ "${lines[2]}" = $'\xC2\xA0T | a b | web | x,y | 0.5' ]
+    says 'warning: fact 1: ' 'no-break space' 'line break' 'comma in a tag' 'such as id'
 }
 
 @test "a record that is not a fact is refused by number and reason" {

@@ -73,7 +73,7 @@ toon-decode: <stdin>:2:1: note: the header has no count, and there are 2" ] || s
         "$table\nNote: I scored high | low by impact.\n" "<facts>\n$table\n</facts>" \
         "$table\n\n- Scores: high | medium | low map to 0.9 | 0.7 | 0.5\n" \
         "<thinking>\n$ONE\n  Draft|No.|web|x|0.9\n</thinking>\n$table\n" \
-        "$table\n<think>\n$ONE\n  Draft|No.|web|x|0.9\n</think>\n" "<think>hm</think>$table\n" \
+        "$table\n<think>\n$ONE\n  Draft|No.|web|x|0.9\n</think>\n" "<think>\nhm</think>$table\n" \
         "$table\n\nI used this format:\nfacts[N|]$FIELDS:\n" "## Facts\n\n$table\n\n---\n" \
         "$table\n\n| Kept | Skipped |\n|---|---|\n| 2 | 1 |\n" "$table\n\`\`\`\n" \
         "$TWO\n\`\`\`\n  $A\n  $B\n\`\`\`\n" "$table\`\`\`" "\`\`\`$table\n\`\`\`\n"; do
@@ -90,11 +90,14 @@ toon-decode: <stdin>:2:1: note: the header has no count, and there are 2" ] || s
         'facts[2]{title, summary, source, tags, relevance_score}:' "Extracted facts[2|]$FIELDS:" \
         'facts[2\t]{title\tsummary\tsource\ttags\trelevance_score}:' "- facts[N|]$FIELDS:" \
         'facts[2|]{Title|SUMMARY|Source|Tags|Relevance Score}:' 'facts:' \
+        'facts[2]{|title|summary|source|tags[]|score (0-1)|}:' \
         'insights[2|]{title|description|source|keywords|score}:' \
         'title|summary|source|tags|relevance_score' "$TWO\n  title|summary|source|tags|score"; do
         reads "$header\n  $A\n  $B\n" "$READ_A" "$READ_B"
         says 'note: '
     done
+    reads "$TWO $A\n  $B\n" "$READ_A" "$READ_B"
+    says ":1:$((${#TWO} + 2)): note: a row is not indented"
     reads "$TWO\n  ${A//|/\\t}\n  ${B//|/\\t}\n" "$READ_A" "$READ_B"
 }
 
@@ -114,7 +117,9 @@ toon-decode: <stdin>:2:1: note: the header has no count, and there are 2" ] || s
 @test "bullets and numbers go only when every row has one" {
     reads "$TWO\n  - $A\n  - $B\n" "$READ_A" "$READ_B"
     reads "$TWO\n1. $A\n2) $B\n" "$READ_A" "$READ_B"
+    reads "> $TWO\n>   $A\n>   $B\n" "$READ_A" "$READ_B"
     reads "* $A\n• $B\n" "$READ_A" "$READ_B"
+    reads "$ONE\n  404. Gone|S.|web|a|1\n" '404. Gone~S.~web~a~1'
     row '- is stdin|S.|web|a|1' '- is stdin~S.~web~a~1'
 }
 
@@ -156,6 +161,7 @@ toon-decode: <stdin>:2:1: note: the header has no count, and there are 2" ] || s
     row 'T|"A 5" disk."|web|a|1' 'T~A 5" disk.~web~a~1'
     row 'T|"Match \\d+ in \\"x\\"."|web|a|1' 'T~Match \d+ in "x".~web~a~1'
     row 'T|Use C:\\new\\|web|a|1' 'T~Use C:\new\~web~a~1'
+    row '<think></think> leaks|S.|web|a|1' '<think></think> leaks~S.~web~a~1'
     row '1.50|true|null|null|1' '1.50~true~unknown~~1'
     row 'T|S.|||0.5' 'T~S.~unknown~~0.5'
     reads "$ONE\n  # $B\n  $A\n" "$READ_A"
@@ -216,7 +222,7 @@ toon-decode: <stdin>:2:1: note: the header has no count, and there are 2" ] || s
     drops 'T|caf\xE9|web|a|1' 'it is not UTF-8'
     drops 'T|a\0b|web|a|1' 'summary holds U+0000'
     drops '<title>|<2-3 sentences>|review|a,b|0.85' "it is the prompt's template"
-    drops 'Title|Summary|review|a,b|0.85' "it is the prompt's template"
+    drops 'title|summary|review|a,b|0.85' "it is the prompt's template"
     for score in '' 0. 8 -0.1 1.00000000000000000001 101% 8/10 0,9 0.8-0.9 '0.9 (high)' NaN; do
         drops "T|S.|web|a|$score" 'relevance_score'
     done
@@ -230,6 +236,7 @@ toon-decode: <stdin>:2:1: note: the header has no count, and there are 2" ] || s
     says ':7:3: warning: dropped a row: relevance_score is missing'
     reads "facts[2]:\n$item    wrapped\n    score: 1\n$item    tags: [a, b]\n    score: 0.85\n" "$fact"
     reads "facts[3]:\n  - x\n$item    tags: a,b\n    score: 0.85\n" "$fact"
+    reads "facts:\n$item    tags:\n      - a\n      - b\n    score: 0.85\n" "$fact"
     refuses "facts[2]:\n$item    score: 0.8" 'the reply stops inside it'
 }
 

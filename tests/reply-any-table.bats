@@ -18,7 +18,8 @@ mends() {
 
 @test "valid TOON gives what it gives without --reply, silently" {
     local json flags
-    for json in "$USERS" '[]' '{"a":[]}' '[1,"a,b"]' '{"a":1,"b":{"c":"x: y"}}' \
+    for json in "$USERS" '[]' '{"a":[]}' '[1,"a,b"]' '[{"a":"```toon"},{"a":"<think>"}]' \
+        $'[{"a":"\xC2\xA0b"}]' '{"a":1,"b":{"c":"x: y"}}' \
         '{"Name":"Ada L.","Rows":[{"a":1},{"a":2}],"Note":"Ends here."}' \
         '{"t":"x","o":[{"id":12345678901234567890,"c":{"n":"#a","m":null}}],"z":[{"a":"-"}]}' \
         '{"k":{"a":{"x":1,"y":2},"b":{"x":3,"y":4}},"l":[{"r":[{"a":1,"b":""}],"s":2},[1],3,{}]}'; do
@@ -35,7 +36,7 @@ mends() {
     for reply in "Here is the table:\n$TABLE\nLet me know, thanks." "Output:\n$TABLE\n" \
         "\`\`\`toon\n$TABLE\n\`\`\`\nSee [1]: docs\n" "$TABLE\nNote: two users, both active\n" \
         "users[1]{id,name}:\n  9,X\nWait.\n$TABLE" "users[1]{id,name}:\n  9,X\n$TABLE" \
-        "$TABLE\n\nThe format was users[N]{id,name}:\n" "Sure: $TABLE\n" \
+        "$TABLE\n\nThe format was users[N]{id,name}:\n" "Sure: $TABLE\n" "$TABLE\nNotes:\n  - none\n" \
         "users[3]{id,name}:\n  1,Ada\n  2,Bo\nThat is 1,000 less.\n"; do
         mends "$reply" "$USERS" 'note: '
     done

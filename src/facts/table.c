@@ -87,6 +87,8 @@ static void append_text(struct table_writer *writer, enum fact_field field, stru
                : byte == '|' ? span_of("\\|")
                              : (struct span){ &byte, 1 });
     }
+    if (field == FACT_TITLE && span_starts(text, NO_BREAK_SPACE))
+        warn(writer, "a no-break space, which reads as indentation, at the start of", "title");
     if (had_control)
         warn(writer, "a line break or control character, so a space stands for it in",
              fact_field_names[field]);
@@ -95,10 +97,11 @@ static void append_text(struct table_writer *writer, enum fact_field field, stru
 static void append_value(struct table_writer *writer, enum fact_field field, const cJSON *value)
 {
     struct buffer json = { 0 };
+    if (!value || cJSON_IsNull(value))
+        return;
     if (cJSON_IsString(value))
         append_text(writer, field, span_of(value->valuestring));
-    else if (value && !cJSON_IsNull(value) &&
-             tree_write_json(value, buffer_sink(&json), TOON_JSON_COMPACT, writer->output.error))
+    else if (tree_write_json(value, buffer_sink(&json), TOON_JSON_COMPACT, writer->output.error))
         append_text(writer, field, (struct span){ json.bytes, json.length });
     buffer_free(&json);
 }
@@ -144,6 +147,7 @@ static struct span take_line(struct span *cell, enum fact_field field)
     for (const char *at = start; at < end && !(cut && width > widths[field]);) {
         const struct grapheme grapheme = first_grapheme(span_between(at, end));
         if (*at == ' ' && grapheme.size == 1 && !is_blank(at[-1]) && !is_blank(at[1]) &&
+            !span_starts(span_between(at + 1, end), NO_BREAK_SPACE) &&
             (field == FACT_TAGS ? at[-1] == ',' : field < FACT_SOURCE))
             cut = at;
         width += grapheme.width;

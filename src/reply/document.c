@@ -38,7 +38,7 @@ static bool is_remark(const struct reply *reply, const struct run *run, bool cap
     if (line->in_fence || !starts_with_capital(heading->key))
         return false;
     if (heading->value.length == 0)
-        return !has_children(reply, line) || line[1].after_blank;
+        return !has_children(reply, line) || line[1].after_blank || line_is_item(line + 1);
     return !capitals && (text_ends_sentence(heading->value) ||
                          (run->weight >= WEIGHT_ARRAY && span_find(heading->value, ' ')));
 }

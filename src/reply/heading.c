@@ -131,6 +131,21 @@ struct heading heading_of(const struct reply_line *line)
     return late.kind == HEADING_TABLE ? late : heading;
 }
 
+const char *heading_find_first_row(struct span text)
+{
+    enum { FEWEST_FIELDS = 3 }; /* fewer may be the start of a sentence about TOON */
+    const char *const brace = span_find(text, '}');
+    if (!brace || !span_starts(span_between(brace, span_end(text)), "}: "))
+        return NULL;
+    const struct heading heading = parse(span_between(text.text, brace + 2), (struct heading){ 0 });
+    size_t cells = 1;
+    for (const char *at = brace; at < span_end(text); at++)
+        cells += *at == heading.delimiter;
+    return heading.kind == HEADING_TABLE && heading.width >= FEWEST_FIELDS && cells >= heading.width
+               ? brace + 3
+               : NULL;
+}
+
 void heading_note(const struct reply *reply, const struct reply_line *line,
                   const struct heading *heading, size_t found)
 {

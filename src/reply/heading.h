@@ -20,6 +20,9 @@ struct heading {
 
 struct heading heading_of(const struct reply_line *line);
 
+/* Where a first row starts, if the text has one on its header's line; else NULL. */
+const char *heading_find_first_row(struct span text);
+
 /* Notes what is loose in it, and a count other than `found`. */
 void heading_note(const struct reply *reply, const struct reply_line *line,
                   const struct heading *heading, size_t found);

@@ -6,8 +6,7 @@
 #include "base/source.h"
 #include "base/utf16.h"
 #include "base/utf8.h"
-
-#define NO_BREAK_SPACE "\xC2\xA0"
+#include "reply/heading.h"
 
 bool text_ends_sentence(struct span text)
 {
@@ -46,11 +45,13 @@ static bool read_whole(struct reply *reply, struct toon_source source)
     return true;
 }
 
+/* After a true space, a no-break space is the start of a cell. */
 static void take_indentation(struct reply_line *line)
 {
+    const bool pasted = span_starts(line->text, NO_BREAK_SPACE);
     for (;; line->column++) {
         const bool tab = span_starts(line->text, "\t");
-        const bool no_break = span_starts(line->text, NO_BREAK_SPACE);
+        const bool no_break = pasted && span_starts(line->text, NO_BREAK_SPACE);
         if (!tab && !no_break && !span_starts(line->text, " "))
             return;
         line->indent += tab ? 4 : 1;
@@ -59,13 +60,14 @@ static void take_indentation(struct reply_line *line)
 }
 
 /* Leaves what follows the thinking, if that ends on this line. Returns whether it goes on. */
-static bool skip_thinking(struct span *text, bool thinking)
+static bool skip_thinking(struct reply_line *line, bool thinking)
 {
-    if (!thinking && !span_starts(*text, "<think>") && !span_starts(*text, "<thinking>"))
-        return false;
+    struct span *const text = &line->text;
+    const bool opens = span_starts(*text, "<think>") || span_starts(*text, "<thinking>");
+    if (!thinking && (!opens || line->indent > 0 || span_find(*text, '|')))
+        return false; /* a row may be about the tag */
     for (struct span rest = *text; rest.length > 0; rest = span_inside(rest, 1, 0)) {
-        if (!thinking && rest.text[0] == '|')
-            return false; /* a row about the tag */
+
         if (span_starts(rest, "</think>") || span_starts(rest, "</thinking>")) {
             *text = span_trim(span_between(span_find(rest, '>') + 1, span_end(rest)));
             return false;
@@ -82,6 +84,20 @@ static bool is_fence(struct span text)
            (language.length == 0 || is_identifier(language.text, language.length));
 }
 
+/* A first row that shares its header's line becomes a line of its own. Returns how many. */
+static size_t add_line(struct reply_line to[2], struct reply_line line)
+{
+    const char *const row = line.indent == 0 ? heading_find_first_row(line.text) : NULL;
+    to[0] = to[1] = line;
+    if (!row)
+        return 1;
+    to[0].text = span_between(line.text.text, row - 1);
+    to[0].unended = to[1].after_blank = false;
+    to[1].text = span_between(row, span_end(line.text));
+    to[1].column += (uint32_t)scan_count_characters(line.text.text, (size_t)(row - line.text.text));
+    return 2;
+}
+
 static bool split_lines(struct reply *reply)
 {
     struct span rest = { reply->bytes.bytes, reply->bytes.length };
@@ -92,7 +108,7 @@ static bool split_lines(struct reply *reply)
     bool thinking = false, in_fence = false, after_blank = false;
     for (uint32_t number = 1;; number++) {
         struct reply_line *const lines =
-            array_grow(reply->lines, &capacity, count + 1, sizeof *lines);
+            array_grow(reply->lines, &capacity, count + 2, sizeof *lines);
         if (!lines)
             return error_memory(reply->error);
         reply->lines = lines;
@@ -110,17 +126,19 @@ static bool split_lines(struct reply *reply)
             reply->first_carriage_return = number;
         take_indentation(&line);
         const size_t length = line.text.length;
-        thinking = skip_thinking(&line.text, thinking);
+        thinking = skip_thinking(&line, thinking);
         if (!reply->first_thought && line.text.length < length)
             reply->first_thought = number;
         after_blank = span_trim(line.text).length == 0;
         if (after_blank)
             continue;
         line.text = text_strip(line.text, " \r\n");
-        line.is_fence = is_fence(line.text);
+        /* Further in than the reply's first line, ``` may be a row of one cell. */
+        line.is_fence =
+            is_fence(line.text) && (in_fence || count == 0 || line.indent <= lines->indent);
         line.in_fence = in_fence;
         in_fence ^= line.is_fence;
-        lines[count++] = line;
+        count += add_line(lines + count, line);
     }
 }
 

@@ -50,7 +50,9 @@ bool text_ends_sentence(struct span text);
 
 static inline bool byte_is_among(char byte, const char *bytes)
 {
-    return byte != '\0' && strchr(bytes, byte);
+    while (*bytes && *bytes != byte)
+        bytes++;
+    return *bytes;
 }
 
 /* Without any of `bytes` at either end. */

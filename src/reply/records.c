@@ -145,9 +145,9 @@ static cJSON *build_record(const struct gathering *gathering, struct row *row)
         if (!is_identifier(given.text, given.length))
             continue;
         snprintf(name, sizeof name, "%.*s", (int)given.length, given.text);
-        const char separators[] = { ',',
-                                    row->cells[i].form == CELL_ITEMS ? row->syntax.delimiter : ',',
-                                    '\0' };
+        char separators[] = { ',', '\0', '\0' };
+        if (row->cells[i].form == CELL_ITEMS)
+            separators[1] = row->syntax.delimiter;
         cJSON *const value = value_of(row, kind_of(columns, i), text_of(gathering, i), separators);
         if (!cJSON_AddItemToObject(record, name, value)) {
             cJSON_Delete(value);

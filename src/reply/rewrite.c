@@ -158,6 +158,14 @@ static void write_array(struct rewriter *rewriter, const struct reply_line *head
     write_heading(rewriter, head, heading, count);
 }
 
+/* As in YAML, with no brackets. */
+static bool opens_list(const struct block *block, const struct reply_line *line,
+                       const struct heading *heading)
+{
+    return heading->kind == HEADING_FIELD && heading->value.length == 0 && line + 1 < block->end &&
+           line_is_item(line + 1) && line[1].indent > line->indent + (heading->dashed ? 2U : 0U);
+}
+
 static uint8_t find_indent(const struct rewriter *rewriter)
 {
     size_t all = 0;
@@ -181,7 +189,7 @@ bool block_rewrite(const struct reply *reply, struct block *block, struct buffer
             const struct reply_table table = table_under(line, &heading, block->end, &rewriter.row);
             write_table(&rewriter, &table);
             line = table.end;
-        } else if (heading.kind >= HEADING_ARRAY) {
+        } else if (heading.kind >= HEADING_ARRAY || opens_list(block, line, &heading)) {
             write_array(&rewriter, line++, &heading);
         } else {
             begin_line(&rewriter, line, indent_of(&rewriter, line));

@@ -14,7 +14,10 @@ static size_t bullet_length(const struct reply_table *table, struct span text)
         return span_starts(rest, ". ") || span_starts(rest, ") ") ? digits + 2 : 0;
     if (table->fit && span_starts(text, "• "))
         return strlen("• ");
-    return span_starts(text, "- ") || (table->fit && span_starts(text, "* ")) ? 2 : 0;
+    return span_starts(text, "- ") || (table->fit && span_starts(text, "> ")) ||
+                   (table->fit && span_starts(text, "* "))
+               ? 2
+               : 0;
 }
 
 static bool is_empty(const struct cell *cell)
@@ -130,8 +133,9 @@ static bool looks_like_row(const struct reply_table *table, const struct reply_l
     const bool indented = started && is_under_head(table, table->first);
     const bool adjoins = !line->after_blank && !indented;
     const bool sentence = text_ends_sentence(line->text);
-    const bool spaced = !sentence && !indented && !line->after_blank && (owed || !started) &&
-                        (!started || count_delimiters(table, table->first->text, false) == 0);
+    const bool spaced = !sentence && adjoins &&
+                        (!started || (owed && line == table->end &&
+                                      count_delimiters(table, line[-1].text, false) == 0));
     const size_t delimiters = count_delimiters(table, line->text, spaced);
     const bool full = delimiters + 1 >= table->width;
     if (table->fit)
@@ -188,7 +192,10 @@ void table_survey(struct reply_table *table, const struct reply_line *limit, str
             table->first = table->end = line + 1;
         }
     }
-    table->bulleted = !plain_rows;
+    table->bulleted =
+        !plain_rows && table->row_lines > 0 &&
+        (!is_digit(table->first->text.text[0]) ||
+         (table->first->text.text[0] == '1' && !is_digit(table->first->text.text[1])));
     table->has_comments =
         table->heading.counted && table->heading.count + hashed == table->row_lines;
 }
@@ -200,6 +207,7 @@ static bool join_lines(const struct reply_table *table, struct row_cursor *curso
     const struct reply_line *const first = cursor->line;
     struct buffer *const joined = &cursor->joined;
     bool deeper = true;
+    size_t delimiters = 0;
     joined->length = 0;
     for (const struct reply_line *line = first;
          line < table->end && line < first + MOST_JOINED_LINES; line++) {
@@ -213,7 +221,9 @@ static bool join_lines(const struct reply_table *table, struct row_cursor *curso
             !buffer_append(joined, line->text.text, line->text.length))
             return error_memory(row->error);
         const struct span text = { joined->bytes, joined->length };
-        if (!table_split(table, text, row) || row->count < table->width)
+        delimiters += count_delimiters(table, line->text, true);
+        if (delimiters + 1 < table->width || !table_split(table, text, row) ||
+            row->count < table->width)
             continue;
         if ((row->count > table->width && !(deeper && table->fit)) || !table_fit(table, text, row))
             break;

@@ -98,7 +98,7 @@ static bool opens_with_heading(struct search *search, const struct heading *head
     const struct reply_line *const line = found->table.head, *const next = line + 1;
     found->table.heading = *heading;
     if (heading->kind == HEADING_TABLE)
-        return read_names(search, heading->fields, heading->delimiter) ||
+        return read_names(search, text_strip(heading->fields, "| "), heading->delimiter) ||
                refuse_columns(search, line);
     const bool ours = span_is(heading->key, search->rules->key) || heading->key.length == 0;
     if (span_is(heading->value, "[]"))
@@ -318,7 +318,9 @@ cJSON *reply_read_records(struct toon_source source, const struct reply_rules *r
 {
     struct reply reply;
     cJSON *const records = cJSON_CreateArray();
-    if (reply_open(&reply, source, listener, error) && (records || error_memory(error)))
+    if (!records)
+        error_memory(error);
+    if (reply_open(&reply, source, listener, error) && records)
         read_records(&reply, rules, records);
     reply_close(&reply);
     if (!error_failed(error))

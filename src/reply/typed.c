@@ -62,6 +62,15 @@ size_t column_of_kind(const struct record_columns *columns, enum column_kind kin
     return i;
 }
 
+/* Without emphasis, or a remark such as `tags[]` and `score (0-1)`. */
+static struct span name_in(struct span cell)
+{
+    size_t length = 0;
+    while (length < cell.length && !byte_is_among(cell.text[length], "[("))
+        length++;
+    return text_strip((struct span){ cell.text, length }, "*`\"{}: \t");
+}
+
 /* An alias gives way to the name itself. */
 static void add_name(struct record_columns *columns, struct span name)
 {
@@ -81,7 +90,7 @@ bool columns_from_names(struct record_columns *columns, const struct reply_rules
 {
     *columns = (struct record_columns){ rules, .count = 0 };
     for (size_t i = 0; i < row->count; i++) {
-        const struct span name = text_strip(row->cells[i].raw, "*`\"{}: \t");
+        const struct span name = name_in(row->cells[i].raw);
         if (i == MAX_COLUMNS || name.length > MAX_NAME_BYTES)
             return row_fail(row, "the table has too many columns, or too long a name");
         for (size_t earlier = 0; earlier < i; earlier++)

@@ -1,7 +1,5 @@
 #include "reply/values.h"
 
-#include <strings.h>
-
 #include "base/number.h"
 #include "tree/node.h"
 
@@ -95,6 +93,5 @@ cJSON *value_of(struct row *row, enum column_kind kind, struct span text, const 
 bool is_placeholder(struct span text, const char *name)
 {
     return is_between(text, '<', '>') || is_between(text, '[', ']') || is_between(text, '{', '}') ||
-           span_is(text, "...") || span_is(text, "…") ||
-           (text.length == strlen(name) && strncasecmp(text.text, name, text.length) == 0);
+           span_is(text, "...") || span_is(text, "…") || span_is(text, name);
 }
