@@ -266,3 +266,9 @@ web_results[2]{title,url,content}:
         fails 2
     done
 }
+
+@test "plain TOON that is too long to win is not counted" {
+    { printf '[%.0s' $(seq 999) && printf '{},%.0s' $(seq 999) && printf '1' && printf ']%.0s' $(seq 999); } >deep.json
+    given '' toon-pack --explain deep.json
+    [[ $output == "$(cat deep.json)" && $stderr != *'TOON, comma'* ]]
+}

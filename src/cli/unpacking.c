@@ -1,8 +1,8 @@
 #include "cli/unpacking.h"
 
 #include "base/selection.h"
-#include "pack/unpack.h"
 #include "json/writer.h"
+#include "pack/unpack.h"
 
 void decode_packed(struct filter *filter, const struct toon_decode_options *options)
 {

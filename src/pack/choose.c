@@ -24,9 +24,11 @@ struct field preset_field(const char *name, const char *path)
     return (struct field){ name, path, strcmp(path, known->path) == 0 ? known->fallback : NULL };
 }
 
-static struct records records_from(const struct records *records, size_t first, size_t end)
+static struct records records_from(const struct records *records, size_t first)
 {
-    return (struct records){ first < end ? records->items + first : NULL, end - first, 0 };
+    if (first == records->count)
+        return (struct records){ 0 };
+    return (struct records){ records->items + first, records->count - first, 0 };
 }
 
 /* A search that found nothing, such as {"query":"q","results":[]}. */
@@ -64,7 +66,7 @@ static bool apply_preset(struct section *section, struct records *records, size_
 {
     if (records->count == first + 1 && !records->items[first].list && wraps_nothing(section->data))
         records->count--;
-    const struct records found = records_from(records, first, records->count);
+    const struct records found = records_from(records, first);
     const bool web = records_have(found, &web_fields[1]) && !records_have(found, &chunk_fields[0]);
     if (!section->name && found.count > 0)
         section->name = web ? WEB_NAME : CHUNKS_NAME;

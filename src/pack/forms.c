@@ -8,6 +8,8 @@
 #include "pack/marker.h"
 #include "pack/prose.h"
 
+enum { LONGEST_TOKEN = 128 }; /* bytes, in either vocabulary */
+
 static const struct {
     const char *name, *language;
     char delimiter;
@@ -54,10 +56,25 @@ static bool add_fence(struct buffer *text, const char *language)
     return true;
 }
 
+/* Plain TOON of deep data is mostly indentation, and can be a thousand times as long as its JSON.
+ * What cannot win is neither kept nor counted. */
+struct draft {
+    struct buffer text;
+    uint64_t most_bytes;
+};
+
+static bool write_draft(void *context, const char *bytes, size_t size)
+{
+    struct draft *const draft = context;
+    const struct toon_sink sink = buffer_sink(&draft->text);
+    return draft->text.length > draft->most_bytes || sink.write(sink.context, bytes, size);
+}
+
 static bool render(const cJSON *data, const struct buffer *json, enum form form,
-                   const struct form_options *options, struct buffer *text,
+                   const struct form_options *options, struct draft *draft,
                    struct toon_error *error)
 {
+    struct buffer *const text = &draft->text;
     struct memory_source memory = { json->bytes, json->length, 0 };
     const struct toon_encode_options encoding = { .delimiter = forms[form].delimiter };
     if (form == FORM_TEXT)
@@ -65,7 +82,8 @@ static bool render(const cJSON *data, const struct buffer *json, enum form form,
     if (form == FORM_PACKED && data->child)
         return layout_packed(data, options->counter, !options->keeps_order, text, error);
     if (encoding.delimiter)
-        toon_encode(source_from_memory(&memory), buffer_sink(text), &encoding, error);
+        toon_encode(source_from_memory(&memory), (struct toon_sink){ write_draft, draft },
+                    &encoding, error);
     else if (form == FORM_PRETTY_JSON)
         tree_write_json(data, buffer_sink(text), TOON_JSON_PRETTY, error);
     else if (!buffer_append(text, json->bytes, json->length))
@@ -80,29 +98,34 @@ bool form_choose(const cJSON *data, const struct form_options *options, struct b
     if (rivals & 1 << FORM_PACKED && mimics_markers(data))
         rivals &= ~(unsigned)FORMS_TOON;
     *choice = (struct form_choice){ .form = FORM_COUNT };
-    struct buffer json = { 0 }, rival = { 0 };
+    struct buffer json = { 0 };
+    struct draft draft = { 0 };
+    struct buffer *const rival = &draft.text;
     tree_write_json(data, buffer_sink(&json), TOON_JSON_COMPACT, error);
     for (enum form form = 0; form < FORM_COUNT && !error_failed(error); form++) {
         struct form_cost *const cost = &choice->costs[form];
-        rival.length = 0;
+        const bool must_count = options->measured & 1U << form || choice->form == FORM_COUNT;
+        draft.most_bytes =
+            must_count ? UINT64_MAX : choice->costs[choice->form].tokens * LONGEST_TOKEN;
+        rival->length = 0;
         if (!((rivals | options->measured) & 1U << form) ||
-            !render(data, &json, form, options, &rival, error))
+            !render(data, &json, form, options, &draft, error) || rival->length > draft.most_bytes)
             continue;
-        if (options->fence && !add_fence(&rival, forms[form].language)) {
+        if (options->fence && !add_fence(rival, forms[form].language)) {
             error_memory(error);
             break;
         }
-        cost->bytes = rival.length;
-        toon_count_buffer(options->counter, rival.bytes, rival.length, &cost->tokens, error);
+        cost->bytes = rival->length;
+        toon_count_buffer(options->counter, rival->bytes, rival->length, &cost->tokens, error);
         if (rivals & 1U << form &&
             (choice->form == FORM_COUNT || cost->tokens < choice->costs[choice->form].tokens)) {
             const struct buffer spare = *text;
-            *text = rival;
-            rival = spare;
+            *text = *rival;
+            *rival = spare;
             choice->form = form;
         }
     }
     buffer_free(&json);
-    buffer_free(&rival);
+    buffer_free(rival);
     return !error_failed(error);
 }

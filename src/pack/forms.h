@@ -34,7 +34,7 @@ struct form_options {
 struct form_choice {
     enum form form;
     struct form_cost {
-        uint64_t bytes, tokens; /* 0 for a form that was not tried */
+        uint64_t bytes, tokens; /* 0 for a form that was not counted */
     } costs[FORM_COUNT];
 };
 

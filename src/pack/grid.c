@@ -72,16 +72,17 @@ static bool add_columns(const struct survey *survey, struct grid_column *group,
                         struct key_set *keys)
 {
     size_t rare = 0;
-    for (struct key *key = keys->keys; key < keys->keys + keys->count; key++) {
+    for (size_t i = 0; i < keys->count; i++) {
+        struct key *const key = &keys->keys[i];
         key->value = !is_rare(survey, key->text, key->length, (size_t)key->value);
         rare += !key->value;
     }
-    if (rare == keys->count)
-        return false;
     const bool gathered = rare > FEW_RARE_FIELDS;
     size_t count = 0;
-    for (struct key *key = keys->keys; key < keys->keys + keys->count; key++)
-        key->value = key->value || !gathered ? ++count : 0;
+    for (size_t i = 0; i < keys->count; i++)
+        keys->keys[i].value = keys->keys[i].value || !gathered ? ++count : 0;
+    if (count == 0 || rare == keys->count)
+        return false;
     group->columns = calloc(count + gathered, sizeof *group->columns);
     if (!group->columns || (gathered && !(group->others = cJSON_CreateArray())))
         return error_memory(survey->page->error);
@@ -108,7 +109,7 @@ static bool fill_row(const struct survey *survey, struct grid_column *group, str
         }
         if (!others)
             others = value_attach(group->others, NULL, cJSON_CreateObject(), error);
-        if (!others || !value_lend(others, field, error))
+        if (!others || !value_lend(others, field->string, field, error))
             return false;
         group->columns[group->column_count - 1].cells[row] = others;
     }
@@ -179,8 +180,7 @@ static bool split_group(const struct survey *survey, struct grid_column *group, 
                         unsigned depth)
 {
     struct key_set keys = { .seed = hash_seed() };
-    bool split =
-        count_fields(survey, group, &keys) && keys.count > 0 && add_columns(survey, group, &keys);
+    bool split = count_fields(survey, group, &keys) && add_columns(survey, group, &keys);
     for (size_t row = 0; split && row < survey->rows; row++)
         split = fill_row(survey, group, &keys, row);
     key_set_free(&keys);
@@ -218,7 +218,7 @@ static bool gather_constants(const struct grid_column *group, cJSON *constants,
         const struct grid_column *const column = &group->columns[i];
         varies |= !column->constant;
         if (column->constant) {
-            value_lend(constants, column->cells[0], error);
+            value_lend(constants, column->name, column->cells[0], error);
         } else if (column->column_count > 0) {
             cJSON *const inner = value_attach(constants, column->name, cJSON_CreateObject(), error);
             if (inner)

@@ -89,14 +89,14 @@ static cJSON *gather(const struct packing *packing, size_t kept, struct toon_err
         error_memory(error);
     for (size_t i = 0; root && text && i < packing->records.count; i++)
         if (is_kept(packing, &packing->records.items[i], kept))
-            value_lend(root, packing->records.items[i].node, error);
+            value_lend(root, NULL, packing->records.items[i].node, error);
     for (size_t i = 0; root && !text && i < packing->section_count; i++) {
         const struct section *const section = &packing->sections[i];
         if (cJSON_GetObjectItemCaseSensitive(root, section->name))
             error_set(error, TOON_EOPTION, "two inputs are named '%.*s': give each as NAME=FILE",
                       error_quotable(section->name, strlen(section->name)), section->name);
-        else if (!cJSON_AddItemReferenceToObject(root, section->name, section->data))
-            error_memory(error);
+        else
+            value_lend(root, section->name, section->data, error);
     }
     return root;
 }

@@ -4,9 +4,9 @@
 #ifndef PACK_PAGE_H
 #define PACK_PAGE_H
 
+#include "json/writer.h"
 #include "pack/values.h"
 #include "toon_tokens.h"
-#include "json/writer.h"
 
 struct page {
     struct buffer text;

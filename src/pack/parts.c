@@ -11,7 +11,7 @@ static bool add_element(cJSON *parts, const cJSON *element, bool starts, struct 
 {
     cJSON *const part =
         starts ? value_attach(parts, NULL, cJSON_CreateArray(), error) : parts->child->prev;
-    return part && value_lend(part, element, error);
+    return part && value_lend(part, NULL, element, error);
 }
 
 static cJSON *finished(cJSON *parts, struct toon_error *error)

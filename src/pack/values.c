@@ -59,14 +59,14 @@ cJSON *value_attach(cJSON *parent, const char *key, cJSON *node, struct toon_err
     return NULL;
 }
 
-bool value_lend(cJSON *parent, const cJSON *node, struct toon_error *error)
+bool value_lend(cJSON *parent, const char *key, const cJSON *node, struct toon_error *error)
 {
-    cJSON *const reference = value_attach(parent, NULL, cJSON_CreateNull(), error);
+    cJSON *const reference = cJSON_CreateNull();
     if (!reference)
-        return false;
-    reference->type = node->type | cJSON_IsReference | cJSON_StringIsConst;
+        return error_memory(error);
+    reference->type = node->type | cJSON_IsReference;
     reference->child = node->child;
     reference->valuestring = node->valuestring;
-    reference->string = node->string;
-    return true;
+    return key ? cJSON_AddItemToObjectCS(parent, key, reference)
+               : cJSON_AddItemToArray(parent, reference);
 }

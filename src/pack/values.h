@@ -39,7 +39,7 @@ void value_replace(cJSON *node, cJSON *other);
  * Returns it, or frees it and returns NULL. */
 cJSON *value_attach(cJSON *parent, const char *key, cJSON *node, struct toon_error *error);
 
-/* Appends a reference to `node`, under its key if `parent` is an object. */
-bool value_lend(cJSON *parent, const cJSON *node, struct toon_error *error);
+/* Appends a reference to `node`, under `key` unless that is NULL. Neither is copied. */
+bool value_lend(cJSON *parent, const char *key, const cJSON *node, struct toon_error *error);
 
 #endif
