@@ -97,6 +97,8 @@ wraps                          |                                          |     
     [ "$output" = '{"title":"A","summary":"S.","source":"web","tags":[],"relevance_score":1}' ]
     given "$HEAD\nA   | one | web | | 1\n    | tw" toon-decode --facts
     fails 1 ':3:1: warning: dropped a row: line 4 is broken'
+    given 'title\tsummary\tsource\tscore\nA\tone\tweb\t1\n\ttwo\t\t\n' toon-decode --facts
+    fails 1 ':2:1: warning: dropped a row: line 3 is broken'
 }
 
 @test "a Markdown table may have emphasis, an index and no outer pipes" {

@@ -53,7 +53,7 @@ mends() {
         mends "$reply" "$USERS"
     done
     mends 'ids[N]{id}:\n1\n2\nDone.\n' '{"ids":[{"id":1},{"id":2}]}'
-    mends 't: x\nids[N]: 1,2\nl[3]:\n  - a\n' '{"t":"x","ids":[1,2],"l":["a"]}' \
+    mends 't: x\nids[N]: 1,2\nl[3]:\n# - x\n#\n  - a\n' '{"t":"x","ids":[1,2],"l":["a"]}' \
         ":3:1: note: the header's count is 3, but there are 1"
 }
 

@@ -105,6 +105,8 @@ static bool normalise_tags(cJSON *fact, struct toon_error *error)
 {
     cJSON *const given = fact_get(fact, FACT_TAGS);
     cJSON *const tags = cJSON_CreateArray();
+    if (!tags)
+        return error_memory(error);
     if (cJSON_IsArray(given)) {
         for (cJSON *tag = given->child; tag && add_tags(tags, tag, false, error); tag = tag->next)
             continue;

@@ -146,7 +146,14 @@ bool reply_open(struct reply *reply, struct toon_source source, struct reply_lis
                 struct toon_error *error)
 {
     *reply = (struct reply){ .listener = listener, .error = error };
-    return read_whole(reply, source) && split_lines(reply);
+    if (!read_whole(reply, source) || !split_lines(reply))
+        return false;
+    uint32_t comments = 0;
+    for (struct reply_line *line = reply->end; line > reply->lines;) {
+        line--;
+        line->comments = comments = line->text.text[0] == '#' ? comments + 1 : 0;
+    }
+    return true;
 }
 
 void reply_close(struct reply *reply)

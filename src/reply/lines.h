@@ -9,7 +9,8 @@
 struct reply_line {
     struct span text; /* not empty, without its indentation; padded */
     uint32_t number, column;
-    uint32_t indent; /* with four for a tab */
+    uint32_t indent;   /* with four for a tab */
+    uint32_t comments; /* how many lines in a row start with #, from this one on */
     bool after_blank;
     bool is_fence, in_fence;
     bool unended; /* the reply stops on this line, with no newline */

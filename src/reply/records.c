@@ -72,7 +72,8 @@ static bool continues(const struct gathering *gathering, const struct reply_line
 
 /* A broken line may hold the rest of the row above, if it hangs under it or the cells are padded.
  */
-static bool may_be_lost_part(struct gathering *gathering, const struct reply_line *line)
+static bool may_be_lost_part(struct gathering *gathering, const struct reply_line *start,
+                             const struct reply_line *line)
 {
     const struct reply_table *const table = gathering->table;
     struct row *const more = &gathering->more;
@@ -83,7 +84,7 @@ static bool may_be_lost_part(struct gathering *gathering, const struct reply_lin
     const size_t fraction = column_of_kind(table->columns, COLUMN_FRACTION);
     if (more->count >= table->width && !is_empty_at(more, fraction + more->count - table->width))
         return false;
-    if (is_empty_at(more, 0))
+    if (is_empty_at(more, 0) || (line->indent > start->indent && more->count < table->width))
         return more->count > 1;
     bool padded = false;
     for (const char *at = line[-1].text.text + 2; at < span_end(line[-1].text); at++)
@@ -105,7 +106,8 @@ static void gather_continuations(const struct reply *reply, struct gathering *ga
         if (!table_split(table, cursor->next->text, more))
             return;
         if (cursor->next >= table->end || !continues(gathering, cursor->line, cursor->next)) {
-            if (!error_failed(&row->fault) && may_be_lost_part(gathering, cursor->next))
+            if (!error_failed(&row->fault) &&
+                may_be_lost_part(gathering, cursor->line, cursor->next))
                 row_fail(row, "line %u is broken, and may be the rest of it", cursor->next->number);
             return;
         }

@@ -146,11 +146,12 @@ static void write_array(struct rewriter *rewriter, const struct reply_line *head
     } else {
         const size_t inside =
             indent_of(rewriter, head) + (heading->dashed ? 2U : 1U) * rewriter->block->indent;
+        /* Comments are passed in one step, or every array around them would read them all. */
         for (; line < rewriter->block->end &&
-               (indent_of(rewriter, line) >= inside || line->text.text[0] == '#');
-             line++)
-            count += indent_of(rewriter, line) == inside &&
-                     (heading->keyed ? line->text.text[0] != '#' : line_is_item(line));
+               (line->comments > 0 || indent_of(rewriter, line) >= inside);
+             line += line->comments > 0 ? line->comments : 1)
+            count += line->comments == 0 && indent_of(rewriter, line) == inside &&
+                     (heading->keyed || line_is_item(line));
     }
     if (count < heading->count && (line[-1].unended || count == 0))
         count = heading->count;
