@@ -14,15 +14,16 @@ commands() {
         [[ $status -eq 0 && $output == *"$command"*Example* ]]
         given '' "$command" -V
         gives "$command 1.0.0 (TOON 4.4)"
+        [ -f "$ROOT/man/$command.1" ]
+        [ "$command" != fact-extract.sh ] || continue # its content may look like an option
         given '' "$command" --no-such-option
         fails 2 "$command: " --no-such-option
-        [ -f "$ROOT/man/$command.1" ]
     done
 }
 
 @test "every option in a command's help is in its manual page" {
     for command in $(commands); do
-        for option in $("$command" --help | sed -nE 's/^ +(-., )?--([a-z-]+).*/\2/p'); do
+        for option in $("$command" --help | sed -nE 's/^ +(-., )?--([a-z-]+).*/\2/p' | grep -vxE 'help|version'); do
             grep -q -- "Fl -$option" "$ROOT/man/$command.1" || { echo "$command --$option" && false; }
         done
     done

@@ -239,6 +239,12 @@ no_work_folder() {
     stores 'One;Two'
 }
 
+@test "a finished reply keeps its last row, even with too high a count and no final newline" {
+    printf '%s\n%s' "${header/N/3}" '  One|First.|review|a|0.9' >reply
+    STAND_IN_REPLY=reply extract text review test kb
+    stores One
+}
+
 @test "a failed model call is logged, and its output is never read as facts" {
     STAND_IN_ERROR="[$one]" extract text review test kb
     stores ''

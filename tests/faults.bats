@@ -42,8 +42,8 @@ sweep() {
             FAULT=$kind FAULT_AT=$at attempt "$@"
             [[ $status -eq 0 && $result == "$wanted" ]] && continue
             failures=$((failures + 1))
-            # What the store has taken stays stored, even if saying so then fails.
-            [[ $status -eq 3 && ! -s ../stdout && ($result == old || $wanted == *"$result") ]] &&
+            # What the store has taken stays stored, even if the timeline or the printing then fails.
+            [[ $status -eq 3 && ($result == old || ($1 == fact-store && $wanted == *"$result")) ]] &&
                 grep -qE 'out of memory|Input/output error|No space left' ../stderr && continue
             echo "$*: $kind $at gave status $status" && cat ../stdout ../stderr && return 1
         done

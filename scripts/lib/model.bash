@@ -52,7 +52,8 @@ run_model_in_time() {
 } 2>/dev/null
 
 # Three lines (stop reason, usage, failure) and then the reply; nothing if it is no envelope.
-# With claude's verbose setting the envelope is the last of several messages.
+# With claude's verbose setting the envelope is the last of several messages. A finished reply
+# gets a final newline, without which its last row could pass for a cut one.
 # shellcheck disable=SC2016 # jq's variables
 unwrap_envelope='
     def number: if type == "number" then . else null end;
@@ -69,7 +70,8 @@ unwrap_envelope='
            | map(select(. != null and . != ""))[0] | one_line)"
        elif .stop_reason == "refusal" then "the model refused"
        else "" end) + "\n"
-    + (.result | strings // "")'
+    + (.result | strings // "")
+    + (if .stop_reason == "end_turn" and (.result | strings // "" | test("[^\\n]\\z")) then "\n" else "" end)'
 
 # ask_model PROMPT REPLY: sends the file PROMPT, and leaves the model's text in the file REPLY,
 # taken out of claude's JSON envelope if it came in one. Also writes files named REPLY.*. Sets:

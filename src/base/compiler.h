@@ -6,7 +6,6 @@
 #define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 #define ALWAYS_INLINE static inline __attribute__((always_inline))
 #define NEVER_INLINE __attribute__((noinline))
-#define COLD NEVER_INLINE
 #define PRINTF_LIKE(pattern, first) __attribute__((format(printf, pattern, first)))
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))

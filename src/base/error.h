@@ -16,18 +16,18 @@ static inline bool error_failed(const struct toon_error *error)
     return error->status != TOON_OK;
 }
 
-COLD PRINTF_LIKE(3, 0) void error_format(struct toon_error *error, enum toon_status status,
+PRINTF_LIKE(3, 0) void error_format(struct toon_error *error, enum toon_status status,
                                          const char *format, va_list arguments);
-COLD PRINTF_LIKE(3, 4) bool error_set(struct toon_error *error, enum toon_status status,
+PRINTF_LIKE(3, 4) bool error_set(struct toon_error *error, enum toon_status status,
                                       const char *format, ...);
-COLD bool error_memory(struct toon_error *error);
-COLD bool error_depth(struct toon_error *error);
+bool error_memory(struct toon_error *error);
+bool error_depth(struct toon_error *error);
 
 /* Reads errno: "cannot ACTION: No space left on device". */
-COLD bool error_system(struct toon_error *error, const char *action);
+bool error_system(struct toon_error *error, const char *action);
 
 /* Adds a way out to an error about the input, unless it has one. */
-COLD PRINTF_LIKE(2, 3) bool error_hint(struct toon_error *error, const char *format, ...);
+PRINTF_LIKE(2, 3) bool error_hint(struct toon_error *error, const char *format, ...);
 
 /* For "%.*s": how much of the input's text a reason should quote. */
 int error_quotable(const char *text, size_t length);

@@ -68,7 +68,7 @@ static struct settings read_options(int argc, char **argv)
         settings.min_score = option_score("FACT_MIN_SCORE", setting && *setting ? setting : "0.6");
     if (argc - optind > 1)
         usage_error("one DIR is enough, but '%s' follows '%s'", argv[optind + 1], argv[optind]);
-    settings.directory = argv[optind];
+    settings.directory = optind < argc && *argv[optind] ? argv[optind] : NULL;
     return settings;
 }
 

@@ -4,10 +4,10 @@
 
 #include "base/input.h"
 
-COLD bool json_refuse(struct input *input, const char *expected);
+bool json_refuse(struct input *input, const char *expected);
 
 /* `word_length` bytes at `at` look like a bare word. */
-COLD bool json_refuse_value(struct input *input, size_t word_length);
-COLD bool json_refuse_empty(struct toon_error *error);
+bool json_refuse_value(struct input *input, size_t word_length);
+bool json_refuse_empty(struct toon_error *error);
 
 #endif

@@ -49,7 +49,7 @@ ALWAYS_INLINE bool decoder_give(struct decoder *decoder, const struct key *key, 
 
 /* When validating, reports the error that was just recorded and clears it. Returns whether the
  * reading can go on. */
-COLD bool decoder_forgive(struct decoder *decoder);
+bool decoder_forgive(struct decoder *decoder);
 
 /* Reads the whole document. */
 bool decode_document(struct decoder *decoder);

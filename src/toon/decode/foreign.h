@@ -9,6 +9,6 @@ bool foreign_check_encoding(struct decoder *decoder);
 bool foreign_check_first_line(struct decoder *decoder);
 
 /* Refuses the current line: as a code fence if it is one, else for `reason`. */
-COLD bool foreign_refuse_line(struct decoder *decoder, const char *reason);
+bool foreign_refuse_line(struct decoder *decoder, const char *reason);
 
 #endif

@@ -46,9 +46,9 @@ ALWAYS_INLINE bool line_ends(struct decoder *decoder)
 bool line_find(struct decoder *decoder, char a, char b, size_t *offset);
 
 /* Refuses the current line as indented beyond `level`. */
-COLD bool line_refuse_level(struct decoder *decoder, int64_t level);
+bool line_refuse_level(struct decoder *decoder, int64_t level);
 
 /* After an error in a line: forgives it, and passes that line and those deeper than `level`. */
-COLD bool line_recover(struct decoder *decoder, int64_t level);
+bool line_recover(struct decoder *decoder, int64_t level);
 
 #endif

@@ -23,7 +23,7 @@ uint64_t decode_inline_values(struct decoder *decoder, char delimiter)
     }
 }
 
-static COLD bool refuse_width(struct decoder *decoder, const struct row *row)
+static bool refuse_width(struct decoder *decoder, const struct row *row)
 {
     struct input *const input = &decoder->input;
     const char delimiter = row->header->delimiter;

@@ -27,7 +27,7 @@ ALWAYS_INLINE struct scope inside(const struct decoder *decoder, struct scope sc
                            scope.way };
 }
 
-static COLD bool refuse_blank_line(struct decoder *decoder)
+static bool refuse_blank_line(struct decoder *decoder)
 {
     place_fail_at_bookmark(&decoder->input, &decoder->blank,
                            "a blank line inside an array or table");
@@ -195,7 +195,7 @@ static bool decode_counted_lines(struct decoder *decoder, struct counted *counte
     return true;
 }
 
-static COLD bool refuse_count(struct decoder *decoder, struct counted *counted, const char *what)
+static bool refuse_count(struct decoder *decoder, struct counted *counted, const char *what)
 {
     struct input *const input = &decoder->input;
     if (decoder->options.lenient || decoder->misplaced_lines != counted->misplaced_before)

@@ -15,15 +15,15 @@ struct encoder {
     struct columns columns;
 };
 
-/* Where a value stands. */
+/* Where a value stands. Padded to a word, or the compiler passes it through memory and stalls. */
 struct spot {
-    uint16_t depth; /* the containers around it */
+    _Alignas(8) uint16_t depth; /* the containers around it */
     uint16_t level; /* the indentation of its line */
     uint8_t way;    /* see key_way */
 };
 
 /* The second pass found what the first did not. */
-COLD bool encoder_input_changed(struct encoder *encoder);
+bool encoder_input_changed(struct encoder *encoder);
 
 /* Writes the surveyed input, which comes next, under `name` if that is not NULL. */
 bool encode_document(struct encoder *encoder, const struct note *sequence, bool as_array,
