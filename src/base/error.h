@@ -16,10 +16,11 @@ static inline bool error_failed(const struct toon_error *error)
     return error->status != TOON_OK;
 }
 
-PRINTF_LIKE(3, 0) void error_format(struct toon_error *error, enum toon_status status,
-                                         const char *format, va_list arguments);
-PRINTF_LIKE(3, 4) bool error_set(struct toon_error *error, enum toon_status status,
-                                      const char *format, ...);
+PRINTF_LIKE(3, 0)
+void error_format(struct toon_error *error, enum toon_status status, const char *format,
+                  va_list arguments);
+PRINTF_LIKE(3, 4)
+bool error_set(struct toon_error *error, enum toon_status status, const char *format, ...);
 bool error_memory(struct toon_error *error);
 bool error_depth(struct toon_error *error);
 

@@ -8,15 +8,14 @@
 enum { EXCERPT_BEFORE = 60 };
 
 /* Each records a TOON_EINPUT, or a TOON_ELIMIT, in input->error and returns false. */
-PRINTF_LIKE(3, 4) bool place_fail(struct input *input, const char *at, const char *format,
-                                       ...);
-PRINTF_LIKE(3, 4) bool place_fail_at_bookmark(struct input *input, struct bookmark *mark,
-                                                   const char *format, ...);
+PRINTF_LIKE(3, 4) bool place_fail(struct input *input, const char *at, const char *format, ...);
+PRINTF_LIKE(3, 4)
+bool place_fail_at_bookmark(struct input *input, struct bookmark *mark, const char *format, ...);
 bool place_too_long(struct input *input, const char *at);
 bool place_too_deep(struct input *input, const char *at);
 
 void place_warn(struct input *input, const char *at, const struct toon_listener *listener,
-                     const char *reason);
+                const char *reason);
 
 /* Gives `finding` the place of `at`, or none if a seek has lost count of the lines. */
 void place_describe(struct input *input, const char *at, struct toon_error *finding);

@@ -11,8 +11,8 @@
 #include "facts/entries.h"
 #include "facts/fact.h"
 #include "facts/location.h"
-#include "tree/tree.h"
 #include "json/diagnosis.h"
+#include "tree/tree.h"
 
 const char command_name[] = "fact-store";
 const char command_help[] =

@@ -4,8 +4,8 @@
 
 #include "base/place.h"
 #include "base/source.h"
-#include "tree/tree.h"
 #include "json/walk.h"
+#include "tree/tree.h"
 
 /* One reader runs until it meets damage; the next starts on a later line. */
 struct scan {

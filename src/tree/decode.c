@@ -3,9 +3,9 @@
 #include "base/buffer.h"
 #include "base/selection.h"
 #include "base/source.h"
+#include "json/writer.h"
 #include "toon/decode/read.h"
 #include "tree/tree.h"
-#include "json/writer.h"
 
 static void stream(struct toon_source toon, struct toon_sink json,
                    const struct toon_decode_options *options, struct toon_error *error)

@@ -1,8 +1,8 @@
 #include "tree/node.h"
 
 #include "base/escape.h"
-#include "tree/doubles.h"
 #include "json/writer.h"
+#include "tree/doubles.h"
 
 static char *copy_text(const char *text, size_t length)
 {

@@ -2,11 +2,11 @@
 
 #include "base/selection.h"
 #include "base/source.h"
-#include "toon/decode/read.h"
-#include "tree/builder.h"
 #include "json/diagnosis.h"
 #include "json/walk.h"
 #include "json/writer.h"
+#include "toon/decode/read.h"
+#include "tree/builder.h"
 
 static cJSON *only_root(cJSON *roots)
 {

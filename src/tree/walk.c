@@ -4,9 +4,9 @@
 #include "base/escape.h"
 #include "base/number.h"
 #include "base/source.h"
+#include "json/walk.h"
 #include "tree/doubles.h"
 #include "tree/node.h"
-#include "json/walk.h"
 
 struct walk {
     struct consumer consumer;

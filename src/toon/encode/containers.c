@@ -1,7 +1,7 @@
 /* Objects and arrays, each in the form that the survey found for it. */
+#include "json/walk.h"
 #include "toon/encode/encoder.h"
 #include "toon/encode/spec3.h"
-#include "json/walk.h"
 
 enum position_kind { AT_ROOT, IN_FIELD, IN_LIST };
 

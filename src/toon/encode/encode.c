@@ -1,7 +1,7 @@
 /* JSON to TOON: the options, and the two passes. */
 #include "base/source.h"
-#include "toon/encode/encoder.h"
 #include "json/diagnosis.h"
+#include "toon/encode/encoder.h"
 
 static bool open_writer(struct toon_writer *writer, struct toon_sink sink,
                         const struct toon_encode_options *options, struct toon_error *error)

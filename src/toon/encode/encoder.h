@@ -18,8 +18,8 @@ struct encoder {
 /* Where a value stands. Padded to a word, or the compiler passes it through memory and stalls. */
 struct spot {
     _Alignas(8) uint16_t depth; /* the containers around it */
-    uint16_t level; /* the indentation of its line */
-    uint8_t way;    /* see key_way */
+    uint16_t level;             /* the indentation of its line */
+    uint8_t way;                /* see key_way */
 };
 
 /* The second pass found what the first did not. */

@@ -1,7 +1,7 @@
 /* The field list and the rows of a table. */
+#include "json/walk.h"
 #include "toon/encode/encoder.h"
 #include "toon/encode/spec3.h"
-#include "json/walk.h"
 
 static bool enter_object(struct encoder *encoder)
 {

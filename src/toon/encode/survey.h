@@ -5,8 +5,8 @@
 #ifndef TOON_ENCODE_SURVEY_H
 #define TOON_ENCODE_SURVEY_H
 
-#include "toon/encode/notes.h"
 #include "json/reader.h"
+#include "toon/encode/notes.h"
 
 struct survey {
     struct json_reader *reader;
