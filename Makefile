@@ -202,11 +202,11 @@ $(B)/tools/bench/simdjson: tests/bench/simdjson.cpp
 lint:
 	@scripts/deps.sh build lint
 	@$(MAKE) -s all
-	+$(call variant,lint-gcc,-Werror) CC=gcc programs units
-	+$(call variant,lint-clang,-Werror) CC=clang programs units
-	clang-format --dry-run -Werror $(C_FILES)
-	shellcheck -x $(SHELL_FILES)
-	mandoc -Tlint -Wwarning man/*.[1-8]
+	@+$(call variant,lint-gcc,-Werror) CC=gcc programs units
+	@+$(call variant,lint-clang,-Werror) CC=clang programs units
+	@clang-format --dry-run -Werror $(C_FILES)
+	@shellcheck -x $(SHELL_FILES)
+	@mandoc -Tlint -Wwarning man/*.[1-8]
 	@$(MAKE) -s -j$(JOBS) $(patsubst %,build/tidy/%.ok,$(filter %.c,$(C_FILES)))
 
 build/tidy/%.ok: % .clang-tidy $(filter %.h,$(C_FILES))

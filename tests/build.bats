@@ -1,4 +1,5 @@
 #!/usr/bin/env bats
+# shellcheck disable=SC2154 # bats' run sets stderr
 # What the build promises, and the completions.
 
 load helpers

@@ -65,6 +65,7 @@ commands() {
 
 @test "a closed pipe ends a command quietly, and not with success" {
     seq 500000 >in.json
+    # shellcheck disable=SC2016 # the inner shell expands it
     for prelude in '' 'trap "" PIPE;'; do
         run --separate-stderr bash -c "$prelude"' toon-encode in.json | head -c 1; exit "${PIPESTATUS[0]}"'
         [[ $status -ne 0 && -z $stderr ]]

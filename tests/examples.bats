@@ -25,6 +25,12 @@ check_pages() {
     check_pages "$ROOT"/man/*.[57]
 }
 
+@test "the demo shows a round trip, a comparison, an extraction and a search" {
+    needs toon-count
+    BIN=$BIN given '' demo.sh
+    [[ $status -eq 0 && $output == *$'\nidentical\n'*'packed TOON'*'Set a timeout'*'- Set a timeout'* ]]
+}
+
 @test "a wrong example is noticed" {
     # shellcheck disable=SC2016 # Markdown, not a command substitution
     printf '```\n$ echo one two\none ... three\n```\n' >page.md

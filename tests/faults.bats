@@ -8,7 +8,7 @@ setup() {
     common_setup
     faulty=$BIN/../faulty
     [ -d "$faulty" ] || skip 'the linker here cannot wrap calls'
-    echo '{"t":[{"a":1.50,"n":{"x":"\u00e9\n"}},{"n":{"x":"\u0000"},"a":2}],"k":0,"k":[[1],{}]}' >../in.json
+    printf '%s\n' '{"t":[{"a":1.50,"n":{"x":"\u00e9\n"}},{"n":{"x":"\u0000"},"a":2}],"k":0,"k":[[1],{}]}' >../in.json
     { echo '{' && seq -f '"k%g":1,' 30 && echo '"k":1}'; } >>../in.json
     toon-encode ../in.json >../in.toon
     printf 'a.b: 1\na.c[1]{x,x}:\n  1,2\na.b: "\\u0000"\n' >../folded.toon

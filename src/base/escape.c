@@ -72,12 +72,11 @@ bool escape_decode(const char *text, const char *end, enum dialect dialect, stru
             memcpy(to, text, VECTOR_SIZE);
             to += run;
             text += run;
-        } else if (*text == '"' || *text == '\n' || text == end) {
+        } else if (*text == '"' || *text == '\n' || text == end ||
+                   (*text == '\r' && dialect == DIALECT_JSON)) {
             break;
         } else if (dialect != DIALECT_JSON) {
             *to++ = *text++;
-        } else if (*text == '\r') {
-            break;
         } else {
             fault = "a control character in a string must be escaped";
         }

@@ -118,11 +118,8 @@ static struct key *append(struct key_set *set, const char *text, size_t length, 
 
 struct key *key_set_add(struct key_set *set, const char *text, size_t length)
 {
-    struct key *const expected = key_set_expected(set);
-    if (expected && has_text(expected, text, length)) {
-        key_set_accept_expected(set);
-        return expected;
-    }
+    if (set->count < set->remembered && has_text(set->keys + set->count, text, length))
+        return set->keys + set->count++;
     const uint64_t hash = hash_text(set->seed, text, length);
     struct key *const earlier = search(set, text, length, hash);
     return earlier ? earlier : append(set, text, length, hash);

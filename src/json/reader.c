@@ -77,7 +77,10 @@ static bool read_string(struct json_reader *reader, struct token *token)
             input->at = end;
             return true;
         }
-        if (!last_try && scan_shared_escapes(input->at + 1) == input->end)
+        const char *const shared_end = scan_shared_escapes(input->at + 1);
+        if ((size_t)(shared_end - input->at - 1) > TOON_MAX_TOKEN)
+            return place_too_long(input, input->at);
+        if (shared_end == input->end && !last_try)
             continue;
         struct escape_stop stop;
         if (!escape_decode(input->at + 1, input->end, DIALECT_JSON, &reader->scratch, &stop))

@@ -25,7 +25,8 @@ static inline struct outcome agreed(struct outcome outcome, struct buffer *twin,
 {
     REQUIRE(outcome.error.status == twin_error->status && outcome.error.line == twin_error->line);
     REQUIRE(!outcome.text || outcome.length == twin->length);
-    REQUIRE(!outcome.length || memcmp(outcome.text, twin->bytes, outcome.length) == 0);
+    REQUIRE(!outcome.text || !twin->bytes ||
+            memcmp(outcome.text, twin->bytes, outcome.length) == 0);
     buffer_free(twin);
     return outcome;
 }

@@ -68,10 +68,12 @@ static bool resolves_repeats_as_a_tree_does(const struct sample *sample)
     struct buffer json = { 0 };
     if (!buffer_append(&json, sample->json.bytes, sample->json.length))
         return false;
-    for (char *at = json.bytes; (at = strstr(at, "\"a.b\":"));)
-        memcpy(at, "\"a,b\"", 5);
-    for (char *at = json.bytes; (at = strstr(at, "\"x y\":"));)
-        memcpy(at, "\"2\"  ", 5);
+    for (char *at = json.bytes; (at = strstr(at, "\"a.b\":")); at++)
+        at[2] = ',';
+    for (char *at = json.bytes; (at = strstr(at, "\"a|b\":")); at++)
+        at[2] = ',';
+    for (char *at = json.bytes; (at = strstr(at, "\"#\":")); at++)
+        at[1] = '-';
     cJSON *const tree = toon_parse_json(json.bytes, json.length, NULL);
     char *const wanted = toon_encode_tree(tree, NULL, NULL, NULL);
     const bool same =
