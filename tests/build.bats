@@ -24,6 +24,17 @@ load helpers
     run -1 grep -wE 'exit|_exit|abort|stdout|stderr|printf|puts|perror' <(nm -u "$library")
 }
 
+@test "no include points up the table in src/README.md" {
+    cd "$ROOT/src"
+    above=none
+    # shellcheck disable=SC2013,SC2016 # folder names between Markdown's backquotes
+    for folder in $(sed -n 's/^| `\([a-z]*\)\/` |.*/\1/p' README.md); do
+        run -1 grep -rE "#include \"($above)/" "$folder"
+        above+="|$folder"
+    done
+    [[ $above == *cli*base* ]]
+}
+
 @test "a document nested to the limit fits in 1 MiB of stack" {
     [ -z "${SANITIZED:-}" ] || skip 'instrumented'
     awk 'BEGIN { for (i = 0; i < 1000; i++) printf "["; for (; i > 0; i--) printf "]"; print "" }' >deep.json

@@ -99,27 +99,30 @@ void place_forget(struct input *input, size_t dropped)
     input->first = locate(input, input->window + dropped);
 }
 
-bool place_fail(struct input *input, const char *at, const char *format, ...)
+static PRINTF_LIKE(3, 0) void fail(struct input *input, struct bookmark *mark, const char *format,
+                                   va_list arguments)
 {
     if (error_failed(input->error))
-        return false;
+        return;
+    error_format(input->error, TOON_EINPUT, format, arguments);
+    describe_bookmark(input, mark, input->error);
+}
+
+bool place_fail(struct input *input, const char *at, const char *format, ...)
+{
     va_list arguments;
     va_start(arguments, format);
-    error_format(input->error, TOON_EINPUT, format, arguments);
+    fail(input, &(struct bookmark){ .offset = input_offset_of(input, at) }, format, arguments);
     va_end(arguments);
-    place_describe(input, at, input->error);
     return false;
 }
 
 bool place_fail_at_bookmark(struct input *input, struct bookmark *mark, const char *format, ...)
 {
-    if (error_failed(input->error))
-        return false;
     va_list arguments;
     va_start(arguments, format);
-    error_format(input->error, TOON_EINPUT, format, arguments);
+    fail(input, mark, format, arguments);
     va_end(arguments);
-    describe_bookmark(input, mark, input->error);
     return false;
 }
 
