@@ -34,6 +34,7 @@ UNITS := $(patsubst tests/unit/%.c,%,$(wildcard tests/unit/*.c))
 ifeq ($(wildcard $(VOCAB)/verified),)
 LIBRARY_SOURCES := $(filter-out src/tokens/%,$(LIBRARY_SOURCES))
 COMMANDS := $(filter-out $(COUNTING),$(COMMANDS))
+UNITS := $(filter-out tokens pack unpack,$(UNITS))
 endif
 C_FILES := $(sort $(wildcard src/*/*.[ch] src/*/*/*.[ch] tests/*/*.[ch] tests/*/*.cpp))
 SHELL_FILES := .ci/run $(wildcard scripts/*.sh scripts/*/*.sh scripts/*/*.bash tests/*.sh \
@@ -52,7 +53,7 @@ SANITIZERS = -O1 -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omi
 RUN_TESTS = BIN=$(abspath $(1))/bin VOCAB=$(abspath $(VOCAB)) tests/run.sh
 MODULES = build/node
 
-.PHONY: all programs units faulty demo test sanitize conformance differential test-remote \
+.PHONY: all programs units faulty demo test built-tests sanitize conformance differential test-remote \
 	test-arm64 coverage fuzz bench lint format install uninstall dist deb distcheck clean
 .SECONDARY:
 .DELETE_ON_ERROR:
@@ -120,10 +121,14 @@ demo:
 	@$(MAKE) -s -j$(JOBS) all
 	@BIN=$(abspath $(B))/bin scripts/demo.sh
 
-# The unit programs run again without AVX2, and without any vector instructions on tiny buffers.
+# What there is to test is known only once `all` has looked for the vocabularies.
 test:
 	@scripts/deps.sh build test vocabularies
 	@$(MAKE) -s -j$(JOBS) all
+	@$(MAKE) built-tests
+
+# The unit programs run again without AVX2, and without any vector instructions on tiny buffers.
+built-tests:
 	@$(MAKE) -s -j$(JOBS) units faulty
 	@+$(call variant,baseline,-DTOON_NO_AVX2) units
 	@+$(call variant,portable,-DTOON_PORTABLE $(SMALL)) units

@@ -63,6 +63,23 @@ commands() {
     fails 3 'No space left'
 }
 
+@test "a closed standard stream is an error, or harmless, and no file takes its place" {
+    given '' sh -c 'toon-encode <&-'
+    fails 3 'cannot read'
+    given '' sh -c 'seq 900000 | toon-encode >&-'
+    fails 3 'cannot write'
+    toon-encode -o out <<<'[NaN]' 2>&-
+    [ "$(cat out)" = '[1]: null' ]
+}
+
+@test "pipes that were left non-blocking are waited for" {
+    needs perl
+    # shellcheck disable=SC2016 # Perl's variables
+    unblock='use Fcntl; fcntl($_, F_SETFL, O_NONBLOCK) for STDIN, STDOUT; exec @ARGV'
+    { sleep 0.1 && seq 100000; } | perl -e "$unblock" toon-encode | { sleep 0.3 && toon-decode -l; } |
+        cmp - <(seq 100000)
+}
+
 @test "a closed pipe ends a command quietly, and not with success" {
     seq 500000 >in.json
     # shellcheck disable=SC2016 # the inner shell expands it
@@ -79,6 +96,22 @@ commands() {
     [ "$(cat f)" = '{"a":1}' ]
     [ "$(find f -perm 640)" = f ]
     [ "$(ls -A)" = f ]
+}
+
+@test "commands that print a few lines take -o too" {
+    needs toon-count
+    printf 'hello world' >f
+    toon-count -o f <f
+    given '\xFF' toon-count -o f
+    fails 1 'invalid UTF-8'
+    [ "$(cat f)" = 2 ]
+    given 'a[2]: 1' toon-validate --json -o f
+    fails 1
+    [ "$(jq .line f)" = 1 ]
+    fact-store --locate -o f kb
+    [[ $(cat f) == kb && $(ls -A) == f ]]
+    given '' toon-count -o nowhere/f
+    fails 3 'nowhere/f: cannot write'
 }
 
 @test "a new output file follows the umask" {

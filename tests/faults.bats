@@ -73,7 +73,7 @@ sweep() {
     needs toon-pack
     toon-pack --format packed ../chunks.jsonl >../packed.toon
     sweep packed.toon toon-decode --unpack
-    sweep in.toon toon-count
+    sweep in.toon toon-count -o out
     sweep facts.json toon-count --compare
     sweep chunks.jsonl toon-pack -o out
     sweep chunks.jsonl toon-pack --rag --max-tokens 40

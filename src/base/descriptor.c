@@ -1,7 +1,24 @@
 #include "base/descriptor.h"
 
 #include <errno.h>
+#include <poll.h>
 #include <unistd.h>
+
+static bool may_retry(int descriptor, short event)
+{
+    if (errno != EAGAIN)
+        return errno == EINTR;
+    return poll(&(struct pollfd){ descriptor, event, 0 }, 1, -1) >= 0 || errno == EINTR;
+}
+
+ptrdiff_t descriptor_read(int descriptor, char *bytes, size_t size)
+{
+    for (;;) {
+        const ssize_t count = read(descriptor, bytes, size);
+        if (count >= 0 || !may_retry(descriptor, POLLIN))
+            return count;
+    }
+}
 
 bool descriptor_write(int descriptor, const char *bytes, size_t size)
 {
@@ -9,7 +26,7 @@ bool descriptor_write(int descriptor, const char *bytes, size_t size)
         const ssize_t count = write(descriptor, bytes + done, size - done);
         if (count >= 0)
             done += (size_t)count;
-        else if (errno != EINTR)
+        else if (!may_retry(descriptor, POLLOUT))
             return false;
     }
     return true;

@@ -4,6 +4,8 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "base/error.h"
+
 static ptrdiff_t read_memory(void *context, char *bytes, size_t size)
 {
     struct memory_source *const memory = context;
@@ -41,6 +43,21 @@ ptrdiff_t source_read_fully(const struct toon_source *source, char *bytes, size_
             return -1;
     }
     return (ptrdiff_t)filled;
+}
+
+bool source_read_all(struct toon_source source, size_t limit, struct buffer *buffer,
+                     struct toon_error *error)
+{
+    enum { PORTION = 1 << 16 };
+    for (ptrdiff_t count = PORTION; count == PORTION && buffer->length <= limit;) {
+        if (!buffer_reserve(buffer, PORTION))
+            return error_memory(error);
+        count = source_read_fully(&source, buffer->bytes + buffer->length, PORTION);
+        if (count < 0)
+            return error_system(error, "read the input");
+        buffer_set_length(buffer, buffer->length + (size_t)count);
+    }
+    return true;
 }
 
 static ptrdiff_t read_file(void *context, char *bytes, size_t size)

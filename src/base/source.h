@@ -2,7 +2,7 @@
 #ifndef BASE_SOURCE_H
 #define BASE_SOURCE_H
 
-#include "toon.h"
+#include "base/buffer.h"
 
 struct memory_source {
     const char *bytes;
@@ -14,5 +14,9 @@ struct toon_source source_from_memory(struct memory_source *memory);
 
 /* Reads until `size` bytes have come or the source ends. Returns as `read` does. */
 ptrdiff_t source_read_fully(const struct toon_source *source, char *bytes, size_t size);
+
+/* Appends the rest of the source, but stops soon after the buffer is longer than `limit`. */
+bool source_read_all(struct toon_source source, size_t limit, struct buffer *buffer,
+                     struct toon_error *error);
 
 #endif

@@ -44,18 +44,11 @@ static int create(const char *path, int flags)
     return descriptor;
 }
 
-/* A closed standard stream must not lend its number, or messages would land in the file. */
 static int open_or_create(const char *path)
 {
     const int flags = O_RDWR | O_APPEND | O_CLOEXEC;
-    int low = open(path, flags);
-    if (low < 0 && errno == ENOENT)
-        low = create(path, flags);
-    if (low < 0 || low > STDERR_FILENO)
-        return low;
-    const int high = fcntl(low, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
-    close(low);
-    return high;
+    const int descriptor = open(path, flags);
+    return descriptor < 0 && errno == ENOENT ? create(path, flags) : descriptor;
 }
 
 FILE *appending_open(const char *path, struct toon_error *error)

@@ -1,9 +1,11 @@
 #include "cli/command.h"
 
+#include <fcntl.h>
 #include <inttypes.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "base/error.h"
 #include "base/literal.h"
@@ -32,6 +34,18 @@ static _Noreturn void refuse_option(int found, const char *argument, const struc
     usage_error("unknown or ambiguous option %s", argument);
 }
 
+static void prepare_process(void)
+{
+    /* A file-size limit should be a failed write, which is reported and cleaned up after. */
+    signal(SIGXFSZ, SIG_IGN);
+    /* A closed stream must not lend its number to a file, which would get what was meant for the
+     * stream. Opened the wrong way round, it still fails when it is used. */
+    for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++)
+        if (fcntl(stream, F_GETFD) < 0 &&
+            open("/dev/null", stream == STDIN_FILENO ? O_WRONLY : O_RDONLY) < 0)
+            exit(EXIT_SYSTEM);
+}
+
 int next_option(int argc, char **argv, const struct option *options)
 {
     char letters[2 * 52 + 2] = ":";
@@ -46,9 +60,8 @@ int next_option(int argc, char **argv, const struct option *options)
     const int found = getopt_long(argc, argv, letters, options, NULL);
     if (found == '?' || found == ':')
         refuse_option(found, argv[optind - 1], options);
-    /* A file-size limit should be a failed write, which is reported and cleaned up after. */
     if (found == -1)
-        signal(SIGXFSZ, SIG_IGN);
+        prepare_process();
     if (found != 'h' && found != 'V')
         return found;
     if (found == 'h')

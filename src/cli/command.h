@@ -24,7 +24,7 @@ extern const char command_help[];
 enum { LONG_ONLY = 256 };
 
 /* getopt_long, with the letters taken from the table. It answers --help and --version, and exits
- * on bad usage. Returns -1 after the last option. */
+ * on bad usage. After the last option it readies the process for work, and returns -1. */
 int next_option(int argc, char **argv, const struct option *options);
 
 _Noreturn PRINTF_LIKE(1, 2) void usage_error(const char *format, ...);

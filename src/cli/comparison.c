@@ -125,10 +125,7 @@ enum exit_status compare_file(const struct comparison *comparison, const char *p
     const bool compared = data && form_choose(data, &options, &text, &choice, &error);
     buffer_free(&text);
     cJSON_Delete(data);
-    if (!compared)
-        input_file_put_back(&file);
-    input_file_close(&file);
-    if (!compared)
+    if (!input_file_finish(&file, &error) || !compared)
         return report(file.name, &error);
     if (comparison->json) {
         print_json(comparison, path, &choice);

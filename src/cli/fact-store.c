@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "cli/appending.h"
 #include "cli/command.h"
+#include "cli/printing.h"
 #include "cli/report.h"
 #include "cli/score.h"
 #include "facts/admit.h"
@@ -25,6 +26,7 @@ const char command_help[] =
     "      --focus TEXT   for the timeline (default general)\n"
     "      --locate       only print the store's folder\n"
     "      --check        only count the store's entries and damaged lines\n"
+    "  -o, --output F     write to the file F, whole or not at all\n"
     "  -h, --help         show this help\n"
     "  -V, --version      show the version\n"
     "\n"
@@ -38,7 +40,7 @@ enum task { STORE, LOCATE = LONG_ONLY, CHECK };
 struct settings {
     enum task task;
     double min_score;
-    const char *type, *focus, *directory;
+    const char *type, *focus, *directory, *output;
 };
 
 static struct settings read_options(int argc, char **argv)
@@ -50,6 +52,7 @@ static struct settings read_options(int argc, char **argv)
         { "focus", required_argument, NULL, FOCUS },
         { "locate", no_argument, NULL, LOCATE },
         { "check", no_argument, NULL, CHECK },
+        { "output", required_argument, NULL, 'o' },
         COMMON_OPTIONS,
     };
     struct settings settings = { .min_score = -1, .focus = "general" };
@@ -60,6 +63,8 @@ static struct settings read_options(int argc, char **argv)
             settings.type = optarg;
         else if (option == FOCUS)
             settings.focus = optarg;
+        else if (option == 'o')
+            settings.output = optarg;
         else
             settings.task = (enum task)option;
     }
@@ -164,7 +169,7 @@ static enum exit_status store_input(const struct store_location *store,
         }
     }
     cJSON_Delete(facts);
-    return error_failed(&error) ? report(file, &error) : close_stdout(EXIT_DONE);
+    return error_failed(&error) ? report(file, &error) : EXIT_DONE;
 }
 
 struct census {
@@ -201,7 +206,7 @@ static enum exit_status check(const struct store_location *store)
     if (error_failed(&error))
         return report(store->entries, &error);
     printf("{\"entries\":%zu,\"damaged\":%zu}\n", census.entries, census.damaged);
-    return close_stdout(census.damaged > 0 ? EXIT_REJECTED : EXIT_DONE);
+    return census.damaged > 0 ? EXIT_REJECTED : EXIT_DONE;
 }
 
 int main(int argc, char **argv)
@@ -211,10 +216,13 @@ int main(int argc, char **argv)
     struct store_location store;
     if (!store_locate(settings.directory, &store, &error))
         return (int)report(settings.directory, &error);
+    printing_begin(settings.output);
+    enum exit_status status = EXIT_DONE;
     if (settings.task == STORE)
-        return (int)store_input(&store, &settings);
-    if (settings.task == CHECK)
-        return (int)check(&store);
-    puts(store.folder);
-    return (int)close_stdout(EXIT_DONE);
+        status = store_input(&store, &settings);
+    else if (settings.task == CHECK)
+        status = check(&store);
+    else
+        puts(store.folder);
+    return (int)printing_end(status, EXIT_DONE);
 }

@@ -5,6 +5,7 @@
 #include <strings.h>
 #include <unistd.h>
 
+#include "base/descriptor.h"
 #include "base/error.h"
 
 #ifdef __APPLE__
@@ -14,7 +15,7 @@
 static ptrdiff_t read_descriptor(void *context, char *bytes, size_t size)
 {
     const struct input_file *const file = context;
-    return read(file->descriptor, bytes, size);
+    return descriptor_read(file->descriptor, bytes, size);
 }
 
 static bool seek_descriptor(void *context, int64_t distance)
@@ -60,6 +61,15 @@ void input_file_close(const struct input_file *file)
 {
     if (file->descriptor != STDIN_FILENO)
         close(file->descriptor);
+}
+
+bool input_file_finish(const struct input_file *file, struct toon_error *error)
+{
+    input_file_check_unchanged(file, error);
+    if (error_failed(error))
+        input_file_put_back(file);
+    input_file_close(file);
+    return !error_failed(error);
 }
 
 bool names_json_lines(const char *path)

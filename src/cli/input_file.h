@@ -24,6 +24,10 @@ void input_file_check_unchanged(const struct input_file *file, struct toon_error
 void input_file_put_back(const struct input_file *file);
 void input_file_close(const struct input_file *file);
 
+/* For a reader that has written nothing yet: checks, puts back after a failure, and closes.
+ * Returns whether all went well. */
+bool input_file_finish(const struct input_file *file, struct toon_error *error);
+
 /* Whether the name ends in .jsonl or .ndjson, in any case. */
 bool names_json_lines(const char *path);
 

@@ -6,6 +6,7 @@
 #include "cli/comparison.h"
 #include "cli/input_file.h"
 #include "cli/print_json.h"
+#include "cli/printing.h"
 #include "cli/report.h"
 #include "cli/tokenizer.h"
 
@@ -21,6 +22,7 @@ const char command_help[] =
     "      --price USD    add the cost, at USD a million tokens\n"
     "      --calls N      the cost of N calls (default 1)\n"
     "      --json         write JSON, for programs\n"
+    "  -o, --output F     write to the file F, whole or not at all\n"
     "  -h, --help         show this help\n"
     "  -V, --version      show the version\n"
     "\n"
@@ -34,6 +36,7 @@ struct settings {
     bool compare, json;
     struct price price;
     bool named; /* there are operands */
+    const char *output;
 };
 
 struct tally {
@@ -45,13 +48,10 @@ static struct settings read_options(int argc, char **argv)
 {
     enum { MAX = LONG_ONLY, COMPARE, PRICE, CALLS, JSON };
     static const struct option options[] = {
-        { "tokenizer", required_argument, NULL, 't' },
-        { "max", required_argument, NULL, MAX },
-        { "compare", no_argument, NULL, COMPARE },
-        { "price", required_argument, NULL, PRICE },
-        { "calls", required_argument, NULL, CALLS },
-        { "json", no_argument, NULL, JSON },
-        COMMON_OPTIONS,
+        { "tokenizer", required_argument, NULL, 't' }, { "max", required_argument, NULL, MAX },
+        { "compare", no_argument, NULL, COMPARE },     { "price", required_argument, NULL, PRICE },
+        { "calls", required_argument, NULL, CALLS },   { "json", no_argument, NULL, JSON },
+        { "output", required_argument, NULL, 'o' },    COMMON_OPTIONS,
     };
     struct settings settings = { .max = UINT64_MAX };
     for (int option; (option = next_option(argc, argv, options)) != -1;) {
@@ -72,6 +72,9 @@ static struct settings read_options(int argc, char **argv)
         case CALLS:
             settings.price.calls = option_count("--calls", 1, INT64_MAX);
             break;
+        case 'o':
+            settings.output = optarg;
+            break;
         case JSON:
             settings.json = true;
             break;
@@ -91,9 +94,8 @@ static enum exit_status count_file(struct toon_counter *counter, struct tally *t
     struct toon_error error = { .status = TOON_OK };
     struct input_file file;
     if (input_file_open(&file, tally->path, &error)) {
-        if (toon_count(counter, file.source, &tally->tokens, &error) != TOON_OK)
-            input_file_put_back(&file);
-        input_file_close(&file);
+        toon_count(counter, file.source, &tally->tokens, &error);
+        input_file_finish(&file, &error);
     }
     return error_failed(&error) ? report(file.name, &error) : EXIT_DONE;
 }
@@ -180,6 +182,7 @@ static enum exit_status compare_files(const struct settings *settings, struct to
 int main(int argc, char **argv)
 {
     const struct settings settings = read_options(argc, argv);
+    printing_begin(settings.output);
     const size_t count = settings.named ? (size_t)(argc - optind) : 1;
     struct toon_error error = { .status = TOON_OK };
     struct toon_counter *const counter = toon_counter_new(settings.tokenizer, &error);
@@ -196,5 +199,5 @@ int main(int argc, char **argv)
     }
     free(tallies);
     toon_counter_free(counter);
-    return (int)close_stdout(status);
+    return (int)printing_end(status, EXIT_DONE);
 }

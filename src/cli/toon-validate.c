@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "cli/input_file.h"
 #include "cli/print_json.h"
+#include "cli/printing.h"
 #include "cli/replies.h"
 #include "cli/report.h"
 
@@ -17,6 +18,7 @@ const char command_help[] =
     "      --spec 3    check a 3.x file, where lines that start with # are data\n"
     "      --force     read as TOON what would be refused as JSON\n"
     "      --facts     check a table of facts, and mend nothing\n"
+    "  -o, --output F  write to the file F, whole or not at all\n"
     "  -h, --help      show this help\n"
     "  -V, --version   show the version\n"
     "\n"
@@ -28,25 +30,26 @@ struct settings {
     struct toon_decode_options options;
     bool quiet, json, facts;
     const char *file; /* the name of the one being read */
+    const char *output;
 };
 
 static struct settings read_options(int argc, char **argv)
 {
     enum { JSON = LONG_ONLY, INDENT, SPEC, FORCE, FACTS };
     static const struct option options[] = {
-        { "quiet", no_argument, NULL, 'q' },
-        { "json", no_argument, NULL, JSON },
-        { "indent", required_argument, NULL, INDENT },
-        { "spec", required_argument, NULL, SPEC },
-        { "force", no_argument, NULL, FORCE },
-        { "facts", no_argument, NULL, FACTS },
-        COMMON_OPTIONS,
+        { "quiet", no_argument, NULL, 'q' },           { "json", no_argument, NULL, JSON },
+        { "indent", required_argument, NULL, INDENT }, { "spec", required_argument, NULL, SPEC },
+        { "force", no_argument, NULL, FORCE },         { "facts", no_argument, NULL, FACTS },
+        { "output", required_argument, NULL, 'o' },    COMMON_OPTIONS,
     };
     struct settings settings = { .options.refuse_foreign = true };
     for (int option; (option = next_option(argc, argv, options)) != -1;) {
         switch (option) {
         case 'q':
             settings.quiet = true;
+            break;
+        case 'o':
+            settings.output = optarg;
             break;
         case JSON:
             settings.json = true;
@@ -65,6 +68,8 @@ static struct settings read_options(int argc, char **argv)
             break;
         }
     }
+    if (settings.output && !settings.json)
+        usage_error("--output needs --json");
     return settings;
 }
 
@@ -103,10 +108,7 @@ static enum exit_status validate(struct settings *settings, const char *path)
             validate_facts(input.source, settings->options.listener, &error);
         else
             toon_validate(input.source, &settings->options, &error);
-        input_file_check_unchanged(&input, &error);
-        if (error_failed(&error))
-            input_file_put_back(&input);
-        input_file_close(&input);
+        input_file_finish(&input, &error);
     }
     const enum exit_status status = exit_status_of(error.status);
     return status > EXIT_REJECTED ? report(input.name, &error) : status;
@@ -115,11 +117,12 @@ static enum exit_status validate(struct settings *settings, const char *path)
 int main(int argc, char **argv)
 {
     struct settings settings = read_options(argc, argv);
+    printing_begin(settings.output);
     settings.options.listener = (struct toon_listener){ show, &settings };
     enum exit_status worst = optind == argc ? validate(&settings, "-") : EXIT_DONE;
     for (int i = optind; i < argc; i++) {
         const enum exit_status status = validate(&settings, argv[i]);
         worst = status > worst ? status : worst;
     }
-    return (int)close_stdout(worst);
+    return (int)printing_end(worst, EXIT_REJECTED);
 }

@@ -11,20 +11,7 @@
 #include "pack/restore.h"
 #include "toon/decode/read.h"
 
-enum { READ_SIZE = 1 << 16, SHORTEST_FENCE = 3 };
-
-static bool read_all(struct toon_source source, struct buffer *text, struct toon_error *error)
-{
-    for (ptrdiff_t size = READ_SIZE; size == READ_SIZE;) {
-        if (!buffer_reserve(text, READ_SIZE))
-            return error_memory(error);
-        size = source_read_fully(&source, text->bytes + text->length, READ_SIZE);
-        if (size < 0)
-            return error_system(error, "read the input");
-        buffer_set_length(text, text->length + (size_t)size);
-    }
-    return true;
-}
+enum { SHORTEST_FENCE = 3 };
 
 static const char *first_visible(const char *text)
 {
@@ -56,19 +43,12 @@ static bool remove_fence(struct buffer *text, struct toon_error *error)
     return true;
 }
 
-static bool starts_with_header(const char *text)
-{
-    const char *const mark = text + 1 + strspn(text + 1, "0123456789");
-    const char *const close = mark + strspn(mark, ":|\t");
-    return mark > text + 1 && close[0] == ']' && (close[1] == ':' || close[1] == '{');
-}
-
 /* Scalars mean the same in both formats, but only JSON has the escapes \b and \f. */
 static bool is_json(const char *text)
 {
     text = first_visible(text);
     if (*text != '"')
-        return *text == '{' || (*text == '[' && !starts_with_header(text));
+        return *text == '{' || (*text == '[' && !decode_starts_like_header(text));
     for (text++; *text && *text != '"'; text++)
         text += *text == '\\' && text[1];
     return *text == '"' && strchr("\r\n", text[1]);
@@ -106,7 +86,7 @@ cJSON *unpack_read(struct toon_source source, const struct toon_decode_options *
 {
     struct buffer text = { 0 };
     cJSON *tree = NULL;
-    if (read_all(source, &text, error) && remove_fence(&text, error)) {
+    if (source_read_all(source, SIZE_MAX, &text, error) && remove_fence(&text, error)) {
         struct memory_source memory = { text.bytes, text.length, 0 };
         const bool slurp = input == UNPACK_JSON_LINES;
         const bool empty = input == UNPACK_NOT_EMPTY && *first_visible(text.bytes) == '\0';

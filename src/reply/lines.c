@@ -26,23 +26,14 @@ struct span text_strip(struct span text, const char *bytes)
 
 static bool read_whole(struct reply *reply, struct toon_source source)
 {
-    enum { PORTION = 32 << 10 };
     struct buffer *const bytes = &reply->bytes;
     struct utf16_source utf16;
     if (!utf16_open(&utf16, &source, reply->error))
         return false;
-    for (ptrdiff_t count = PORTION; count == PORTION;) {
-        if (!buffer_reserve(bytes, PORTION))
-            return error_memory(reply->error);
-        count = source_read_fully(&source, bytes->bytes + bytes->length, PORTION);
-        if (count < 0)
-            return error_system(reply->error, "read the input");
-        buffer_set_length(bytes, bytes->length + (size_t)count);
-        if (bytes->length > REPLY_MAX_BYTES)
-            return error_set(reply->error, TOON_ELIMIT,
-                             "the reply is longer than the limit of %d MiB", REPLY_MAX_BYTES >> 20);
-    }
-    return true;
+    return source_read_all(source, REPLY_MAX_BYTES, bytes, reply->error) &&
+           (bytes->length <= REPLY_MAX_BYTES ||
+            error_set(reply->error, TOON_ELIMIT, "the reply is longer than the limit of %d MiB",
+                      REPLY_MAX_BYTES >> 20));
 }
 
 /* After a true space, a no-break space is the start of a cell. */

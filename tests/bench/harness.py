@@ -1,7 +1,8 @@
 """What the benchmark suites share: where things are, timing a command, and printing a table."""
 import os
+import statistics
 import subprocess
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -39,6 +40,14 @@ class Bench:
         timer = [self.build / "tools/bench/measure", str(runs), stdin]
         seconds, peak_kib = self.output([*timer, *command]).split()
         return Result(float(seconds), int(peak_kib) / 1024)
+
+    def take_turns(self, jobs: Mapping[str, tuple[Command, Path]], runs: int = 1) -> dict[str, Result]:
+        """Each job is a command and its stdin. Rounds make a busy spell slow them all alike."""
+        rounds = [{name: self.measure(c, runs, stdin) for name, (c, stdin) in jobs.items()} for _ in range(11)]
+        return {
+            name: Result(statistics.median(r[name].seconds for r in rounds), max(r[name].peak_mib for r in rounds))
+            for name in jobs
+        }
 
     def output(self, command: Command) -> bytes:
         return subprocess.run(

@@ -10,32 +10,30 @@ from harness import MIB, ROOT, Bench, Command, Result, print_table
 from workloads import KINDS, write_workload
 
 
-def contenders(bench: Bench, source: Path, toon: Path) -> Iterator[tuple[str, Command, Path, int]]:
+def peers(bench: Bench, source: Path, toon: Path) -> Iterator[tuple[str, Command, Path, int]]:
     """Each is a name, a command, its standard input and a number of runs."""
-    tools = bench.build / "tools/bench"
     reference = ["node", ROOT / "tests/bench/reference.mjs", bench.modules]
-    yield "toon-encode", ["toon-encode", source], source, 15
-    yield "toon-decode -c", ["toon-decode", "-c", toon], toon, 15
-    yield "simdjson", [tools / "simdjson", source], source, 7
     for peer in bench.peers:
         label, command = peer.split("=", 1)
         given = toon if label.endswith(":decode") else source
         words = [word.replace("{}", str(given)) for word in shlex.split(command)]
         yield label.replace(":", " "), words, given, 5
-    yield "cJSON", [tools / "cjson"], source, 3
+    yield "cJSON", [bench.build / "tools/bench/cjson"], source, 3
     yield "jq", ["jq", "-c", ".", source], source, 1
     yield "reference encode", [*reference, "encode", source], source, 1
     yield "reference decode", [*reference, "decode", toon], toon, 1
 
 
 def race(bench: Bench, source: Path, toon: Path) -> dict[str, Result | None]:
-    results: dict[str, Result | None] = {}
-    for name, command, stdin, runs in contenders(bench, source, toon):
+    results: dict[str, Result | None] = dict(bench.take_turns({
+        "toon-encode": (["toon-encode", source], source),
+        "toon-decode -c": (["toon-decode", "-c", toon], toon),
+        "simdjson": ([bench.build / "tools/bench/simdjson", source], source),
+    }))
+    for name, command, stdin, runs in peers(bench, source, toon):
         try:
             results[name] = bench.measure(command, runs, stdin)
         except subprocess.CalledProcessError:
-            if name.startswith(("toon-", "simdjson")):
-                raise
             results[name] = None
     return results
 
@@ -48,27 +46,25 @@ def describe(result: Result | None, simdjson: Result | None) -> str:
 
 
 def other_ways(bench: Bench, source: Path, toon: Path) -> dict[str, float]:
-    """MB of each command's own input a second."""
+    """Speed against simdjson on the compact JSON of the same data."""
     pretty, lines = bench.work / "pretty.json", bench.work / "lines.jsonl"
     crlf = bench.work / "crlf.toon"
     bench.output(["toon-decode", "-o", pretty, toon])
     bench.output(["toon-decode", "-l", "-o", lines, toon])
     crlf.write_bytes(toon.read_bytes().replace(b"\n", b"\r\n"))
     ways: dict[str, tuple[Command, Path]] = {
-        "encode": (["toon-encode"], source),
+        "simdjson": ([bench.build / "tools/bench/simdjson", source], source),
         "encode pretty JSON": (["toon-encode"], pretty),
         "encode JSON Lines": (["toon-encode", "-s"], lines),
         "encode a pipe": (["sh", "-c", "cat | toon-encode"], source),
-        "decode": (["toon-decode", "-c"], toon),
         "decode to pretty JSON": (["toon-decode"], toon),
         "decode CRLF": (["toon-decode", "-c"], crlf),
         "decode a pipe": (["sh", "-c", "cat | toon-decode -c"], toon),
         "validate": (["toon-validate"], toon),
     }
-    return {
-        name: stdin.stat().st_size / 1e6 / bench.measure(command, 7, stdin).seconds
-        for name, (command, stdin) in ways.items()
-    }
+    results = bench.take_turns(ways)
+    simdjson = results.pop("simdjson").seconds
+    return {name: simdjson / result.seconds for name, result in results.items()}
 
 
 def start_up(bench: Bench) -> None:
@@ -80,7 +76,8 @@ def start_up(bench: Bench) -> None:
     ]
     # Full paths, so that no command pays for a longer search of PATH.
     paths = {name: bench.output(["sh", "-c", f"command -v {name}"]).decode().strip() for name, _ in commands}
-    seconds = {name: bench.measure([paths[name], file], 1000).seconds for name, file in commands}
+    results = bench.take_turns({name: ([paths[name], file], file) for name, file in commands}, 100)
+    seconds = {name: result.seconds for name, result in results.items()}
     rows = [[name, f"{s * 1000:.2f}", f"{s / seconds['cat']:.2f}×"] for name, s in seconds.items()]
     print_table("A tiny document", ["command", "ms", "time against cat"], rows)
 
@@ -102,8 +99,8 @@ def run(bench: Bench) -> None:
         ([who, *(describe(r[who], r["simdjson"]) for r in races.values())] for who in races[first]),
     )
     print_table(
-        "Other layouts and pipes, in MB of input a second", ["", *ways],
-        ([way, *(f"{w[way]:.0f}" for w in ways.values())] for way in ways[first]),
+        "Other layouts and pipes, against simdjson on the compact file", ["", *ways],
+        ([way, *(f"{w[way]:.1f}×" for w in ways.values())] for way in ways[first]),
     )
     start_up(bench)
     if bench.chart:

@@ -3,6 +3,7 @@ import base64
 import itertools
 import os
 import random
+import re
 import shutil
 import subprocess
 from collections.abc import Sequence
@@ -35,6 +36,19 @@ def write_prose(bench: Bench, path: Path, size: int) -> Path:
             sentence[-1] += rng.choice(words)
             ending = rng.choice([". ", ", ", ".\n\n", f" ({rng.randrange(10**4)}). "])
             size -= file.write(" ".join(sentence) + ending)
+    return path
+
+
+def write_script(bench: Bench, path: Path, size: int, pattern: str) -> Path:
+    """The vocabulary's tokens in another script, strung together by Zipf's law."""
+    lines = (bench.vocab / "o200k_base.tiktoken").read_bytes().splitlines()
+    tokens = (base64.b64decode(line.split()[0]).decode(errors="replace") for line in lines)
+    parts = [token for token in tokens if re.fullmatch(pattern, token)]
+    weights = list(itertools.accumulate(1 / rank for rank in range(10, len(parts) + 10)))
+    rng = random.Random(1)
+    with path.open("wb") as file:
+        while size > 0:
+            size -= file.write("".join([*rng.choices(parts, cum_weights=weights, k=rng.randint(3, 15)), ".\n"]).encode())
     return path
 
 
@@ -95,6 +109,8 @@ def scaling(bench: Bench, prose: Path) -> None:
 def run(bench: Bench) -> None:
     prose = write_prose(bench, bench.work / "prose.txt", 8 * MIB)
     paths = [prose, write_json(bench.work / "records.jsonl", 8 * MIB)]
+    for name, pattern in (("cyrillic", " ?[а-я]+"), ("chinese", "[一-鿿]+")):
+        paths.append(write_script(bench, bench.work / f"{name}.txt", 8 * MIB, pattern))
     if bench.inputs:  # joined, or small files would measure only the start-up
         paths.append(bench.work / "given-files.txt")
         paths[-1].write_bytes(b"".join(path.read_bytes() for path in bench.inputs))

@@ -3,6 +3,7 @@
 #include "base/place.h"
 #include "base/scan.h"
 #include "toon/decode/header.h"
+#include "toon/decode/read.h"
 
 enum { FENCE = 3, LOOK_AHEAD = 256 };
 
@@ -52,15 +53,19 @@ static bool is_empty_array(const struct input *input)
     return input->at[1] == ']' && (*next == '\r' || *next == '\n' || next == input->end);
 }
 
+bool decode_starts_like_header(const char *text)
+{
+    const char *const mark = text + 1 + strspn(text + 1, "0123456789");
+    const char *const close = mark + strspn(mark, ":|\t");
+    return mark > text + 1 && close[0] == ']' && (close[1] == ':' || close[1] == '{');
+}
+
 /* A header with a mistake further on gets its own error, which says more. The look at its start
  * spares reading a large JSON array, which may be all one line. */
-static bool starts_like_header(struct decoder *decoder)
+static bool is_header(struct decoder *decoder)
 {
-    const char *const digits = decoder->input.at + 1;
-    const char *const mark = digits + strspn(digits, "0123456789");
-    const char *const close = mark + strspn(mark, ":|\t");
     size_t key_length;
-    return mark > digits && close[0] == ']' && (close[1] == ':' || close[1] == '{') &&
+    return decode_starts_like_header(decoder->input.at) &&
            header_classify(decoder, &key_length) == LINE_HEADER;
 }
 
@@ -72,7 +77,7 @@ bool foreign_check_first_line(struct decoder *decoder)
     if (opens_fenced_text(input->at))
         return refuse_fence(input);
     if (!decoder->options.refuse_foreign || (*input->at != '{' && *input->at != '[') ||
-        (*input->at == '[' && (is_empty_array(input) || starts_like_header(decoder))))
+        (*input->at == '[' && (is_empty_array(input) || is_header(decoder))))
         return true;
     place_fail(input, input->at, "this looks like JSON, not TOON");
     return error_hint(input->error, "toon-encode turns JSON into TOON; a TOON header reads [2]: or "

@@ -9,4 +9,7 @@
 bool decode_tokens(struct toon_source source, struct consumer consumer,
                    const struct toon_decode_options *options, struct toon_error *error);
 
+/* Whether terminated text that opens with a bracket goes on as a header does, and no JSON can. */
+bool decode_starts_like_header(const char *text);
+
 #endif
