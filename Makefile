@@ -52,6 +52,7 @@ SMALL = -DTOON_SMALL_BUFFERS
 SANITIZERS = -O1 -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
 RUN_TESTS = BIN=$(abspath $(1))/bin VOCAB=$(abspath $(VOCAB)) tests/run.sh
 MODULES = build/node
+GET_VOCAB = VOCAB_DIR='$(VOCAB_DIR)' scripts/vocab.sh $(VOCAB) && touch $(VOCAB)/verified
 
 .PHONY: all programs units faulty demo test built-tests sanitize conformance differential test-remote \
 	test-arm64 coverage fuzz bench lint format install uninstall dist deb distcheck clean
@@ -60,7 +61,8 @@ MODULES = build/node
 
 all:
 	@CC='$(CC)' CPPFLAGS='$(CPPFLAGS)' scripts/deps.sh --check build
-	@$(MAKE) -s $(VOCAB)/verified || echo 'Leaving out $(COUNTING), which count tokens.' >&2
+	@[ -f $(VOCAB)/verified ] || { $(GET_VOCAB); } || \
+		echo 'Leaving out $(COUNTING), which count tokens.' >&2
 	@$(MAKE) programs
 
 programs: $(B)/libtoon.a $(COMMANDS:%=$(B)/bin/%)
@@ -98,7 +100,7 @@ $(B)/faulty/%: $(B)/obj/src/cli/%.o $(B)/obj/tests/faults/inject.o $(B)/obj/libc
 	$(LINK) $(patsubst %,-Xlinker --wrap=%,malloc calloc realloc read write) -o $@ $^ $(LIBRARIES)
 
 $(VOCAB)/verified:
-	VOCAB_DIR='$(VOCAB_DIR)' scripts/vocab.sh $(@D) && touch $@
+	$(GET_VOCAB)
 
 $(TABLES)/generate-%: src/tokens/generate/%.c $(wildcard src/tokens/*.h)
 	@mkdir -p $(@D)
@@ -181,7 +183,7 @@ fuzz: all
 fuzz-%:
 	@mkdir -p build/fuzz/corpus/$*
 	@build/fuzz/fuzzers/$* -max_total_time=$(FUZZ_SECONDS) -timeout=20 -artifact_prefix=build/fuzz/$*- \
-		build/fuzz/corpus/$* tests/fuzz/seeds/$* 2>build/fuzz/$*.log || { grep -v "^#[0-9]" build/fuzz/$*.log; false; }
+		build/fuzz/corpus/$* tests/fuzz/seeds/$* 2>build/fuzz/$*.log || { grep -A 40 -E 'ERROR|runtime error' build/fuzz/$*.log; false; }
 	@echo "$*: $$(tail -n 1 build/fuzz/$*.log)"
 
 $(B)/twin.a: $(B)/obj/libtoon.a

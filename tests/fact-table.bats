@@ -54,6 +54,7 @@ wraps                          |                                          |     
         fact '"quoted"' "a\\|b \\ c\\\\ ends in \\" '["[x]"]'
         fact '# extracted_facts' '- two  spaces   stay where they are, however long the text gets' '["\"q\"","null"]'
         fact '1. **bold**' "https://example.com/$(printf 'x%.0s' {1..60}) | | after"
+        fact 'users[2]{id,name,role}: form' 'One, two, three, four.'
         fact 'null' 'one two three four five six seven eight # nine ``` facts[1]{a}: --- ten'
     } >facts.jsonl
     toon-encode --facts facts.jsonl >plain.txt

@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "cli/appending.h"
 #include "cli/command.h"
+#include "cli/input_file.h"
 #include "cli/printing.h"
 #include "cli/report.h"
 #include "cli/score.h"
@@ -80,10 +81,14 @@ static struct settings read_options(int argc, char **argv)
 /* An array of facts, one fact, or several of either in a row. */
 static cJSON *read_records(struct toon_listener listener, struct toon_error *error)
 {
+    struct input_file input;
+    if (!input_file_open(&input, "-", error))
+        return NULL;
     cJSON *const records =
-        tree_read_json(toon_file_source(stdin), true, TREE_NUMBERS_AS_TEXT, listener, error);
+        tree_read_json(input.source, true, TREE_NUMBERS_AS_TEXT, listener, error);
     if (records && !records->child)
         json_refuse_empty(error);
+    input_file_finish(&input, error);
     for (int left = cJSON_GetArraySize(records); left > 0; left--) {
         cJSON *const value = cJSON_DetachItemFromArray(records, 0);
         const bool several = cJSON_IsArray(value);

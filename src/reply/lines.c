@@ -58,7 +58,6 @@ static bool skip_thinking(struct reply_line *line, bool thinking)
     if (!thinking && (!opens || line->indent > 0 || span_find(*text, '|')))
         return false; /* a row may be about the tag */
     for (struct span rest = *text; rest.length > 0; rest = span_inside(rest, 1, 0)) {
-
         if (span_starts(rest, "</think>") || span_starts(rest, "</thinking>")) {
             *text = span_trim(span_between(span_find(rest, '>') + 1, span_end(rest)));
             return false;
@@ -75,10 +74,13 @@ static bool is_fence(struct span text)
            (language.length == 0 || is_identifier(language.text, language.length));
 }
 
-/* A first row that shares its header's line becomes a line of its own. Returns how many. */
-static size_t add_line(struct reply_line to[2], struct reply_line line)
+/* A first row that shares its header's line becomes a line of its own. Returns how many. Right
+ * under a row, what looks like a header is only the text of a cell. */
+static size_t add_line(struct reply_line *lines, size_t count, struct reply_line line)
 {
-    const char *const row = line.indent == 0 ? heading_find_first_row(line.text) : NULL;
+    struct reply_line *const to = lines + count;
+    const bool under_row = count > 0 && !line.after_blank && span_find(to[-1].text, '|');
+    const char *const row = line.indent > 0 || under_row ? NULL : heading_find_first_row(line.text);
     to[0] = to[1] = line;
     if (!row)
         return 1;
@@ -129,7 +131,7 @@ static bool split_lines(struct reply *reply)
             is_fence(line.text) && (in_fence || count == 0 || line.indent <= lines->indent);
         line.in_fence = in_fence;
         in_fence ^= line.is_fence;
-        count += add_line(lines + count, line);
+        count += add_line(lines, count, line);
     }
 }
 
