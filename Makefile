@@ -138,12 +138,15 @@ built-tests:
 		tests/*.bats
 
 sanitize: all
+	@scripts/deps.sh test
 	@+$(call variant,sanitize,$(SANITIZERS)) programs units faulty
 	@+$(call variant,sanitize-small,$(SANITIZERS) $(SMALL)) units
 	@SANITIZED=1 $(call RUN_TESTS,build/sanitize) \
 		$(foreach b,sanitize sanitize-small,$(UNITS:%=build/$(b)/unit/%)) tests/*.bats
 
-conformance: all $(B)/tools/conformance/fixtures
+conformance: all
+	@scripts/deps.sh test
+	@$(MAKE) -s $(B)/tools/conformance/fixtures
 	@FIXTURES='$(abspath $(FIXTURES))' DATA='$(abspath $(DATA))' $(call RUN_TESTS,$(B)) \
 		$(B)/tools/conformance/fixtures tests/conformance/*.bats
 
@@ -264,8 +267,9 @@ deb: $(VOCAB)/verified
 	rm -rf build/deb && $(MAKE) -s install DESTDIR=$(abspath build/deb) PREFIX=/usr
 	scripts/release/deb.sh build/deb $(VERSION) build
 
-distcheck: dist deb
-	@scripts/deps.sh test
+distcheck:
+	@scripts/deps.sh test package
+	@$(MAKE) -s dist deb
 	@TARBALL=$(abspath build/$(RELEASE).tar.gz) DEB=$$(echo $(abspath build)/toon-tools_$(VERSION)_*.deb) \
 		$(call RUN_TESTS,$(B)) tests/release/*.bats
 
