@@ -171,7 +171,8 @@ coverage: all
 	@scripts/deps.sh test coverage
 	@+$(call variant,coverage,-O0 --coverage) CC=gcc programs units faulty
 	@find build/coverage -name '*.gcda' -exec rm {} +
-	@SANITIZED=1 $(call RUN_TESTS,build/coverage) $(UNITS:%=build/coverage/unit/%) tests/*.bats
+	@GCOV_ERROR_FILE=/dev/null SANITIZED=1 $(call RUN_TESTS,build/coverage) \
+		$(UNITS:%=build/coverage/unit/%) tests/*.bats
 	@tests/coverage.sh build/coverage/obj/src
 
 FUZZ ?= $(patsubst tests/fuzz/%.c,%,$(wildcard tests/fuzz/*.c))

@@ -6,7 +6,7 @@ bats_require_minimum_version 1.5.0
 
 setup() {
   script=$BATS_TEST_DIRNAME/../scripts/vocab.sh
-  genuine=${VOCAB:-$BATS_TEST_DIRNAME/../build/vocab}
+  genuine=${VOCAB:-$BATS_TEST_DIRNAME/../build/tables/vocab}
   [ -f "$genuine/o200k_base.tiktoken" ] || skip "the build has no vocabularies"
   genuine=$(cd "$genuine" && pwd)
   cd "$BATS_TEST_TMPDIR" || return
