@@ -100,8 +100,7 @@ commands() {
 
 @test "commands that print a few lines take -o too" {
     needs toon-count
-    printf 'hello world' >f
-    toon-count -o f <f
+    printf 'hello world' | toon-count -o f
     given '\xFF' toon-count -o f
     fails 1 'invalid UTF-8'
     [ "$(cat f)" = 2 ]

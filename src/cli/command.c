@@ -60,9 +60,10 @@ int next_option(int argc, char **argv, const struct option *options)
     const int found = getopt_long(argc, argv, letters, options, NULL);
     if (found == '?' || found == ':')
         refuse_option(found, argv[optind - 1], options);
-    if (found == -1)
+    const bool answers = found == 'h' || found == 'V';
+    if (found == -1 || answers)
         prepare_process();
-    if (found != 'h' && found != 'V')
+    if (!answers)
         return found;
     if (found == 'h')
         fputs(command_help, stdout);
