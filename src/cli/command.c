@@ -86,6 +86,13 @@ uint64_t option_count(const char *option, uint64_t lowest, uint64_t highest)
                 highest, optarg);
 }
 
+bool parse_decimal(const char *text, double highest, double *value)
+{
+    char *end;
+    *value = strtod(text, &end);
+    return end != text && !*end && !text[strspn(text, "0123456789.")] && *value <= highest;
+}
+
 uint8_t option_indent(void)
 {
     return (uint8_t)option_count("--indent", 1, TOON_MAX_INDENT);

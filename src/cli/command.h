@@ -34,6 +34,9 @@ uint64_t option_count(const char *option, uint64_t lowest, uint64_t highest);
 uint8_t option_indent(void);
 bool option_spec_is_3(void);
 
+/* Reads digits with at most one point. False for any other text, or a value above `highest`. */
+bool parse_decimal(const char *text, double highest, double *value);
+
 /* The one operand after the options, or "-". */
 const char *only_operand(int argc, char **argv);
 

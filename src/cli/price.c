@@ -1,15 +1,11 @@
 #include "cli/price.h"
 
-#include <stdlib.h>
-#include <string.h>
-
 #include "cli/command.h"
 
 double option_price(void)
 {
-    char *end;
-    const double price = strtod(optarg, &end);
-    if (end == optarg || *end || optarg[strspn(optarg, "0123456789.")] || price > 1e9)
+    double price;
+    if (!parse_decimal(optarg, 1e9, &price))
         usage_error("--price takes USD a million tokens, such as 2.50, not '%s'", optarg);
     return price;
 }

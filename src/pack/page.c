@@ -79,12 +79,8 @@ void page_key(struct page *page, const char *name, unsigned marker)
     if (!marker && marker_is_mimicked(name))
         marker = MARKER_LITERAL;
     page->scratch.length = 0;
-    for (const char *nul; name && (nul = strstr(name, KEY_NUL)); name = nul + strlen(KEY_NUL)) {
-        add_scratch(page, name, (size_t)(nul - name));
-        add_scratch(page, "", 1);
-    }
-    if (name)
-        add_scratch(page, name, strlen(name));
+    if (name && !node_append_key(&page->scratch, name))
+        error_memory(page->error);
     if (marker) {
         add_scratch(page, " ", name != NULL);
         add_scratch(page, marker_text(marker), strlen(marker_text(marker)));

@@ -23,6 +23,14 @@ static char *copy_text(const char *text, size_t length)
     return copy;
 }
 
+bool node_append_key(struct buffer *text, const char *name)
+{
+    for (const char *nul; (nul = strstr(name, KEY_NUL)); name = nul + strlen(KEY_NUL))
+        if (!buffer_append(text, name, (size_t)(nul - name)) || !buffer_append(text, "", 1))
+            return false;
+    return buffer_append(text, name, strlen(name));
+}
+
 static cJSON *create_text(int type, const char *text, size_t length)
 {
     cJSON *const node = cJSON_CreateNull();

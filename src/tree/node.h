@@ -8,6 +8,9 @@
 /* How U+0000 stands in a key, which is a C string. */
 #define KEY_NUL "\xC0\x80"
 
+/* Appends a node's key with each KEY_NUL as U+0000 again. False if memory ran out. */
+bool node_append_key(struct buffer *text, const char *name);
+
 /* A scalar or an empty container, under the key `name` unless that is NULL. */
 cJSON *node_create(struct token token, const char *name, size_t name_length,
                    enum tree_numbers numbers, struct buffer *scratch, struct toon_error *error);

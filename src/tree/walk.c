@@ -36,10 +36,7 @@ static bool make_key(struct walk *walk, const char *name, struct key *key)
     if (!name)
         return error_set(walk->error, TOON_EINPUT, "a member of an object in the tree has no key");
     text->length = 0;
-    for (const char *nul; (nul = strstr(name, KEY_NUL)); name = nul + strlen(KEY_NUL))
-        if (!buffer_append(text, name, (size_t)(nul - name)) || !buffer_append(text, "", 1))
-            return error_memory(walk->error);
-    if (!buffer_append(text, name, strlen(name)))
+    if (!node_append_key(text, name))
         return error_memory(walk->error);
     *key = (struct key){ .text = text->bytes,
                          .length = (uint32_t)text->length,
