@@ -91,8 +91,15 @@ give_nothing() {
     exit "$1"
 }
 
-note() {
-    printf '%s: %s\n' "$program" "$1" >>"$work/notes"
+# decode OPTION...: toon-decode, whose report then adds to the counts of repairs and drops.
+decode() {
+    local status=0 report='' counts='"format":"?([a-z]+)"?,.*"dropped":([0-9]+),"repairs":([0-9]+),"c'
+    "$decoder" --report "$work/report" "$@" 2>>"$work/notes" || status=$?
+    IFS= read -r -n 200 report <"$work/report"
+    [[ ${report%%\"notes\"*} =~ $counts ]] || return 3
+    found_format=${BASH_REMATCH[1]}
+    dropped=$((dropped + BASH_REMATCH[2])) repairs=$((repairs + BASH_REMATCH[3]))
+    return "$status"
 }
 
 # A row may span lines, so the cut one is whichever changes when the last line of text goes.
@@ -102,16 +109,17 @@ drop_cut_row() {
         "$decoder" --facts >"$work/shorter" 2>/dev/null
     jq --slurpfile shorter "$work/shorter" '. - (. - ($shorter[0] // []))' \
         <"$work/facts" >"$work/whole" || return
-    [ "$(wc -l <"$work/facts")" -eq "$(wc -l <"$work/whole")" ] ||
-        note 'warning: dropped a row: max_tokens cut it off'
+    if [ "$(wc -l <"$work/facts")" -ne "$(wc -l <"$work/whole")" ]; then
+        say 'warning: dropped a row: max_tokens cut it off' 2>>"$work/notes"
+        dropped=$((dropped + 1))
+    fi
     mv "$work/whole" "$work/facts"
     [ "$(<"$work/facts")" != '[]' ]
 }
 
 read_as_table() {
-    if ! "$decoder" --facts <"$work/reply" >"$work/facts" 2>"$work/notes"; then
-        reason=$(grep -av -e ': note: ' -e '^  ' "$work/notes" | tail -n 1)
-        reason=${reason#*<stdin>*: }
+    if ! decode --facts <"$work/reply" >"$work/facts"; then
+        [ "$found_format" = json ] || reason=$(jq -r '.notes[-1].message' <"$work/report")
         return 1
     fi
     if [ "$model_stop_reason" = max_tokens ] && ! drop_cut_row; then
@@ -121,15 +129,20 @@ read_as_table() {
     reader=toon
 }
 
-# Not jq -R, which in 1.6 breaks characters at the end of each 4 KiB.
+# toon-decode finds and mends the JSON, jq picks its facts, and toon-decode checks each of them.
 read_as_json() {
-    local how
-    jq -nr --rawfile reply "$work/reply" -f "$lib/json-facts.jq" >"$work/json" 2>/dev/null &&
-        { read -r how && cat; } <"$work/json" >"$work/facts" && [ "$how" != unread ] || return
+    local table_repairs=$repairs table_dropped=$dropped
+    repairs=0 dropped=0
     : >"$work/notes"
-    [ "$how" != mended ] || note 'note: took the JSON out of its surroundings, or mended it'
-    [ "$how" != cut ] || note 'warning: dropped the rest of the JSON, which is cut off'
-    reader=json
+    if decode --reply --json <"$work/reply" >"$work/json" && [ "$found_format" = json ] &&
+        jq -e -f "$lib/json-facts.jq" <"$work/json" >"$work/picked" &&
+        decode --facts --json <"$work/picked" >"$work/facts"; then
+        reader=json
+        return
+    fi
+    [ -z "$reason" ] || repairs=$table_repairs dropped=$table_dropped
+    reason=${reason:-its JSON holds no fact}
+    return 1
 }
 
 # Sets outcome, and the reason for any outcome but "read".
@@ -145,8 +158,6 @@ extract() {
         cat "$work/notes" >&2
         if [ "$status" -eq 0 ]; then
             outcome='read'
-        elif grep -aq '<stdin>: no record is a fact' "$work/notes"; then
-            outcome=unread reason='cannot read the reply: its JSON holds no fact'
         else
             outcome=store_failed reason=$(grep -av '^  ' "$work/notes" | tail -n 1)
         fi
@@ -164,13 +175,7 @@ count_tokens() {
 
 # Built without jq, since starting jq 1.6 would be a third of this script's time.
 log_extraction() {
-    local record='{"version":1' repairs=0 dropped=0 scores='' tokens=null line
-    while IFS= read -r line; do
-        case $line in
-        *': warning: dropped '*) dropped=$((dropped + 1)) ;;
-        *': note: '*) repairs=$((repairs + 1)) ;;
-        esac
-    done <"$work/notes"
+    local record='{"version":1' scores='' tokens=null line
     while IFS= read -r line; do
         [[ $line != '    "relevance_score": '* ]] || scores+=${line#*: }
     done <"$work/stored"
@@ -203,8 +208,9 @@ after_storing() {
 }
 
 run() {
-    local status=0 outcome='' reason='' reader='' started ended file
-    for file in stored notes; do : >"$work/$file"; done
+    local status=0 outcome='' reason='' reader='' found_format='' repairs=0 dropped=0
+    local started ended file
+    for file in stored notes report; do : >"$work/$file"; done
     read_clock started
     extract
     read_clock ended

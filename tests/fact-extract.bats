@@ -180,13 +180,24 @@ no_work_folder() {
         after_one=${whole%%"$one"*}$one
         for ((length = 3; length < ${#whole} - 2; length += 7)); do
             printf %s "${whole:0:length}" >reply
-            read_back=$(jq -nrc --rawfile reply reply -f "$ROOT/scripts/lib/json-facts.jq" | tail -n 1)
-            if ((length < ${#after_one})); then [ "$read_back" = '[]' ]; else [ "$read_back" = "[$one]" ]; fi
+            read_back=$(toon-decode --reply --json reply | jq -c -f "$ROOT/scripts/lib/json-facts.jq" |
+                jq -c '.[]?.title')
+            if ((length < ${#after_one})); then [ -z "$read_back" ]; else [ "$read_back" = '"One"' ]; fi
         done
     done
     replying '```json' "[$one, ${two:0:30}"
     stores One
     says 'dropped the rest'
+}
+
+@test "a table that is set aside, and a JSON fact that fails, count as dropped" {
+    local table='facts[1|]{title|summary|source|tags|relevance_score}:'
+    replying "$table" '  One|S.|web|a|0.9' 'And:' "$table" '  Two|S.|web|a|0.9'
+    stores Two
+    [ "$(logged .dropped)" = 1 ]
+    replying "[$one, {\"title\": \"No score\", \"summary\": \"S.\"}]"
+    stores One
+    [ "$(logged '[.reader, .dropped]')" = '["json",1]' ]
 }
 
 @test "one malformed JSON fact costs no other" {

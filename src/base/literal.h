@@ -17,6 +17,16 @@ ALWAYS_INLINE bool is_letter(char byte)
     return (uint8_t)((byte | ('a' ^ 'A')) - 'a') < 26;
 }
 
+ALWAYS_INLINE bool is_capital(char byte)
+{
+    return (uint8_t)(byte - 'A') < 26;
+}
+
+ALWAYS_INLINE bool is_small_letter(char byte)
+{
+    return (uint8_t)(byte - 'a') < 26;
+}
+
 /* TOON_STRING for any other text. */
 ALWAYS_INLINE enum toon_event_type literal_type(const char *text, size_t length)
 {

@@ -103,15 +103,20 @@ static char *put_sum(char *to, struct digits magnitude, int64_t change)
     return to + sum.count;
 }
 
+static int64_t exponent_of(const struct parts *parts)
+{
+    int64_t exponent = 0;
+    for (size_t i = 0; i < parts->exponent.count && i < EXPONENT_DIGITS; i++)
+        exponent = exponent * 10 + (parts->exponent.first[i] - '0');
+    return parts->negative_exponent ? -exponent : exponent;
+}
+
 /* [first, end) are the significant digits, and `point` of them stood before the decimal point. */
 static char *place_point(char *first, char *end, int64_t point, const struct parts *parts)
 {
     const int64_t count = end - first;
     const bool huge = parts->exponent.count > EXPONENT_DIGITS;
-    int64_t exponent = 0;
-    for (size_t i = 0; !huge && i < parts->exponent.count; i++)
-        exponent = exponent * 10 + (parts->exponent.first[i] - '0');
-    point += parts->negative_exponent ? -exponent : exponent;
+    point += huge ? 0 : exponent_of(parts);
 
     if (huge || point > PLAIN_DIGITS || point < -PLAIN_ZEROS) {
         if (count > 1)
@@ -131,18 +136,23 @@ static char *place_point(char *first, char *end, int64_t point, const struct par
     return end;
 }
 
+/* Leaves the digits from the first that is not 0. Returns how many stand before the point. */
+static int64_t drop_zeros(struct parts *parts)
+{
+    drop_leading_zeros(&parts->exponent);
+    drop_leading_zeros(&parts->whole);
+    drop_trailing_zeros(&parts->fraction);
+    if (parts->whole.count > 0)
+        return (int64_t)parts->whole.count;
+    const size_t count = parts->fraction.count;
+    drop_leading_zeros(&parts->fraction);
+    return -(int64_t)(count - parts->fraction.count);
+}
+
 static char *respell(char *to, struct parts parts)
 {
     const bool integer = parts.fraction.count == 0 && parts.exponent.count == 0;
-    drop_leading_zeros(&parts.exponent);
-    drop_leading_zeros(&parts.whole);
-    drop_trailing_zeros(&parts.fraction);
-    int64_t point = (int64_t)parts.whole.count;
-    if (parts.whole.count == 0) {
-        point = -(int64_t)parts.fraction.count;
-        drop_leading_zeros(&parts.fraction);
-        point += (int64_t)parts.fraction.count;
-    }
+    const int64_t point = drop_zeros(&parts);
     if (parts.whole.count + parts.fraction.count == 0) {
         *to = '0';
         return to + 1;
@@ -165,4 +175,51 @@ bool number_canonical(const char *text, size_t length, struct buffer *canonical)
         return false;
     buffer_set_length(canonical, (size_t)(respell(canonical->bytes, parts) - canonical->bytes));
     return true;
+}
+
+/* 0.DIGITS times ten to the power `point`. */
+struct magnitude {
+    struct parts parts;
+    size_t digits;
+    int64_t point;
+    int sign;
+};
+
+static struct magnitude magnitude_of(struct span number)
+{
+    struct magnitude result;
+    struct parts *const parts = &result.parts;
+    split(number.text, number.length, parts);
+    result.point = drop_zeros(parts);
+    result.point += exponent_of(parts);
+    if (parts->fraction.count == 0)
+        drop_trailing_zeros(&parts->whole);
+    result.digits = parts->whole.count + parts->fraction.count;
+    result.sign = result.digits == 0 ? 0 : parts->negative ? -1 : 1;
+    return result;
+}
+
+static int digit_at(const struct magnitude *number, size_t place)
+{
+    const struct parts *const parts = &number->parts;
+    if (place < parts->whole.count)
+        return parts->whole.first[place];
+    return place < number->digits ? parts->fraction.first[place - parts->whole.count] : '0';
+}
+
+int number_compare(struct span a, struct span b)
+{
+    const struct magnitude x = magnitude_of(a), y = magnitude_of(b);
+    if (x.sign != y.sign)
+        return x.sign - y.sign;
+    int order = (x.point > y.point) - (x.point < y.point);
+    for (size_t i = 0; order == 0 && (i < x.digits || i < y.digits); i++)
+        order = digit_at(&x, i) - digit_at(&y, i);
+    return x.sign * order;
+}
+
+bool number_is_integer(struct span number)
+{
+    const struct magnitude magnitude = magnitude_of(number);
+    return magnitude.sign == 0 || magnitude.point >= (int64_t)magnitude.digits;
 }

@@ -4,12 +4,17 @@
 
 #include "base/buffer.h"
 #include "base/scan.h"
+#include "base/span.h"
 
 /* Whether the text is exactly a number in JSON's grammar, which is TOON's too. */
 bool number_is_valid(const char *text, size_t length);
 
 /* Replaces the buffer's text with the canonical form of a valid number. False if memory ran out. */
 bool number_canonical(const char *text, size_t length, struct buffer *canonical);
+
+/* For valid numbers. The first orders them as strcmp does, exactly up to exponents of 18 digits. */
+int number_compare(struct span a, struct span b);
+bool number_is_integer(struct span number);
 
 /* The length of the everyday number that starts padded text, if it is already canonical, else 0.
  * The caller checks that the token ends there. */

@@ -51,6 +51,31 @@ static inline struct span span_trim(struct span span)
     return span;
 }
 
+static inline bool byte_is_among(char byte, const char *bytes)
+{
+    while (*bytes && *bytes != byte)
+        bytes++;
+    return *bytes;
+}
+
+/* Without any of `bytes` at either end. */
+static inline struct span span_strip(struct span span, const char *bytes)
+{
+    while (span.length > 0 && byte_is_among(span.text[0], bytes))
+        span = span_inside(span, 1, 0);
+    while (span.length > 0 && byte_is_among(span.text[span.length - 1], bytes))
+        span.length--;
+    return span;
+}
+
+static inline size_t span_count(struct span span, char byte)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < span.length; i++)
+        count += span.text[i] == byte;
+    return count;
+}
+
 static inline const char *span_find(struct span span, char byte)
 {
     return span.length > 0 ? memchr(span.text, byte, span.length) : NULL;
@@ -73,10 +98,26 @@ static inline bool span_starts(struct span span, const char *prefix)
     return span.length >= length && memcmp(span.text, prefix, length) == 0;
 }
 
+/* Removes the prefix, if it is there. */
+static inline bool span_take(struct span *span, const char *prefix)
+{
+    const bool found = span_starts(*span, prefix);
+    if (found)
+        *span = span_inside(*span, strlen(prefix), 0);
+    return found;
+}
+
 static inline bool span_ends(struct span span, const char *suffix)
 {
     const size_t length = strlen(suffix);
     return span.length >= length && memcmp(span_end(span) - length, suffix, length) == 0;
+}
+
+/* Whether it is one pair of brackets or quotes, and what they hold. */
+static inline bool span_is_between(struct span span, char open, char close)
+{
+    return span.length >= 2 && span.text[0] == open && span.text[span.length - 1] == close &&
+           !span_find(span_inside(span, 1, 1), close);
 }
 
 static inline bool span_equal(struct span a, struct span b)

@@ -18,6 +18,11 @@ enum exit_status run_filter(const char *input_path, const char *output_path,
                             void (*convert)(struct filter *filter, const void *settings),
                             const void *settings);
 
+/* The same, and tells how it ended. */
+enum exit_status run_filter_to(const char *input_path, const char *output_path,
+                               void (*convert)(struct filter *filter, const void *settings),
+                               const void *settings, struct toon_error *outcome);
+
 /* Ends the output's last line, unless the conversion has failed. */
 void filter_end_line(struct filter *filter);
 

@@ -72,6 +72,17 @@ bool input_file_finish(const struct input_file *file, struct toon_error *error)
     return !error_failed(error);
 }
 
+bool names_same_file(const char *path, const char *other)
+{
+    struct stat a, b;
+    if (strcmp(path, "-") == 0)
+        return false;
+    if (stat(path, &a) != 0)
+        return strcmp(path, other) == 0;
+    return (strcmp(other, "-") == 0 ? fstat(STDIN_FILENO, &b) : stat(other, &b)) == 0 &&
+           S_ISREG(a.st_mode) && a.st_dev == b.st_dev && a.st_ino == b.st_ino;
+}
+
 bool names_json_lines(const char *path)
 {
     const char *const extension = strrchr(path, '.');

@@ -28,6 +28,10 @@ void input_file_close(const struct input_file *file);
  * Returns whether all went well. */
 bool input_file_finish(const struct input_file *file, struct toon_error *error);
 
+/* Whether two paths are spelled alike or lead to one regular file. "-" is standard input in the
+ * second, and never in the first. */
+bool names_same_file(const char *path, const char *other);
+
 /* Whether the name ends in .jsonl or .ndjson, in any case. */
 bool names_json_lines(const char *path);
 

@@ -1,27 +1,24 @@
-/* The filters' --reply, --require and --facts. */
+/* toon-decode's options for a model's reply. */
 #ifndef CLI_REPLIES_H
 #define CLI_REPLIES_H
 
 #include "cli/filter.h"
-#include "facts/table.h"
+#include "reply/reply.h"
 
 struct reply_settings {
+    struct reply_options options;
     bool mend, facts;
     const char *required; /* field names between commas, or NULL */
+    const char *report;   /* a path, or NULL */
 };
 
-/* Reads optarg as the value of --require, and exits if it is not one. */
-const char *option_required_fields(void);
+/* The schema lasts as long as the tape. Exits if the file does not hold one. */
+const struct schema *load_schema(struct tape *tape, const char *path);
 
-/* Writes JSON in options->layout, as toon_decode would. */
-void decode_reply(struct filter *filter, const struct toon_decode_options *options,
-                  const struct reply_settings *settings);
+enum exit_status print_prompt(const struct reply_settings *settings, const char *output_path);
 
-/* Writes JSON facts as the fact table, with no final newline. */
-void encode_facts(struct filter *filter, bool slurp, struct fact_table_options options);
-
-/* As toon_validate, where whatever --facts would mend or drop is an error. */
-void validate_facts(struct toon_source source, struct toon_listener listener,
-                    struct toon_error *error);
+/* As run_filter. It writes the report too, however the reading ends. */
+enum exit_status run_reply_filter(const char *input_path, const char *output_path,
+                                  const struct reply_settings *settings);
 
 #endif

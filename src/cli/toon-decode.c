@@ -1,4 +1,6 @@
+#include "cli/advice.h"
 #include "cli/replies.h"
+#include "cli/requiring.h"
 #include "cli/unpacking.h"
 
 const char command_name[] = "toon-decode";
@@ -17,6 +19,11 @@ const char command_help[] =
     "      --unpack        undo toon-pack\n"
     "      --unpack-limit N  the same, and let the data grow to N MiB\n"
     "      --reply         find the table in a model's reply, and mend what is certain\n"
+    "      --schema FILE   the same, for a value that this JSON Schema accepts\n"
+    "      --prompt        print instructions for a model to write such a reply\n"
+    "      --json          also read a reply that is JSON, loosely written or cut off\n"
+    "      --whole         fail if anything in the reply was dropped or cut\n"
+    "      --report FILE   write what was mended and dropped, as JSON\n"
     "      --require A,B   fail unless the result is a table whose rows have these fields\n"
     "      --facts         as --reply, giving an array of typed facts\n"
     "  -o, --output FILE   write to FILE, which is replaced only on success\n"
@@ -30,7 +37,8 @@ const char command_help[] =
 struct settings {
     struct toon_decode_options options;
     struct reply_settings reply;
-    bool unpack;
+    const char *schema;
+    bool prompt, unpack;
     uint64_t unpack_limit;
     const char *output;
 };
@@ -47,6 +55,11 @@ static struct settings read_options(int argc, char **argv)
         UNPACK,
         UNPACK_LIMIT,
         REPLY,
+        SCHEMA,
+        PROMPT,
+        JSON,
+        WHOLE,
+        REPORT,
         REQUIRE,
         FACTS
     };
@@ -62,6 +75,11 @@ static struct settings read_options(int argc, char **argv)
         { "unpack", no_argument, NULL, UNPACK },
         { "unpack-limit", required_argument, NULL, UNPACK_LIMIT },
         { "reply", no_argument, NULL, REPLY },
+        { "schema", required_argument, NULL, SCHEMA },
+        { "prompt", no_argument, NULL, PROMPT },
+        { "json", no_argument, NULL, JSON },
+        { "whole", no_argument, NULL, WHOLE },
+        { "report", required_argument, NULL, REPORT },
         { "require", required_argument, NULL, REQUIRE },
         { "facts", no_argument, NULL, FACTS },
         { "output", required_argument, NULL, 'o' },
@@ -105,6 +123,21 @@ static struct settings read_options(int argc, char **argv)
         case REPLY:
             settings.reply.mend = true;
             break;
+        case SCHEMA:
+            settings.schema = optarg;
+            break;
+        case PROMPT:
+            settings.prompt = true;
+            break;
+        case JSON:
+            settings.reply.options.json = true;
+            break;
+        case WHOLE:
+            settings.reply.options.whole = true;
+            break;
+        case REPORT:
+            settings.reply.report = optarg;
+            break;
         case REQUIRE:
             settings.reply.required = option_required_fields();
             break;
@@ -116,9 +149,29 @@ static struct settings read_options(int argc, char **argv)
             break;
         }
     }
-    if (settings.unpack && (settings.reply.mend || settings.reply.required))
-        usage_error("--unpack does not go with --reply, --require or --facts");
+    settings.reply.mend |= settings.schema || settings.reply.options.whole || settings.reply.report;
+    settings.reply.options.decoding = settings.options;
     return settings;
+}
+
+static void check_options(const struct settings *settings, const char *input)
+{
+    const struct reply_settings *const reply = &settings->reply;
+    if (settings->unpack && (reply->mend || reply->required))
+        usage_error("--unpack does not go with --reply, --require or --facts");
+    if (settings->schema && (reply->facts || settings->options.expand_paths))
+        usage_error("--schema does not go with --facts or --expand-paths");
+    if (settings->prompt && !settings->schema && !reply->facts)
+        usage_error("--prompt needs --schema or --facts");
+    if (reply->options.json && !reply->mend)
+        usage_error("--json needs --reply, --schema or --facts");
+    if (settings->schema && strcmp(settings->schema, "-") == 0 && strcmp(input, "-") == 0 &&
+        !settings->prompt)
+        usage_error("the schema and the reply cannot both be standard input");
+    if (reply->report && (names_same_file(reply->report, input) ||
+                          (settings->schema && names_same_file(reply->report, settings->schema)) ||
+                          (settings->output && names_same_file(reply->report, settings->output))))
+        usage_error("--report needs a file of its own");
 }
 
 static void decode(struct filter *filter, const void *context)
@@ -128,8 +181,6 @@ static void decode(struct filter *filter, const void *context)
     options.listener = filter->listener;
     if (settings->unpack)
         decode_packed(filter, &options, settings->unpack_limit);
-    else if (settings->reply.mend || settings->reply.required)
-        decode_reply(filter, &options, &settings->reply);
     else
         decode_plain(filter, &options);
     if (options.layout != TOON_JSON_LINES)
@@ -138,6 +189,19 @@ static void decode(struct filter *filter, const void *context)
 
 int main(int argc, char **argv)
 {
-    const struct settings settings = read_options(argc, argv);
-    return (int)run_filter(only_operand(argc, argv), settings.output, decode, &settings);
+    struct settings settings = read_options(argc, argv);
+    const char *const input = only_operand(argc, argv);
+    check_options(&settings, input);
+    if (!settings.reply.mend && !settings.reply.required)
+        return (int)run_filter(input, settings.output, decode, &settings);
+    struct toon_error error = { .status = TOON_OK };
+    struct tape schema;
+    tape_open(&schema, &error);
+    if (settings.schema)
+        settings.reply.options.schema = load_schema(&schema, settings.schema);
+    const enum exit_status status = settings.prompt
+                                        ? print_prompt(&settings.reply, settings.output)
+                                        : run_reply_filter(input, settings.output, &settings.reply);
+    tape_close(&schema);
+    return (int)status;
 }

@@ -1,6 +1,6 @@
 #include <string.h>
 
-#include "cli/replies.h"
+#include "cli/fact_filters.h"
 
 const char command_name[] = "toon-encode";
 const char command_help[] =

@@ -1,10 +1,10 @@
 #include <inttypes.h>
 
 #include "base/error.h"
+#include "cli/fact_filters.h"
 #include "cli/input_file.h"
 #include "cli/print_json.h"
 #include "cli/printing.h"
-#include "cli/replies.h"
 #include "cli/report.h"
 #include "cli/unpacking.h"
 

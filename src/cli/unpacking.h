@@ -11,9 +11,6 @@ uint64_t option_unpack_limit(void);
 void decode_packed(struct filter *filter, const struct toon_decode_options *options,
                    uint64_t limit);
 
-/* toon_decode, and a note if the input looks packed. */
-void decode_plain(struct filter *filter, const struct toon_decode_options *options);
-
 /* Tells the listener of the error, as toon_validate does. */
 void validate_packed(struct toon_source source, const struct toon_decode_options *options,
                      uint64_t limit, struct toon_error *error);

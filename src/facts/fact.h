@@ -7,6 +7,8 @@
 
 enum { FACT_MAX_BYTES = 64 << 10 }; /* as compact JSON */
 
+#define FACTS_KEY "facts" /* of their array */
+
 /* In the order of a table's columns. */
 enum fact_field { FACT_TITLE, FACT_SUMMARY, FACT_SOURCE, FACT_TAGS, FACT_SCORE, FACT_FIELDS };
 extern const char *const fact_field_names[FACT_FIELDS];

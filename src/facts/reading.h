@@ -4,8 +4,11 @@
 
 #include "reply/reply.h"
 
-/* An array of normalised facts, or NULL. `error` is already begun. */
-cJSON *facts_read_reply(struct toon_source source, struct reply_listener listener,
-                        struct toon_error *error);
+/* An array of normalised facts. */
+extern const struct schema facts_schema;
+
+/* As reply_read, with that schema and the fact table's grammar in place of the options'. */
+bool facts_read_reply(struct tape *tape, struct toon_source reply, struct reply_options options,
+                      struct node *facts, struct reply_report *report);
 
 #endif

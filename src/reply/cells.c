@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "base/escape.h"
-#include "reply/heading.h"
+#include "find/heading.h"
 
 void row_free(struct row *row)
 {
@@ -11,12 +11,16 @@ void row_free(struct row *row)
     buffer_free(&row->value);
 }
 
-static size_t count_bytes(struct span text, char byte)
+bool row_fail(struct row *row, const char *format, ...)
 {
-    size_t count = 0;
-    for (size_t i = 0; i < text.length; i++)
-        count += text.text[i] == byte;
-    return count;
+    va_list arguments;
+    va_start(arguments, format);
+    if (!row_failed(row) && row->wordless)
+        memcpy(row->fault, "?", sizeof "?");
+    else if (!row_failed(row))
+        vsnprintf(row->fault, sizeof row->fault, format, arguments);
+    va_end(arguments);
+    return false;
 }
 
 static bool holds_pair(struct span text, char byte)
@@ -79,7 +83,7 @@ static struct cell take_cell(struct span rest, struct cell_syntax syntax)
 bool row_split(struct row *row, struct span text, struct cell_syntax syntax, size_t most)
 {
     row->count = row->repairs = 0;
-    row->fault.status = TOON_OK;
+    row->fault[0] = '\0';
     row->syntax = syntax;
     while (row->count < most) {
         struct cell *const cells =
@@ -170,6 +174,9 @@ bool row_absorb(struct row *row, size_t first, size_t count, size_t wanted, enum
 static bool copy_unescaped(struct row *row, struct span text, const char *escaped,
                            struct span *value)
 {
+    *value = text;
+    if (!span_find(text, '\\'))
+        return true;
     row->value.length = 0;
     if (!buffer_reserve(&row->value, text.length))
         return error_memory(row->error);
@@ -194,12 +201,37 @@ static bool unwrap(struct row *row, struct span text, struct span *value)
     return copy_unescaped(row, text, "\"|", value);
 }
 
+/* Whether it has `C:\`, `%NAME%\`, `.\` or `\\host\` where a word starts, and never a doubled
+ * backslash after that. Then \t and \n are the starts of names. */
+static bool holds_raw_path(struct span text)
+{
+    for (const char *at = text.text + 1; at + 3 < span_end(text); at++) {
+        if (is_letter(at[-1]) || is_digit(at[-1]) || byte_is_among(at[-1], "\\%."))
+            continue;
+        const char *root = at + (*at == '%') +
+                           2 * (at[0] == '\\' && at[1] == '\\' && byte_is_among(at[-1], " \""));
+        while (root > at && (is_letter(*root) || is_digit(*root) || *root == '_'))
+            root++;
+        if (root > at + 2)
+            root += *at == '%' && *root == '%';
+        else if (is_letter(at[0]) && at[1] == ':')
+            root = at + 2;
+        else
+            root = at[0] == '.' ? at + 1 + (at[1] == '.') : NULL;
+        if (root && root[0] == '\\' && is_letter(root[1]) && (*at != '%' || root[-1] == '%'))
+            return true;
+    }
+    return false;
+}
+
 bool row_value(struct row *row, size_t cell, struct span *value)
 {
     const enum cell_form form = row->cells[cell].form;
     const struct span text = span_trim(row->cells[cell].raw);
     if (scan_valid_utf8(text.text, text.length) < text.length)
         return row_fail(row, "it is not UTF-8");
+    if (form == CELL_QUOTED && row->keeps_paths && span_find(text, '\\') && holds_raw_path(text))
+        return unwrap(row, text, value);
     if (form == CELL_QUOTED) {
         struct escape_stop stop;
         if (!escape_decode(text.text + 1, span_end(text) - 1, DIALECT_TOON, &row->value, &stop))
@@ -207,28 +239,9 @@ bool row_value(struct row *row, size_t cell, struct span *value)
         *value = (struct span){ row->value.bytes, row->value.length };
         return (!stop.fault && stop.at == span_end(text) - 1) || unwrap(row, text, value);
     }
-    const size_t quotes = row->syntax.quotes ? count_bytes(text, '"') : 0;
+    const size_t quotes = row->syntax.quotes ? span_count(text, '"') : 0;
     if (form == CELL_WRAPPED || (quotes % 2 == 1 && text.text[0] == '"'))
         return unwrap(row, text, value);
     row->repairs |= quotes > 0 ? REPAIR_QUOTES : 0;
     return copy_unescaped(row, text, row->syntax.escaped_pipes ? "|" : "", value);
-}
-
-void row_note_repairs(const struct row *row, const struct reply *reply,
-                      const struct reply_line *line)
-{
-    static const char *const notes[] = {
-        "a row goes on over several lines",
-        "a bullet or number before a row",
-        "a delimiter at the edge of a row",
-        "a first cell with a colon, or a leading # or -, is not quoted",
-        "quotes or backslashes in a cell are not escaped",
-        "a delimiter inside a cell",
-        "Markdown emphasis around a cell",
-        "brackets or quotes in a list",
-        "a fraction is not a plain number",
-    };
-    for (unsigned i = 0; i < sizeof notes / sizeof *notes; i++)
-        if (row->repairs >> i & 1)
-            reply_note(reply, line, "%s", notes[i]);
 }

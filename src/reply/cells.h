@@ -2,7 +2,9 @@
 #ifndef REPLY_CELLS_H
 #define REPLY_CELLS_H
 
-#include "reply/lines.h"
+#include "base/buffer.h"
+#include "base/error.h"
+#include "base/span.h"
 
 /* Splitting stops this far past a row's width, which bounds memory and the search for a reading. */
 enum { MAX_SURPLUS = 64 };
@@ -16,7 +18,6 @@ enum repair {
     REPAIR_DELIMITER = 1 << 5,
     REPAIR_EMPHASIS = 1 << 6,
     REPAIR_LIST = 1 << 7,
-    REPAIR_FRACTION = 1 << 8,
 };
 
 enum cell_form {
@@ -43,7 +44,9 @@ struct row {
     size_t count, capacity;
     struct cell_syntax syntax;
     unsigned repairs;
-    struct toon_error fault; /* why it cannot be read */
+    char fault[200];  /* why it cannot be read; empty if it can */
+    bool wordless;    /* nobody will read the fault */
+    bool keeps_paths; /* a quoted Windows path has no escapes */
     struct buffer value;
     struct toon_error *error;
 };
@@ -69,9 +72,12 @@ bool row_absorb(struct row *row, size_t first, size_t count, size_t wanted, enum
 /* A cell's text, which lasts until the next call. Fails if it is uncertain. */
 bool row_value(struct row *row, size_t cell, struct span *value);
 
-void row_note_repairs(const struct row *row, const struct reply *reply,
-                      const struct reply_line *line);
+/* Keeps the first fault, and returns false. */
+PRINTF_LIKE(2, 3) bool row_fail(struct row *row, const char *format, ...);
 
-#define row_fail(row, ...) error_set(&(row)->fault, TOON_EINPUT, __VA_ARGS__)
+static inline bool row_failed(const struct row *row)
+{
+    return row->fault[0] != '\0';
+}
 
 #endif

@@ -1,23 +1,17 @@
 #include "reply/rows.h"
 
-/* Both keep the time linear: a line is read again at most this often. */
-enum { SAMPLED_LINES = 4, MOST_JOINED_LINES = 12 };
+#include "base/names.h"
 
-/* The length of "- " or "12. " at the start of a row. Only typed rows can spare a number. */
-static size_t bullet_length(const struct reply_table *table, struct span text)
+size_t bullet_length(struct span text)
 {
-    size_t digits = 0;
-    while (table->fit && digits < text.length && is_digit(text.text[digits]))
-        digits++;
-    const struct span rest = span_inside(text, digits, 0);
-    if (digits > 0)
-        return span_starts(rest, ". ") || span_starts(rest, ") ") ? digits + 2 : 0;
-    if (table->fit && span_starts(text, "• "))
-        return strlen("• ");
-    return span_starts(text, "- ") || (table->fit && span_starts(text, "> ")) ||
-                   (table->fit && span_starts(text, "* "))
-               ? 2
-               : 0;
+    struct span rest = text;
+    while (rest.length > 0 && is_digit(rest.text[0]))
+        rest = span_inside(rest, 1, 0);
+    const bool found =
+        rest.length < text.length
+            ? span_take(&rest, ". ") || span_take(&rest, ") ")
+            : span_take(&rest, "- ") || span_take(&rest, "* ") || span_take(&rest, "• ");
+    return found ? text.length - rest.length : 0;
 }
 
 static bool is_empty(const struct cell *cell)
@@ -41,11 +35,12 @@ static void remove_edges(const struct reply_table *table, struct row *row)
 
 bool table_split(const struct reply_table *table, struct span text, struct row *row)
 {
-    const size_t bullet = table->bulleted ? bullet_length(table, text) : 0;
+    const size_t bullet = table->bulleted ? bullet_length(text) : 0;
     const size_t most = table->width + MAX_SURPLUS;
     const bool plain = table->form >= TABLE_MARKED && table->delimiter == '|';
     struct cell_syntax syntax = { table->delimiter, .quotes = !plain, .escaped_pipes = plain };
-    text = span_inside(text, bullet, 0);
+    text = table->heading.keyed ? heading_of(text).value : span_inside(text, bullet, 0);
+    text.text = text.text ? text.text : "";
     if (!row_split(row, text, syntax, most))
         return false;
     /* In TOON a cell may end with a backslash, so \| is a pipe only where cells are spare. */
@@ -61,158 +56,37 @@ bool table_split(const struct reply_table *table, struct span text, struct row *
     return true;
 }
 
+static bool refuse_count(const struct reply_table *table, size_t count, struct row *row)
+{
+    return row_fail(row, "it has %zu cell%s for %zu columns", count, count == 1 ? "" : "s",
+                    table->width);
+}
+
 bool table_fit(const struct reply_table *table, struct span text, struct row *row)
 {
     if (!table_split(table, text, row))
         return false;
     if (row->count >= table->width && table->fit)
         return table->fit(table, row);
-    if (row->count >= table->width && row_absorb(row, 0, row->count, table->width, SPACING_NONE))
+    if (row->count >= table->width && row_absorb(row, 0, row->count, table->width, table->spacing))
         return true;
-    return row_fail(row, "it has %zu cell%s for %zu columns", row->count,
-                    row->count == 1 ? "" : "s", table->width);
-}
-
-/* After a header on an item's line, the item's other fields stand halfway to the rows. */
-static bool is_under_head(const struct reply_table *table, const struct reply_line *line)
-{
-    const uint32_t head = table->head->indent, first = table->first->indent;
-    const uint32_t fields = table->heading.dashed && first >= head + 4 ? (head + first) / 2 : head;
-    return table->form == TABLE_TOON && line->indent > fields;
-}
-
-static size_t count_fitting(const struct reply_table *table, const struct reply_line *limit,
-                            struct row *row)
-{
-    size_t count = 0;
-    for (const struct reply_line *line = table->first;
-         line < limit && line < table->first + SAMPLED_LINES; line++) {
-        if (!table->fit && line > table->first && !is_under_head(table, line))
-            break;
-        count += table_fit(table, line->text, row);
-    }
-    return count;
-}
-
-/* The header's stands unless another fits more rows. */
-static void choose_delimiter(struct reply_table *table, const struct reply_line *limit,
-                             struct row *row)
-{
-    size_t most = table->width > 1 ? count_fitting(table, limit, row) : SAMPLED_LINES;
-    struct reply_table trial = *table;
-    for (const char *other = "|\t,"; *other && most < SAMPLED_LINES; other++) {
-        trial.delimiter = *other;
-        const size_t count = count_fitting(&trial, limit, row);
-        if (count > most) {
-            most = count;
-            table->delimiter = *other;
-        }
-    }
-}
-
-/* Prose has commas too, but with a space after them. */
-static size_t count_delimiters(const struct reply_table *table, struct span text, bool spaced_too)
-{
-    size_t count = 0;
-    for (size_t i = 0; i < text.length; i++)
-        count += text.text[i] == table->delimiter &&
-                 (spaced_too || table->delimiter != ',' || text.text[i + 1] != ' ');
-    return count;
-}
-
-static bool owes_rows(const struct reply_table *table)
-{
-    return table->row_lines < table->heading.count;
-}
-
-/* For a line that indentation does not place in the table. */
-static bool looks_like_row(const struct reply_table *table, const struct reply_line *line,
-                           enum heading_kind kind, struct row *row)
-{
-    const bool owed = owes_rows(table), started = table->row_lines > 0;
-    const bool indented = started && is_under_head(table, table->first);
-    const bool adjoins = !line->after_blank && !indented;
-    const bool sentence = text_ends_sentence(line->text);
-    const bool spaced = !sentence && adjoins &&
-                        (!started || (owed && line == table->end &&
-                                      count_delimiters(table, line[-1].text, false) == 0));
-    const size_t delimiters = count_delimiters(table, line->text, spaced);
-    const bool full = delimiters + 1 >= table->width;
-    if (table->fit)
-        return full || (delimiters > 0 && (owed || adjoins || line->unended)) ||
-               (started && !line->after_blank && line->indent > table->first->indent) ||
-               table_fit(table, line->text, row);
-    if (kind != HEADING_NONE)
-        return kind == HEADING_FIELD && !indented && full && delimiters > 0 &&
-               (owed || !table->heading.counted);
-    if ((indented && (sentence || line_is_item(line))) ||
-        (table->heading.counted && table->heading.count == 0))
-        return false;
-    if (table->width == 1)
-        return !sentence && adjoins && (owed || !table->heading.counted);
-    return delimiters > 0 && (owed || adjoins || (full && !sentence));
-}
-
-/* A row may start with #. It takes two of three signs to make a comment: a space after the #, too
- * few cells, and a count that is right without it. */
-static bool is_comment(const struct reply_table *table, const struct reply_line *line)
-{
-    if (line->text.text[0] != '#' || table->form == TABLE_MARKED)
-        return false;
-    const bool narrow =
-        table->width == 1 || count_delimiters(table, line->text, false) + 1 < table->width;
-    return span_starts(line->text, "# ") + narrow + table->has_comments >= 2;
-}
-
-void table_survey(struct reply_table *table, const struct reply_line *limit, struct row *row)
-{
-    while (table->first < limit && table->first->is_fence && !table->first->in_fence)
-        table->first++;
-    choose_delimiter(table, limit, row);
-    size_t hashed = 0;
-    bool plain_rows = table->form >= TABLE_MARKED;
-    table->end = table->first;
-    for (const struct reply_line *line = table->first; line < limit && !line->is_fence; line++) {
-        const enum heading_kind kind = heading_of(line).kind;
-        const size_t delimiters = count_delimiters(table, line->text, true);
-        const bool none_due = table->heading.counted && table->heading.count == 0;
-        const bool aside = (line->after_blank || none_due) && delimiters == 0 && table->width > 1;
-        if (is_comment(table, line))
-            continue;
-        if (kind == HEADING_TABLE)
-            break;
-        if ((is_under_head(table, line) && !aside) || looks_like_row(table, line, kind, row)) {
-            table->end = line + 1;
-            table->row_lines++;
-            hashed += line->text.text[0] == '#';
-            plain_rows |= delimiters + 1 >= table->width && bullet_length(table, line->text) == 0;
-        } else if (!table->fit || (table->row_lines > 0 && (aside || !owes_rows(table)))) {
-            break;
-        } else if (table->row_lines == 0) {
-            table->first = table->end = line + 1;
-        }
-    }
-    table->bulleted =
-        !plain_rows && table->row_lines > 0 &&
-        (!is_digit(table->first->text.text[0]) ||
-         (table->first->text.text[0] == '1' && !is_digit(table->first->text.text[1])));
-    table->has_comments =
-        table->heading.counted && table->heading.count + hashed == table->row_lines;
+    return refuse_count(table, row->count, row);
 }
 
 /* Tries a row that has too few cells together with the lines under it. Typed cells vouch for a
  * join that indentation does not, so long as it gives just enough cells. */
 static bool join_lines(const struct reply_table *table, struct row_cursor *cursor, struct row *row)
 {
-    const struct reply_line *const first = cursor->line;
+    const struct text_line *const first = cursor->line;
     struct buffer *const joined = &cursor->joined;
     bool deeper = true;
     size_t delimiters = 0;
     joined->length = 0;
-    for (const struct reply_line *line = first;
+    for (const struct text_line *line = first;
          line < table->end && line < first + MOST_JOINED_LINES; line++) {
         deeper &= line == first || line->indent > first->indent;
-        if (line > first && (line->after_blank || !(deeper || table->fit)))
+        if (line > first && (line->after_blank || !(deeper || table->fit) ||
+                             (!table->fit && line->kind >= HEADING_ARRAY)))
             break;
         const bool in_cell =
             line > first && line->text.text[0] != table->delimiter &&
@@ -234,46 +108,128 @@ static bool join_lines(const struct reply_table *table, struct row_cursor *curso
     return false;
 }
 
-static void read_row(const struct reply_table *table, struct row_cursor *cursor, struct row *row)
+/* As in `id=1,name=Ada`. */
+static bool names_its_cells(const struct reply_table *table, const struct row *row)
 {
-    const struct reply_line *const line = cursor->line, *const next = cursor->next;
-    if (table_fit(table, line->text, row)) {
-        const struct span start = span_trim(row->cells->raw);
-        const bool negative = start.length > 1 && is_digit(start.text[1]);
-        if (table->has_comments && !table->fit && line->text.text[0] == '#')
-            row_fail(row, "by the header's count it is a comment");
-        if (table->form == TABLE_TOON && row->cells->form == CELL_BARE &&
-            (span_find(start, ':') || span_starts(start, "#") ||
-             (span_starts(start, "-") && !negative)))
-            row->repairs |= REPAIR_SYNTAX;
-        return;
+    for (size_t i = 0; i < 2; i++) {
+        if (i >= table->columns.length)
+            return false;
+        const struct span name = name_text(table->columns.items[i].name),
+                          cell = span_trim(row->cells[i].raw);
+        if (cell.length <= name.length ||
+            !span_equal((struct span){ cell.text, name.length }, name) ||
+            !byte_is_among(cell.text[name.length], "=:"))
+            return false;
     }
-    if (row->count >= table->width)
-        return;
-    const struct toon_error fault = row->fault;
-    if (count_delimiters(table, line->text, true) > 0) {
-        if (join_lines(table, cursor, row))
-            return;
-    } else if (next < table->end && !next->after_blank && next->indent > line->indent &&
-               is_under_head(table, line)) {
-        cursor->next++; /* this line is a caption, or else the start of that row's first cell */
-    }
-    row->fault = fault;
+    return true;
 }
 
-/* A level is two spaces or four, and a header on an item's line stands a level in. */
-static bool is_ragged(const struct reply_table *table, const struct reply_line *line)
+/* Why the cells, which TOON would take as they are, do not seem to be values; or NULL. */
+static const char *doubt_of_cells(const struct reply_table *table, const struct text_line *line,
+                                  const struct row *row)
 {
-    const uint32_t levels = table->heading.dashed ? 2 : 1;
-    const uint32_t depth = line->indent - table->head->indent;
-    return (depth != 2 * levels && depth != 4 * levels) || line->indent + 1 != line->column ||
+    const struct span text = line->text;
+    if (span_strip(text, ".-…,|\t ").length == 0 && text.length > table->width + 1)
+        return "it holds only dots or hyphens";
+    if (table->width > 1 && (span_is_between(text, '{', '}') || span_is_between(text, '[', ']') ||
+                             span_is_between(text, '(', ')')))
+        return "it stands between brackets";
+    if (names_its_cells(table, row))
+        return "its cells repeat the names of their columns";
+    if (span_starts(table->first->text, "1. ") && bullet_length(text) > 0)
+        return "its number may or may not be a part of its first cell";
+    if (table->form == TABLE_MARKDOWN && line + 1 == table->end && line > table->first &&
+        is_among_words(span_trim(row->cells->raw), "total totals sum"))
+        return "it seems to sum up the others";
+    if (table->spacing == SPACING_NONE && table->width > 1 &&
+        count_delimiters(table, text, false) == 0 && row->cells->form == CELL_BARE &&
+        !is_digit(text.text[0]))
+        return "it reads as prose";
+    return NULL;
+}
+
+/* Why a line that has a row's cells is not one, or NULL. */
+static const char *doubt_of_line(const struct reply_table *table, const struct text_line *line,
+                                 const struct row *row)
+{
+    const bool counted_in = table->heading.counted && table->heading.count == table->row_lines;
+    const bool deeper = line->indent > table->first->indent && !line->after_blank &&
+                        table->first->text.text[0] != '#';
+    if (table->has_comments && line->text.text[0] == '#')
+        return "by the header's count it is a comment";
+    if (table->heading.keyed)
+        return line->kind == HEADING_FIELD && !deeper ? NULL : "it has no key of its own";
+    if (line->kind >= HEADING_ARRAY || (deeper && (line->kind != HEADING_NONE || !counted_in)))
+        return "it is a part of the row above, which the header has no column for";
+    return counted_in && is_under_head(table, line) && line->text.text[0] != '{'
+               ? NULL
+               : doubt_of_cells(table, line, row);
+}
+
+/* Under a whole row, plain words that the count does not call for may be the rest of its text. */
+static bool may_go_on(const struct reply_table *table, const struct row_cursor *cursor,
+                      const struct row *row)
+{
+    const struct text_line *const line = cursor->line, *const next = cursor->next;
+    if (next >= table->end || next->after_blank || next->kind != HEADING_NONE ||
+        row->cells[row->count - 1].form != CELL_BARE || line_is_item(next) ||
+        is_table_comment(table, next) || table->row_lines == table->heading.count)
+        return false;
+    return next->indent > line->indent ||
+           (is_small_letter(next->text.text[0]) && table->width > 1 && !next->unended &&
+            count_delimiters(table, next->text, table->spacing != SPACING_NONE) == 0);
+}
+
+static void check_whole_row(const struct reply_table *table, struct row_cursor *cursor,
+                            struct row *row)
+{
+    const struct span start = span_trim(row->cells->raw);
+    const bool negative = start.length > 1 && is_digit(start.text[1]);
+    const char *const doubt = table->fit ? NULL : doubt_of_line(table, cursor->line, row);
+    if (doubt)
+        row_fail(row, "%s", doubt);
+    else if (!table->fit && may_go_on(table, cursor, row))
+        row_fail(row, "line %u may be the rest of it", cursor->next++->number);
+    if (table->form == TABLE_TOON && !table->heading.keyed && row->cells->form == CELL_BARE &&
+        (span_find(start, ':') || span_starts(start, "#") ||
+         (span_starts(start, "-") && !negative)))
+        row->repairs |= REPAIR_SYNTAX;
+}
+
+static void read_row(const struct reply_table *table, struct row_cursor *cursor, struct row *row)
+{
+    const struct text_line *const line = cursor->line, *const next = cursor->next;
+    const struct text_line *const past_quote = past_open_quote(table, line);
+    if (table_fit(table, line->text, row)) {
+        check_whole_row(table, cursor, row);
+    } else if (row->count < table->width && !table->heading.keyed && next < table->end) {
+        const size_t count = row->count;
+        if (count > 1 && join_lines(table, cursor, row))
+            return;
+        if (count == 1 && !next->after_blank && next->indent > line->indent &&
+            is_under_head(table, line))
+            cursor->next++; /* this line is a caption, or else the start of that row's first cell */
+        row->fault[0] = '\0';
+        refuse_count(table, count, row);
+    }
+    if (past_quote && past_quote <= table->end) {
+        cursor->next = past_quote;
+        row->fault[0] = '\0';
+        row_fail(row, "a quoted cell goes on over several lines");
+    }
+}
+
+/* A level is two spaces or four. */
+static bool is_ragged(const struct reply_table *table, const struct text_line *line)
+{
+    const uint32_t depth = line->indent - table->nesting.margin;
+    return (depth != 2 && depth != 4) || line->indent + 1 != line->column ||
            (line->indent != table->first->indent && table->first->text.text[0] != '#');
 }
 
-bool table_next_row(const struct reply *reply, const struct reply_table *table,
-                    struct row_cursor *cursor, struct row *row)
+bool table_next_row(const struct reply_table *table, struct row_cursor *cursor, struct row *row)
 {
-    while (cursor->next < table->end && is_comment(table, cursor->next))
+    while (cursor->next < table->end && is_table_comment(table, cursor->next))
         cursor->next++;
     if (cursor->next >= table->end)
         return false;
@@ -284,28 +240,28 @@ bool table_next_row(const struct reply *reply, const struct reply_table *table,
         cursor->parted = cursor->line;
     cursor->rows++;
     read_row(table, cursor, row);
-    return !error_failed(reply->error);
+    return !error_failed(row->error);
 }
 
 bool table_row_seems_cut(const struct reply_table *table, const struct row_cursor *cursor,
                          const struct row *row)
 {
-    const struct reply_line *const last = cursor->next - 1;
+    const struct text_line *const last = cursor->next - 1;
     if (!last->unended || row->cells[row->count - 1].form == CELL_QUOTED)
         return false;
     if (table->edged)
-        return !span_ends(last->text, "|");
-    return cursor->rows < table->heading.count || (last->in_fence && !table->heading.counted);
+        return !span_ends(last->text, "|") || span_ends(last->text, "\\|");
+    return cursor->rows < table->heading.count || line_is_cut(last) ||
+           span_ends(last->text, "\\\"");
 }
 
-void table_note_layout(const struct reply *reply, const struct reply_table *table,
+void table_note_layout(struct reader *reader, const struct reply_table *table,
                        const struct row_cursor *cursor)
 {
-    heading_note(reply, table->head, &table->heading, cursor->rows);
     if (table->delimiter != table->heading.delimiter && cursor->rows > 0)
-        reply_note(reply, table->head, "the header's delimiter is not the rows'");
+        reader_note(reader, NOTE_MENDED, table->head, "the header's delimiter is not the rows'");
     if (cursor->ragged)
-        reply_note(reply, cursor->ragged, "a row is not indented by one level");
+        reader_note(reader, NOTE_MENDED, cursor->ragged, "a row is not indented by one level");
     if (cursor->parted)
-        reply_note(reply, cursor->parted, "a blank line between rows");
+        reader_note(reader, NOTE_MENDED, cursor->parted, "a blank line between rows");
 }

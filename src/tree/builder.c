@@ -172,3 +172,11 @@ cJSON *builder_finish(struct builder *builder)
     cJSON_Delete(roots);
     return NULL;
 }
+
+cJSON *builder_finish_one(struct builder *builder)
+{
+    cJSON *const roots = builder_finish(builder);
+    cJSON *const root = cJSON_DetachItemFromArray(roots, 0);
+    cJSON_Delete(roots);
+    return root;
+}

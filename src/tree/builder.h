@@ -33,4 +33,7 @@ struct consumer builder_consumer(struct builder *builder);
 /* Returns the array of roots, or NULL if the error has failed. */
 cJSON *builder_finish(struct builder *builder);
 
+/* The same, for the first root alone. */
+cJSON *builder_finish_one(struct builder *builder);
+
 #endif

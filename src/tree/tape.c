@@ -145,6 +145,23 @@ struct node *node_member(const struct node *object, struct span key)
     return NULL;
 }
 
+const struct name *node_merge_members(struct node *object)
+{
+    const struct name *repeated = NULL;
+    uint32_t count = 0;
+    NODE_EACH (member, object) {
+        if (LIKELY(member->name->slot == 0))
+            member->name->slot = ++count;
+        else
+            repeated = member->name;
+        object->items[member->name->slot - 1] = *member;
+    }
+    object->length = count;
+    NODE_EACH (member, object)
+        member->name->slot = 0;
+    return repeated;
+}
+
 bool node_is_inline(const struct node *value)
 {
     NODE_EACH (item, value)

@@ -25,12 +25,15 @@ struct node {
         struct node *items;
         const struct rows *rows; /* with STYLE_ROWS */
     };
-    struct name *name; /* of a member of an object */
-    uint32_t length;   /* bytes, or items */
-    uint8_t type;      /* an enum toon_event_type */
-    uint8_t spelling;  /* SPELLING_CLEAN or SPELLING_RAW */
-    uint8_t style;     /* how tape_toon.h writes it; 0 in data */
-    uint8_t rule;      /* for a caller to mark work that is still to do; 0 in data */
+    union {
+        struct name *name;  /* of a member of an object */
+        const void *origin; /* of an item, for a reader to remember where it stood; NULL in data */
+    };
+    uint32_t length;  /* bytes, or items */
+    uint8_t type;     /* an enum toon_event_type */
+    uint8_t spelling; /* SPELLING_CLEAN or SPELLING_RAW */
+    uint8_t style;    /* how tape_toon.h writes it; 0 in data */
+    uint8_t rule;     /* for a caller to mark work that is still to do; 0 in data */
 };
 
 struct tape {
@@ -132,6 +135,9 @@ struct node node_of(enum toon_event_type type);
 
 /* NULL unless `object` is one, and has that member. */
 struct node *node_member(const struct node *object, struct span key);
+
+/* A repeated key keeps its first place and its last value. Returns one such, or NULL. */
+const struct name *node_merge_members(struct node *object);
 
 /* Whether it is an array of scalars, and not empty. */
 bool node_is_inline(const struct node *value);

@@ -2,12 +2,13 @@
 
 #include <stdlib.h>
 
+#include "base/selection.h"
 #include "base/source.h"
 #include "json/diagnosis.h"
 #include "json/walk.h"
 #include "json/writer.h"
 #include "toon/decode/read.h"
-#include "tree/tree.h"
+#include "tree/builder.h"
 
 /* The open containers and their items so far wait on a stack. An open container's length is the
  * index of the one around it. The first is an array of the roots. */
@@ -33,17 +34,6 @@ ALWAYS_INLINE struct name *intern(struct loader *loader, const struct key *key)
     return loader->last_name = name;
 }
 
-static void add_members(struct node *object, const struct node *members, size_t count)
-{
-    for (const struct node *member = members; member < members + count; member++) {
-        if (LIKELY(member->name->slot == 0))
-            member->name->slot = ++object->length;
-        object->items[member->name->slot - 1] = *member;
-    }
-    NODE_EACH (member, object)
-        member->name->slot = 0;
-}
-
 static bool close_container(struct loader *loader)
 {
     struct node *const open = loader->stack + loader->open;
@@ -51,11 +41,10 @@ static bool close_container(struct loader *loader)
     struct node closed;
     if (!tape_container(loader->tape, open->type, count, &closed))
         return false;
+    for (size_t i = 1; i <= count; i++)
+        node_add(&closed, open[i]);
     if (open->type == TOON_OBJECT)
-        add_members(&closed, open + 1, count);
-    else
-        for (size_t i = 1; i <= count; i++)
-            node_add(&closed, open[i]);
+        node_merge_members(&closed);
     loader->count = loader->open + 1;
     loader->open = open->length;
     *open = node_named(open->name, closed);
@@ -192,6 +181,29 @@ bool tape_read_toon(struct tape *tape, struct toon_source source,
     return true;
 }
 
+cJSON *tape_to_tree(const struct node *root, const struct toon_decode_options *options,
+                    struct toon_error *error)
+{
+    struct builder builder = { .numbers = TREE_NUMBERS_AS_TEXT,
+                               .expand_paths = options && options->expand_paths,
+                               .lenient = options && options->lenient,
+                               .error = error };
+    if (builder_open(&builder))
+        tape_walk(root, builder_consumer(&builder), error);
+    return builder_finish_one(&builder);
+}
+
+bool tape_read_tree(struct tape *tape, const cJSON *tree, struct node *root)
+{
+    struct loader loader;
+    const bool read = loader_open(&loader, tape) &&
+                      tree_walk(tree, (struct consumer){ take, &loader }, tape->error);
+    if (!loader_finish(&loader, read, root))
+        return false;
+    *root = root->items[0];
+    return true;
+}
+
 struct walk {
     struct consumer consumer;
     struct toon_error *error;
@@ -223,11 +235,20 @@ bool tape_walk(const struct node *root, struct consumer consumer, struct toon_er
                : consumer.take(consumer.context, NULL, node_token(root));
 }
 
+bool tape_write_selected(const struct node *root, struct toon_sink sink,
+                         const struct toon_decode_options *options, struct toon_error *error)
+{
+    struct json_writer writer;
+    struct selection selection;
+    if (json_writer_open(&writer, sink, options->layout, error) &&
+        tape_walk(root, selection_open(&selection, options->name, writer.consumer), error))
+        selection_finish(&selection, error);
+    return json_writer_close(&writer);
+}
+
 bool tape_write_json(const struct node *root, struct toon_sink sink, enum toon_json_layout layout,
                      struct toon_error *error)
 {
-    struct json_writer writer;
-    if (json_writer_open(&writer, sink, layout, error))
-        tape_walk(root, writer.consumer, error);
-    return json_writer_close(&writer);
+    return tape_write_selected(root, sink, &(struct toon_decode_options){ .layout = layout },
+                               error);
 }

@@ -2,6 +2,7 @@
 #ifndef TREE_TAPE_IO_H
 #define TREE_TAPE_IO_H
 
+#include "toon_cjson.h"
 #include "tree/tape.h"
 
 /* Several values form an array, and so do one or none with `slurp`. */
@@ -18,9 +19,19 @@ bool tape_read_toon(struct tape *tape, struct toon_source source,
                     const struct toon_decode_options *options, uint64_t *allowance,
                     struct node *root);
 
+/* To and from cJSON, with numbers as text. Of the options, which may be NULL, the first takes
+ * those for expanding paths. */
+cJSON *tape_to_tree(const struct node *root, const struct toon_decode_options *options,
+                    struct toon_error *error);
+bool tape_read_tree(struct tape *tape, const cJSON *tree, struct node *root);
+
 /* Gives the consumer the tokens of a value, without its own name. */
 bool tape_walk(const struct node *root, struct consumer consumer, struct toon_error *error);
 bool tape_write_json(const struct node *root, struct toon_sink sink, enum toon_json_layout layout,
                      struct toon_error *error);
+
+/* As toon_decode writes: in the options' layout, and only their name if they have one. */
+bool tape_write_selected(const struct node *root, struct toon_sink sink,
+                         const struct toon_decode_options *options, struct toon_error *error);
 
 #endif

@@ -8,13 +8,6 @@
 #include "toon/decode/read.h"
 #include "tree/builder.h"
 
-static cJSON *only_root(cJSON *roots)
-{
-    cJSON *const root = cJSON_DetachItemFromArray(roots, 0);
-    cJSON_Delete(roots);
-    return root;
-}
-
 cJSON *tree_read_json(struct toon_source source, bool slurp, enum tree_numbers numbers,
                       struct toon_listener listener, struct toon_error *error)
 {
@@ -22,8 +15,8 @@ cJSON *tree_read_json(struct toon_source source, bool slurp, enum tree_numbers n
     if (builder_open(&builder) && json_walk(source, builder_consumer(&builder), listener, error) &&
         !slurp && !builder.open[0].node->child)
         json_refuse_empty(error);
-    cJSON *const roots = builder_finish(&builder);
-    return !roots || slurp || roots->child->next ? roots : only_root(roots);
+    const bool several = error_failed(error) || slurp || builder.open[0].node->child->next;
+    return several ? builder_finish(&builder) : builder_finish_one(&builder);
 }
 
 static cJSON *select_field(cJSON *tree, const char *name, enum tree_numbers numbers,
@@ -35,7 +28,7 @@ static cJSON *select_field(cJSON *tree, const char *name, enum tree_numbers numb
         tree_walk(tree, selection_open(&selection, name, builder_consumer(&builder)), error))
         selection_finish(&selection, error);
     cJSON_Delete(tree);
-    return only_root(builder_finish(&builder));
+    return builder_finish_one(&builder);
 }
 
 cJSON *tree_read_toon(struct toon_source source, const struct toon_decode_options *options,
@@ -47,7 +40,7 @@ cJSON *tree_read_toon(struct toon_source source, const struct toon_decode_option
                                .error = error };
     if (builder_open(&builder))
         decode_tokens(source, builder_consumer(&builder), options, error);
-    cJSON *const tree = only_root(builder_finish(&builder));
+    cJSON *const tree = builder_finish_one(&builder);
     if (tree && options && options->name)
         return select_field(tree, options->name, numbers, error);
     return tree;

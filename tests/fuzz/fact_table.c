@@ -9,6 +9,7 @@
 #include "facts/fact.h"
 #include "facts/reading.h"
 #include "facts/table.h"
+#include "tree/tape_io.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
 
@@ -25,11 +26,23 @@ static void count_warning(void *context, const struct toon_error *warning)
 }
 
 /* The one row that the reader refuses is one of placeholders, such as `<title> | <summary>`. */
-static void allow_template(void *context, enum reply_finding kind, const struct toon_error *finding)
+static cJSON *read_back(const struct buffer *table, size_t *warnings)
 {
-    require(*(size_t *)context > 0 ||
-            (kind == REPLY_DROPPED && strstr(finding->reason, "template")));
-    count_warning(context, finding);
+    struct memory_source memory = { table->bytes, table->length, 0 };
+    struct toon_error error = { .status = TOON_OK };
+    struct reply_report report = { 0 };
+    struct tape tape;
+    struct node facts;
+    tape_open(&tape, &error);
+    const bool read = facts_read_reply(&tape, source_from_memory(&memory),
+                                       (struct reply_options){ 0 }, &facts, &report);
+    cJSON *const tree = read ? tape_to_tree(&facts, NULL, &error) : NULL;
+    for (size_t i = 0; i < report.note_count; i++)
+        require(*warnings > 0 || strstr(report.notes[i].message, "template"));
+    *warnings += report.note_count;
+    report_free(&report);
+    tape_close(&tape);
+    return tree;
 }
 
 static cJSON *facts_of(char *text)
@@ -68,9 +81,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
     struct toon_error error = { .status = TOON_OK };
     require(fact_table_write(facts, buffer_sink(&table), &options, &error));
     require(scan_valid_utf8(table.bytes, table.length) == table.length);
-    struct memory_source memory = { table.bytes, table.length, 0 };
-    cJSON *const back = facts_read_reply(
-        source_from_memory(&memory), (struct reply_listener){ allow_template, &warnings }, &error);
+    cJSON *const back = read_back(&table, &warnings);
     if (warnings == 0) {
         require(back && cJSON_GetArraySize(back) == cJSON_GetArraySize(facts));
         require(options.truncate || cJSON_Compare(facts, back, true));

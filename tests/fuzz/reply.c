@@ -1,11 +1,13 @@
-/* Any reply gives facts that are already normal, or a refusal; and what the encoder writes needs
- * no mending. The first byte chooses the delimiter and the indentation. */
+/* Any reply gives a value or a refusal, and a report that is JSON; facts are already normal; and
+ * what the encoder writes reads as itself, also in a fence. The first byte chooses --json, the
+ * delimiter and the indentation. */
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/source.h"
 #include "facts/fact.h"
 #include "facts/reading.h"
+#include "tree/tape_io.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
 
@@ -15,77 +17,96 @@ static void require(bool holds)
         abort();
 }
 
-static void count_finding(void *context, enum reply_finding kind, const struct toon_error *finding)
+static void check_report(const struct reply_report *report, const struct toon_error *outcome)
 {
-    (void)kind;
-    require(finding->line > 0 && finding->column > 0 && finding->reason[0]);
-    ++*(size_t *)context;
+    struct toon_error error = { .status = TOON_OK };
+    struct buffer json = { 0 };
+    require(report_write_json(report, outcome, buffer_sink(&json), &error));
+    cJSON *const parsed = toon_parse_json(json.bytes, json.length, NULL);
+    require(parsed);
+    for (size_t i = 0; i < report->note_count; i++)
+        require(report->notes[i].line > 0 && report->notes[i].column > 0 &&
+                report->notes[i].message[0]);
+    cJSON_Delete(parsed);
+    buffer_free(&json);
 }
 
-static void check_facts(const char *text, size_t length)
+/* Compact JSON, or NULL. */
+static char *read_reply(struct span text, struct reply_options options, bool facts)
 {
-    struct memory_source memory = { text, length, 0 };
+    struct memory_source memory = { text.text, text.length, 0 };
+    const struct toon_source source = source_from_memory(&memory);
     struct toon_error error = { .status = TOON_OK };
-    size_t findings = 0;
-    cJSON *const facts = facts_read_reply(
-        source_from_memory(&memory), (struct reply_listener){ count_finding, &findings }, &error);
-    require(error.status == (facts ? TOON_OK : TOON_EINPUT));
-    for (cJSON *fact = facts ? facts->child : NULL; fact; fact = fact->next) {
+    struct reply_report report = { 0 };
+    struct buffer json = { 0 };
+    struct tape tape;
+    struct node value;
+    tape_open(&tape, &error);
+    if (facts ? facts_read_reply(&tape, source, options, &value, &report)
+              : reply_read(&tape, source, &options, &value, &report))
+        tape_write_json(&value, buffer_sink(&json), TOON_JSON_COMPACT, &error);
+    require(error.status <= TOON_ELIMIT);
+    check_report(&report, &error);
+    report_free(&report);
+    tape_close(&tape);
+    return buffer_release(&json, NULL, &error);
+}
+
+static void check_facts(const char *json)
+{
+    cJSON *const facts = toon_parse_json(json, strlen(json), NULL);
+    require(cJSON_IsArray(facts));
+    for (cJSON *fact = facts->child; fact; fact = fact->next) {
         cJSON *const before = cJSON_Duplicate(fact, true);
-        require(fact_normalise(fact, &error) && cJSON_Compare(before, fact, true));
+        require(fact_normalise(fact, &(struct toon_error){ 0 }) &&
+                cJSON_Compare(before, fact, true));
         cJSON_Delete(before);
     }
     cJSON_Delete(facts);
 }
 
-static char *mend(const char *text, size_t length, size_t *findings)
-{
-    struct memory_source memory = { text, length, 0 };
-    struct toon_error error = { .status = TOON_OK };
-    struct toon_decode_options options = { .layout = TOON_JSON_COMPACT };
-    struct buffer toon = { 0 };
-    char *json = NULL;
-    if (reply_mend(source_from_memory(&memory), &options.indent,
-                   (struct reply_listener){ count_finding, findings }, &toon, &error))
-        json = toon_decode_buffer(toon.bytes, toon.length, NULL, &options, &error);
-    require(error.status <= TOON_ELIMIT);
-    buffer_free(&toon);
-    return json;
-}
-
 static void check_encoded(const char *json, uint8_t choice)
 {
-    struct buffer list = { 0 };
+    struct buffer list = { 0 }, fenced = { 0 };
     buffer_append(&list, "[", 1);
     buffer_append(&list, json, strlen(json));
-    buffer_append(&list, "]", 1);
+    buffer_append(&list, ",1]", 3);
     const struct toon_encode_options options = { .delimiter = ",|\t"[choice % 3],
                                                  .indent = choice & 4 ? 4 : 2 };
-    size_t length = 0, findings = 0;
+    size_t length = 0;
     char *const toon = toon_encode_buffer(list.bytes, list.length, &length, &options, NULL);
-    if (toon) {
+    /* Text that holds a tag of reasoning or a fence may be taken for one. */
+    if (toon && !strpbrk(toon, "<`") && !strstr(toon, "◁") && !strstr(toon, "[/")) {
         const struct toon_decode_options plain = { .indent = options.indent,
                                                    .layout = TOON_JSON_COMPACT };
         char *const expected = toon_decode_buffer(toon, length, NULL, &plain, NULL);
-        char *const again = mend(toon, length, &findings);
-        require(expected && again && strcmp(again, expected) == 0 && findings == 0);
+        buffer_append(&fenced, "```\n", 4);
+        buffer_append(&fenced, toon, length);
+        buffer_append(&fenced, "\n```", 4);
+        char *const again = read_reply((struct span){ fenced.bytes, fenced.length },
+                                       (struct reply_options){ .whole = true }, false);
+        require(expected && again && strcmp(again, expected) == 0);
         free(expected);
         free(again);
     }
     free(toon);
     buffer_free(&list);
+    buffer_free(&fenced);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
 {
     if (size == 0)
         return 0;
-    const char *const text = (const char *)bytes + 1;
-    size_t findings = 0;
-    check_facts(text, size - 1);
-    char *const json = mend(text, size - 1, &findings);
+    const struct span text = { (const char *)bytes + 1, size - 1 };
+    const struct reply_options options = { .json = bytes[0] & 8 };
+    char *const facts = read_reply(text, options, true);
+    char *const json = read_reply(text, options, false);
+    if (facts)
+        check_facts(facts);
     if (json)
         check_encoded(json, bytes[0]);
+    free(facts);
     free(json);
     return 0;
 }

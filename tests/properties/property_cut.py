@@ -74,14 +74,14 @@ FORMS = [(toon_answer, True), (toon_answer, False), (json_answer, False), (markd
          (markdown_answer, True)]
 
 
-def is_beginning(part: Any, whole: Any, is_root: bool = True) -> bool:
-    """Arrays may lack later elements, and the root object later fields."""
+def is_beginning(part: Any, whole: Any) -> bool:
+    """Arrays may lack later elements, and the objects outside arrays later fields."""
     if isinstance(part, list) and isinstance(whole, list):
         return same(part, whole[:len(part)])
     if isinstance(part, dict) and isinstance(whole, dict):
-        expected = list(whole)[:len(part)] if is_root else whole
+        expected = list(whole)[:len(part)]
         return set(part) == set(expected) and all(
-            is_beginning(part[key], whole[key], False) for key in part)
+            is_beginning(part[key], whole[key]) for key in part)
     return same(part, whole)
 
 

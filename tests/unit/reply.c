@@ -6,6 +6,7 @@
 #include "facts/fact.h"
 #include "facts/reading.h"
 #include "facts/table.h"
+#include "tree/tape_io.h"
 
 #define HEADER "facts[N|]{title|summary|source|tags|relevance_score}:\n"
 
@@ -15,18 +16,20 @@ static const char facts_json[] =
     "{\"title\":\"Two\",\"summary\":\"Wait 0.5 s.\",\"source\":\"review\",\"tags\":[],"
     "\"relevance_score\":0.15}]";
 
-static void count_finding(void *context, enum reply_finding kind, const struct toon_error *finding)
-{
-    (void)finding;
-    *(size_t *)context += kind == REPLY_DROPPED;
-}
-
-static cJSON *read_facts(struct span text, size_t *dropped, struct toon_error *error)
+static cJSON *read_facts(struct span text, struct toon_error *error)
 {
     struct memory_source memory = { text.text, text.length, 0 };
-    return facts_read_reply(source_from_memory(&memory),
-                            (struct reply_listener){ count_finding, dropped },
-                            error_begin(error, NULL));
+    struct reply_report report = { 0 };
+    struct tape tape;
+    struct node facts;
+    tape_open(&tape, error_begin(error, NULL));
+    cJSON *const tree = facts_read_reply(&tape, source_from_memory(&memory),
+                                         (struct reply_options){ 0 }, &facts, &report)
+                            ? tape_to_tree(&facts, NULL, error)
+                            : NULL;
+    report_free(&report);
+    tape_close(&tape);
+    return tree;
 }
 
 /* Whether the facts are the first `count` of facts_json. */
@@ -61,9 +64,9 @@ static const char *const replies[][2] = {
 static void test_cuts(const char *name, struct span reply)
 {
     bool right = true;
-    for (size_t length = 0, dropped = 0; length <= reply.length && right; length++) {
+    for (size_t length = 0; length <= reply.length && right; length++) {
         struct toon_error error;
-        cJSON *const facts = read_facts((struct span){ reply.text, length }, &dropped, &error);
+        cJSON *const facts = read_facts((struct span){ reply.text, length }, &error);
         right = facts ? are_first(facts, length == reply.length ? 2 : cJSON_GetArraySize(facts))
                       : error.status == TOON_EINPUT && length < reply.length;
         if (!right)
@@ -83,11 +86,11 @@ static void *scarce_malloc(size_t size)
 static void test_scarcity(const char *name, struct span reply)
 {
     bool right = true;
-    for (size_t failing = 0, done = 0, dropped = 0; !done; failing++) {
+    for (size_t failing = 0, done = 0; !done; failing++) {
         struct toon_error error;
         allocations_left = failing;
         cJSON_InitHooks(&(cJSON_Hooks){ scarce_malloc, free });
-        cJSON *const facts = read_facts(reply, &dropped, &error);
+        cJSON *const facts = read_facts(reply, &error);
         cJSON_InitHooks(NULL);
         done = allocations_left <= failing;
         right &= done ? facts && are_first(facts, 2) : !facts && error.status == TOON_ENOMEM;
@@ -96,29 +99,22 @@ static void test_scarcity(const char *name, struct span reply)
     check(right, "every failed allocation in a reply with %s is reported", name);
 }
 
-/* At this size, work that is quadratic takes minutes. */
+/* tests/limits.bats puts a limit on the time that such input takes. */
 static void test_repetition(const char *start, const char *piece)
 {
-    enum { SIZE = 256 << 10 };
+    enum { SIZE = 64 << 10 };
     static const char good[] = "\n\n" HEADER "  T|S|web|a|1\n";
-    struct buffer reply = { 0 }, toon = { 0 };
+    struct buffer reply = { 0 };
     buffer_append(&reply, start, strlen(start));
     while (reply.length < SIZE)
         buffer_append(&reply, piece, strlen(piece));
-    size_t dropped = 0;
-    struct toon_error error;
-    cJSON_Delete(read_facts((struct span){ reply.bytes, reply.length }, &dropped, &error));
     buffer_append(&reply, good, strlen(good));
-    cJSON *const facts = read_facts((struct span){ reply.bytes, reply.length }, &dropped, &error);
-    struct memory_source memory = { reply.bytes, reply.length, 0 };
-    uint8_t indent = 0;
-    reply_mend(source_from_memory(&memory), &indent,
-               (struct reply_listener){ count_finding, &dropped }, &toon, &error);
-    check(cJSON_GetArraySize(facts) == 1 && error.status <= TOON_EINPUT,
-          "a table is found after 256 KiB of '%.*s'", (int)strcspn(piece, "\n"), piece);
+    struct toon_error error;
+    cJSON *const facts = read_facts((struct span){ reply.bytes, reply.length }, &error);
+    check(cJSON_GetArraySize(facts) == 1, "a table is found after 64 KiB of '%.*s'",
+          (int)strcspn(piece, "\n"), piece);
     cJSON_Delete(facts);
     buffer_free(&reply);
-    buffer_free(&toon);
 }
 
 static void test_old_entries(void)

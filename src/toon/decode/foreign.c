@@ -30,7 +30,7 @@ static bool is_fence(const char *text)
 static bool refuse_fence(struct input *input)
 {
     place_fail(input, input->at, "a Markdown code fence is not TOON");
-    return error_hint(input->error, "remove the fence lines, or use toon-decode --reply");
+    return error_hint(input->error, "remove the fence lines");
 }
 
 bool foreign_refuse_line(struct decoder *decoder, const char *reason)

@@ -131,6 +131,8 @@ static size_t read_count(struct input *input, uint64_t *count)
     if (length == 1 || (length > 1 && digits[0] != '0'))
         return length + 1;
     place_fail(input, digits, "a header needs a count here: digits, with no sign or leading zero");
+    if (digits[0] == '#' && is_digit(digits[1]))
+        error_hint(input->error, "[#N] is the length marker of an older dialect, TOON 1");
     error_hint(input->error, "if the bracket is part of a key or a value, quote it");
     return 0;
 }
@@ -167,8 +169,11 @@ bool header_read_slowly(struct decoder *decoder, size_t depth, struct header *he
     offset += header->keyed;
     if (input->at[offset] == '\t' || input->at[offset] == '|')
         header->delimiter = input->at[offset++];
-    if (input->at[offset] != ']')
-        return place_fail(input, input->at + offset, "expected ']' after the count");
+    if (input->at[offset] != ']') {
+        place_fail(input, input->at + offset, "expected ']' after the count");
+        return input->at[offset] == ',' && input->at[offset + 1] == ']' &&
+               error_hint(input->error, "[N,] names the comma, as an older dialect did");
+    }
     if (input->at[++offset] == '{' && !read_field_list(decoder, depth, header, &offset))
         return false;
     if (input->at[offset] != ':')

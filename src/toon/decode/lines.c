@@ -159,7 +159,7 @@ static bool check_indentation(struct decoder *decoder, struct indentation indent
     if (indentation.tabs > 0) {
         decoder->misplaced_lines++;
         place_fail(input, input->at, "a tab in the indentation");
-        return error_hint(input->error, "indent with spaces, or decode with --no-strict");
+        return error_hint(input->error, "indent with spaces");
     }
     if (indentation.spaces % decoder->options.indent == 0)
         return true;

@@ -31,7 +31,7 @@ static bool refuse_blank_line(struct decoder *decoder)
 {
     place_fail_at_bookmark(&decoder->input, &decoder->blank,
                            "a blank line inside an array or table");
-    error_hint(decoder->input.error, "remove it, or decode with --no-strict");
+    error_hint(decoder->input.error, "remove it");
     return decoder_forgive(decoder);
 }
 
@@ -210,7 +210,9 @@ static bool refuse_count(struct decoder *decoder, struct counted *counted, const
     if (decoder->comments != counted->comments_before && counted->count < counted->header.count)
         error_hint(input->error, "lines that start with # were read as comments; "
                                  "if they are rows of a 3.x file, use --spec 3");
-    error_hint(input->error, "correct the count, or decode with --no-strict");
+    error_hint(input->error, counted->count < counted->header.count
+                                 ? "correct the count, unless the input was cut short"
+                                 : "correct the count");
     return decoder_forgive(decoder);
 }
 

@@ -93,7 +93,7 @@ struct key *token_read_key(struct decoder *decoder, struct key_set *keys, size_t
     if (keys->count == count && !decoder->options.lenient) {
         place_fail(input, input->at, "duplicate key '%.*s'", error_quotable(key->text, key->length),
                    key->text);
-        error_hint(input->error, "decoding with --no-strict keeps the last value");
+        error_hint(input->error, "rename or remove one of the two");
         if (!decoder_forgive(decoder))
             return NULL;
     }

@@ -1,7 +1,10 @@
-#include "reply/heading.h"
+#include "find/heading.h"
+
+#include "find/prose.h"
 
 #define DELIMITERS ",|\t"
 #define EMPHASIS "*` "
+#define KEY_ENDS "[{:\"*`" DELIMITERS
 
 const char *past_string(const char *quote, const char *end)
 {
@@ -13,14 +16,6 @@ const char *past_string(const char *quote, const char *end)
     return NULL;
 }
 
-static bool take(struct span *rest, const char *prefix)
-{
-    const bool found = span_starts(*rest, prefix);
-    if (found)
-        *rest = span_inside(*rest, strlen(prefix), 0);
-    return found;
-}
-
 /* Returns whether there were any. */
 static bool take_any(struct span *rest, const char *bytes)
 {
@@ -30,34 +25,38 @@ static bool take_any(struct span *rest, const char *bytes)
     return rest->length < length;
 }
 
+/* Leaves the blanks or emphasis that end it. */
 static void take_key(struct span *rest, struct heading *heading)
 {
     const char *const end = span_end(*rest);
-    const char *at = rest->text;
-    const char *const closed = span_starts(*rest, "\"") ? past_string(at, end) : NULL;
-    while (at < end && !byte_is_among(*at, "[{:\"*` " DELIMITERS))
-        at++;
-    heading->key = span_between(rest->text, closed ? closed : at);
-    *rest = span_inside(*rest, heading->key.length, 0);
+    const char *at = span_starts(*rest, "\"") ? past_string(rest->text, end) : NULL;
+    if (!at) {
+        for (at = rest->text; at < end && (is_letter(*at) || !byte_is_among(*at, KEY_ENDS));)
+            at++;
+        while (at > rest->text && at[-1] == ' ')
+            at--;
+    }
+    heading->key = span_between(rest->text, at);
+    *rest = span_between(at, end);
 }
 
 static bool take_brackets(struct span *rest, struct heading *heading)
 {
-    heading->loose |= take_any(rest, "# ");
+    heading->dated = take_any(rest, "# ");
     for (; rest->length > 0 && is_digit(rest->text[0]); *rest = span_inside(*rest, 1, 0)) {
         heading->counted = true;
-        if (heading->count < REPLY_MAX_BYTES)
-            heading->count = heading->count * 10 + (size_t)(rest->text[0] - '0');
+        if (heading->count < UINT32_MAX / 16)
+            heading->count = heading->count * 10 + (uint32_t)(rest->text[0] - '0');
     }
     if (!heading->counted)
         take_any(rest, "<Nn>?");
-    heading->keyed = take(rest, ":");
-    heading->loose |= take_any(rest, ", ");
-    if (take(rest, "|"))
+    heading->keyed = span_take(rest, ":");
+    heading->dated |= take_any(rest, ", ");
+    if (span_take(rest, "|"))
         heading->delimiter = '|';
-    else if (take(rest, "\t") || take(rest, "\\t"))
+    else if (span_take(rest, "\t") || span_take(rest, "\\t"))
         heading->delimiter = '\t';
-    return take(rest, "]");
+    return span_take(rest, "]");
 }
 
 static bool take_fields(struct span *rest, struct heading *heading)
@@ -88,19 +87,20 @@ static struct heading parse(struct span rest, struct heading heading)
     const struct heading none = { .kind = HEADING_NONE };
     take_key(&rest, &heading);
     heading.loose |= take_any(&rest, EMPHASIS);
-    const bool bracketed = take(&rest, "[");
+    const bool bracketed = span_take(&rest, "[");
     if (bracketed && !take_brackets(&rest, &heading))
         return none;
     heading.loose |= take_any(&rest, " ");
-    const bool braced = take(&rest, "{");
+    const bool braced = span_take(&rest, "{");
     if (braced && !take_fields(&rest, &heading))
         return none;
     heading.loose |= take_any(&rest, EMPHASIS);
-    const bool colon = take(&rest, ":");
+    const bool colon = span_take(&rest, ":");
     heading.loose |= !colon;
     heading.kind = braced ? HEADING_TABLE : bracketed ? HEADING_ARRAY : HEADING_FIELD;
     if (!braced) {
-        heading.value = text_strip(rest, " ");
+        heading.glued = rest.length > 0 && rest.text[0] != ' ';
+        heading.value = span_strip(rest, " ");
         return colon && (bracketed || heading.key.length > 0) ? heading : none;
     }
     heading.loose |= take_any(&rest, EMPHASIS "\t");
@@ -119,16 +119,27 @@ static struct heading parse_after_prose(struct span text)
                  (struct heading){ .delimiter = ',', .loose = true });
 }
 
-struct heading heading_of(const struct reply_line *line)
+struct heading heading_of(struct span text)
 {
-    struct span text = line->text;
-    struct heading heading = { .delimiter = ',', .dashed = take(&text, "- ") };
+    struct heading heading = { .delimiter = ',', .dashed = span_take(&text, "- ") };
+    text = span_strip(text, " ");
+    const bool bold = span_starts(text, "**");
     heading.loose = take_any(&text, EMPHASIS);
     heading = parse(text, heading);
-    if (heading.kind >= HEADING_ARRAY)
+    if (bold && heading.glued && span_take(&heading.value, "**"))
+        heading.value = span_trim(heading.value);
+    if (heading.kind >= HEADING_ARRAY && !span_starts(text, "#") && !key_is_sentence(heading.key))
         return heading;
     const struct heading late = parse_after_prose(text);
-    return late.kind == HEADING_TABLE ? late : heading;
+    return late.kind == HEADING_TABLE ? late
+           : span_starts(text, "#")   ? (struct heading){ 0 }
+                                      : heading;
+}
+
+bool heading_is_address(const struct heading *heading)
+{
+    return heading->kind == HEADING_FIELD && heading->glued &&
+           (span_starts(heading->value, "//") || is_digit(span_end(heading->key)[-1]));
 }
 
 const char *heading_find_first_row(struct span text)
@@ -144,16 +155,4 @@ const char *heading_find_first_row(struct span text)
     return heading.kind == HEADING_TABLE && heading.width >= FEWEST_FIELDS && cells >= heading.width
                ? brace + 3
                : NULL;
-}
-
-void heading_note(const struct reply *reply, const struct reply_line *line,
-                  const struct heading *heading, size_t found)
-{
-    if (heading->loose)
-        reply_note(reply, line, "the header is not written as key[N]{fields}:");
-    if (!heading->counted)
-        reply_note(reply, line, "the header has no count, and there are %zu", found);
-    else if (heading->count != found)
-        reply_note(reply, line, "the header's count is %zu, but there are %zu", heading->count,
-                   found);
 }

@@ -1,0 +1,77 @@
+#include "cli/advice.h"
+
+#include "base/source.h"
+#include "cli/report.h"
+#include "pack/unpack.h"
+#include "reply/reply.h"
+#include "tree/tape_io.h"
+
+enum { WATCHED_BYTES = 128 << 10, TRIAL_ALLOWANCE = 64 << 20 };
+
+/* Keeps the start of what is read. Looking at every key would slow decoding down. */
+struct watch {
+    struct toon_source source;
+    size_t length;
+    bool ended;
+    char start[WATCHED_BYTES];
+};
+
+static ptrdiff_t read_watched(void *context, char *bytes, size_t size)
+{
+    struct watch *const watch = context;
+    const ptrdiff_t count = watch->source.read(watch->source.context, bytes, size);
+    const size_t room = WATCHED_BYTES - watch->length;
+    const size_t kept = count <= 0 ? 0 : (size_t)count < room ? (size_t)count : room;
+    memcpy(watch->start + watch->length, bytes, kept);
+    watch->length += kept;
+    watch->ended = count == 0;
+    return count;
+}
+
+/* An option is named only after it was tried: --reply must lose nothing, and --no-strict, which
+ * never says what it loses, must agree with it. */
+static const char *option_that_reads(struct span text, struct toon_decode_options decoding)
+{
+    struct memory_source first = { text.text, text.length, 0 }, second = first;
+    struct toon_error error = { .status = TOON_OK };
+    struct reply_report report = { 0 };
+    struct tape tape;
+    struct node mended, forgiven;
+    const char *option = NULL;
+    decoding.listener = (struct toon_listener){ 0 };
+    tape_open(&tape, &error);
+    if (reply_read(&tape, source_from_memory(&first),
+                   &(struct reply_options){ .whole = true, .decoding = decoding }, &mended,
+                   &report) &&
+        report.counts[NOTE_REREAD] == 0 &&
+        (!decoding.name || node_member(&mended, span_of(decoding.name)))) {
+        decoding.lenient = true;
+        const bool agrees = tape_read_toon(&tape, source_from_memory(&second), &decoding,
+                                           &(uint64_t){ TRIAL_ALLOWANCE }, &forgiven) &&
+                            nodes_equal(&mended, &forgiven);
+        option = agrees ? "--no-strict" : "--reply";
+    }
+    report_free(&report);
+    tape_close(&tape);
+    return option;
+}
+
+void decode_plain(struct filter *filter, const struct toon_decode_options *options)
+{
+    static struct watch watch;
+    struct toon_error *const error = &filter->error;
+    watch.source = filter->input.source;
+    toon_decode((struct toon_source){ read_watched, NULL, &watch }, filter->output.sink, options,
+                error);
+    const struct span text = { watch.start, watch.length };
+    if (!error_failed(error) && unpack_is_needed(text, options))
+        report_note("this looks like packed TOON; --unpack restores the data");
+    if (error->status != TOON_EINPUT || !watch.ended || watch.length == WATCHED_BYTES ||
+        options->spec3)
+        return;
+    const char *const option = option_that_reads(text, *options);
+    const size_t used = strlen(error->hint);
+    if (option)
+        snprintf(error->hint + used, sizeof error->hint - used, "%s%s reads this input",
+                 used ? "; " : "", option);
+}

@@ -1,0 +1,70 @@
+#include "cli/requiring.h"
+
+#include <strings.h>
+
+#include "cli/command.h"
+
+/* Takes the next name of a list, whose text is NULL after the last. */
+static struct span take_name(const char **list)
+{
+    const struct span name = { *list, strcspn(*list, ",") };
+    *list = name.text[name.length] ? span_end(name) + 1 : NULL;
+    return span_trim(name);
+}
+
+const char *option_required_fields(void)
+{
+    for (const char *list = optarg; list;)
+        if (take_name(&list).length == 0)
+            usage_error("--require takes field names between commas, not '%s'", optarg);
+    return optarg;
+}
+
+static struct node *member_in_any_case(const struct node *row, struct span name)
+{
+    if (row->type == TOON_OBJECT)
+        NODE_EACH (member, row)
+            if (member->name->key.length == name.length &&
+                strncasecmp(member->name->key.text, name.text, name.length) == 0)
+                return member;
+    return NULL;
+}
+
+static bool has_fields(struct tape *tape, const struct node *table, const char *names,
+                       bool *respelled, struct toon_error *fault)
+{
+    NODE_EACH (row, table) {
+        for (const char *list = names; list;) {
+            const struct span name = take_name(&list);
+            if (node_member(row, name))
+                continue;
+            struct node *const member = respelled ? member_in_any_case(row, name) : NULL;
+            if (!member)
+                return error_set(fault, TOON_EINPUT, "row %td has no field '%.*s'",
+                                 row - table->items + 1, SPAN_QUOTED(name));
+            member->name = tape_name(tape, name);
+            *respelled = true;
+        }
+    }
+    return true;
+}
+
+/* An empty table counts only if no other has rows. */
+bool meets_requirement(struct tape *tape, const struct node *root, const char *names,
+                       bool *respelled)
+{
+    struct toon_error fault = { .status = TOON_OK };
+    const bool inside = root->type == TOON_OBJECT;
+    bool has_empty = false;
+    for (uint32_t i = 0; i < (inside ? root->length : 1); i++) {
+        const struct node *const table = inside ? root->items + i : root;
+        has_empty |= table->type == TOON_ARRAY && table->length == 0;
+        if (table->type == TOON_ARRAY && table->length > 0 &&
+            (!inside || table->items->type == TOON_OBJECT) &&
+            has_fields(tape, table, names, respelled, &fault))
+            return true;
+    }
+    if (error_failed(&fault))
+        return error_set(tape->error, TOON_EINPUT, "%s", fault.reason);
+    return has_empty || error_set(tape->error, TOON_EINPUT, "the result is not a table");
+}

@@ -1,0 +1,39 @@
+#include "find/prose.h"
+
+#include "base/names.h"
+
+bool text_ends_sentence(struct span text)
+{
+    text = span_trim(text);
+    return span_ends(text, "。") ||
+           (text.length > 0 && byte_is_among(text.text[text.length - 1], ".!?:"));
+}
+
+bool key_is_sentence(struct span key)
+{
+    enum { MOST_WORDS_OF_A_NAME = 5 };
+    const size_t words = span_count(key, ' ') + 1;
+    if (words == 1 || key.text[0] == '"')
+        return false;
+    if (words > MOST_WORDS_OF_A_NAME || byte_is_among(key.text[0], "(>_"))
+        return true;
+    for (struct span rest = key; rest.length > 0;) {
+        const char *const space = span_find(rest, ' ');
+        const struct span word = space ? span_between(rest.text, space) : rest;
+        if ((space && text_ends_sentence(word) && !is_capital(key.text[0])) ||
+            (rest.text == key.text && is_among_words(word, "here heres sure ok. sure! done.")) ||
+            (is_capital(key.text[0]) && (rest.text == key.text || words > 2) &&
+             is_among_words(word, "the are was were i we you my this these following below")) ||
+            (is_capital(key.text[0]) && words > 2 && is_among_words(word, "is as it that")))
+            return true;
+        rest = span_inside(rest, word.length + (space != NULL), 0);
+    }
+    return false;
+}
+
+bool key_is_aside(struct span key)
+{
+    return is_among_words(key, "note notes nb ps p.s. remark caveat disclaimer explanation tip "
+                               "important warning edit correction reasoning assumption assumptions "
+                               "output answer finalanswer response");
+}

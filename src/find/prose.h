@@ -1,0 +1,15 @@
+/* Telling a model's own words from data that is written like them. */
+#ifndef FIND_PROSE_H
+#define FIND_PROSE_H
+
+#include "base/span.h"
+
+bool text_ends_sentence(struct span text);
+
+/* Whether what stands before a colon or a bracket is a clause, as in `Here is the list:`. */
+bool key_is_sentence(struct span key);
+
+/* Whether it is a word that introduces a remark, such as `Note`. */
+bool key_is_aside(struct span key);
+
+#endif

@@ -1,0 +1,170 @@
+#include "reply/aim.h"
+
+enum { SAMPLED_ROWS = 8, SAMPLED_MEMBERS = 64, TRIED_FORMS = 32 };
+
+static bool has_member_for(const struct schema *form, const struct schema_property *property,
+                           const struct node *object)
+{
+    if (property && node_member(object, property->name))
+        return true;
+    for (uint32_t i = 0; i < object->length && i < SAMPLED_MEMBERS; i++) {
+        const struct name *const name = object->items[i].name;
+        const struct schema_property *const like =
+            name ? schema_property_like(form, name_text(name)) : NULL;
+        if (like && (!property || like == property))
+            return true;
+    }
+    return false;
+}
+
+/* Whether the object has a property of the schema; and all that are required, if `lacked` is there
+ * to name the first that it lacks. */
+static bool is_about(const struct schema *schema, const struct node *object, struct span *lacked)
+{
+    const struct schema *forms[TRIED_FORMS];
+    const size_t count = schema_forms(schema, SCHEMA_OBJECT, forms, TRIED_FORMS);
+    for (size_t i = 0; i < count && i < TRIED_FORMS; i++) {
+        const struct schema *const form = forms[i];
+        bool about = true;
+        for (size_t j = 0; lacked && about && j < form->property_count; j++) {
+            about =
+                !form->properties[j].required || has_member_for(form, form->properties + j, object);
+            *lacked = about || lacked->text ? *lacked : form->properties[j].name;
+        }
+        if (about && (form->property_count == 0 || has_member_for(form, NULL, object)))
+            return true;
+    }
+    return count > TRIED_FORMS;
+}
+
+static bool has_rows_for(const struct schema *array, const struct node *rows, struct span *lacked)
+{
+    for (uint32_t i = 0; i < rows->length && i < SAMPLED_ROWS; i++) {
+        const struct node *const row = rows->items + i;
+        if (row->type != TOON_OBJECT || row->rule == WRITTEN_LINE
+                ? schema_takes(array->item,
+                               row->type == TOON_ARRAY
+                                   ? SCHEMA_ARRAY
+                                   : SCHEMA_ONLY(SCHEMA_OBJECT | SCHEMA_ARRAY | SCHEMA_NULL))
+                : false)
+            return true;
+        if (row->type == TOON_OBJECT && is_about(array->item, row, lacked))
+            return true;
+    }
+    return false;
+}
+
+/* An empty table is judged by its header, if it has one. */
+static bool is_array_for(const struct schema *array, const struct candidate *candidate,
+                         const struct node *rows, struct span key, struct span *lacked)
+{
+    const bool named = array->key && span_is(key, array->key);
+    if (rows->length == 0 && candidate->columns.type == TOON_OBJECT)
+        return is_about(array->item, &candidate->columns, lacked);
+    if (rows->length == 0)
+        return named || key.length == 0 || !array->key;
+    return has_rows_for(array, rows, lacked) || (named && candidate->columns.type != TOON_OBJECT);
+}
+
+static struct node wrapped(struct reader *reader, enum toon_event_type type, struct name *name,
+                           struct node value)
+{
+    struct node container = node_of(type);
+    tape_append(reader->tape, &container, node_named(name, value));
+    return container;
+}
+
+static struct aim aim_at_array(struct reader *reader, const struct candidate *candidate,
+                               const struct schema *array)
+{
+    const struct node *const value = &candidate->value;
+    struct aim aim = { .value = *value };
+    if (value->type == TOON_ARRAY) {
+        aim.taken = candidate->by_grammar ||
+                    is_array_for(array, candidate, value, candidate->key, &aim.lacked);
+    } else if (value->type == TOON_OBJECT && is_about(array->item, value, &(struct span){ 0 }) &&
+               schema_only_form(array->item, SCHEMA_OBJECT) &&
+               schema_only_form(array->item, SCHEMA_OBJECT)->property_count > 0) {
+        aim = (struct aim){ true, wrapped(reader, TOON_ARRAY, NULL, *value),
+                            .repair = "one object stands for a list" };
+    } else if (value->type == TOON_OBJECT) {
+        size_t count = 0;
+        NODE_EACH (member, value)
+            if (member->type == TOON_ARRAY &&
+                is_array_for(array, candidate, member, name_text(member->name), &aim.lacked) &&
+                count++ == 0)
+                aim.value = *member;
+        aim.taken = count == 1;
+        aim.has_others = value->length > 1;
+    }
+    return aim;
+}
+
+/* A table that has no key, or another, is the only list of the schema that has its columns. */
+static struct aim aim_at_member(struct reader *reader, const struct candidate *candidate,
+                                const struct schema *root, const struct node *rows, bool keyed)
+{
+    struct aim aim = { .repair = keyed ? "the table's key is not the schema's" : NULL };
+    const struct schema_property *meant = NULL;
+    for (size_t i = 0; i < root->property_count; i++) {
+        const struct schema *const array =
+            schema_only_form(root->properties[i].schema, SCHEMA_ARRAY);
+        const bool is_table = array && !schema_takes(array->item, SCHEMA_STRING);
+        if (!array || !array->item ||
+            (keyed && !(is_table && schema_takes(array->item, SCHEMA_OBJECT))) ||
+            (keyed && rows->length == 0 && candidate->columns.type != TOON_OBJECT) ||
+            !is_array_for(array, candidate, rows, span_of(""), &aim.lacked))
+            continue;
+        if (meant)
+            return aim;
+        meant = root->properties + i;
+    }
+    aim.taken = meant;
+    if (meant)
+        aim.value = wrapped(reader, TOON_OBJECT, tape_name(reader->tape, meant->name), *rows);
+    return aim;
+}
+
+/* A table under the right key, but with none of the right columns, is another table. */
+static bool has_foreign_table(const struct schema *root, const struct node *object)
+{
+    const struct node *const rows = object->items;
+    if (!root || object->length != 1 || rows->type != TOON_ARRAY || rows->length == 0 ||
+        rows->items->type != TOON_OBJECT)
+        return false;
+    const struct schema_property *const property =
+        schema_property_like(root, name_text(rows->name));
+    const struct schema *const array =
+        property ? schema_only_form(property->schema, SCHEMA_ARRAY) : NULL;
+    return array && schema_takes(array->item, SCHEMA_OBJECT) && !has_rows_for(array, rows, NULL);
+}
+
+struct aim aim_candidate(struct reader *reader, const struct candidate *candidate)
+{
+    const struct schema *const schema = reader->options->schema;
+    const struct schema *const root = schema_only_form(schema, SCHEMA_OBJECT);
+    const struct schema *const array = schema_only_form(schema, SCHEMA_ARRAY);
+    const struct node *const value = &candidate->value;
+    const struct node *const only =
+        value->type == TOON_OBJECT && value->length == 1 ? value->items : NULL;
+    if (!schema ||
+        (value->type == TOON_OBJECT && is_about(schema, value, NULL) &&
+         !has_foreign_table(root, value)) ||
+        (value->type == TOON_OBJECT && value->length == 0 && schema_takes(schema, SCHEMA_OBJECT)) ||
+        (value->type == TOON_ARRAY && !array && schema_takes(schema, SCHEMA_ARRAY)))
+        return (struct aim){ true, .value = *value };
+    if (array && (!root || value->type == TOON_ARRAY))
+        return aim_at_array(reader, candidate, array);
+    if (root && node_is(only, TOON_OBJECT) && is_about(root, only, &(struct span){ 0 }))
+        return (struct aim){ true, *only,
+                             .repair = "the fields stand under a key that the schema lacks" };
+    struct aim aim = { .taken = false };
+    if (root && (value->type == TOON_ARRAY || node_is(only, TOON_ARRAY)))
+        aim = aim_at_member(reader, candidate, root, only ? only : value, only != NULL);
+    if (!aim.taken && root && value->type == TOON_ARRAY && value->length == 1 &&
+        value->items->type == TOON_OBJECT && root->property_count > 0 &&
+        is_about(root, value->items, &(struct span){ 0 }))
+        return (struct aim){ true, *value->items,
+                             .repair = "a table of one row stands for an object" };
+    return aim;
+}

@@ -1,0 +1,17 @@
+/* Whether a candidate is what a schema asks for, by its keys and columns and not by its values. */
+#ifndef REPLY_AIM_H
+#define REPLY_AIM_H
+
+#include "reply/reader.h"
+
+struct aim {
+    bool taken;
+    struct node value;  /* in the shape of the schema's root */
+    const char *repair; /* what it took to give it that shape, or NULL */
+    struct span lacked; /* a column that kept a table from being taken */
+    bool has_others;    /* members around the value were left behind */
+};
+
+struct aim aim_candidate(struct reader *reader, const struct candidate *candidate);
+
+#endif

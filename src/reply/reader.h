@@ -1,0 +1,132 @@
+/* What the steps of reading share: the reply's lines, and the candidate that is being read. */
+#ifndef REPLY_READER_H
+#define REPLY_READER_H
+
+#include "find/lines.h"
+#include "reply/cells.h"
+#include "reply/reply.h"
+#include "schema/hold.h"
+
+/* The surest sign that a candidate is data. */
+enum content {
+    HOLDS_MENTION, /* a header with no count and no rows */
+    HOLDS_FIELDS,
+    HOLDS_ARRAY, /* on one line */
+    HOLDS_TABLE, /* or a list */
+};
+
+/* What a row of a candidate's last table looks like. */
+struct row_shape {
+    size_t width;
+    char delimiter;
+    enum spacing spacing;
+};
+
+/* A part of the reply that may be the answer. */
+struct candidate {
+    const struct text_line *first, *end;
+    struct node value; /* as written; after a fault, only enough to tell what it is about */
+    struct node columns;
+    struct span key; /* of its first array */
+    enum content content;
+    struct row_shape shape;
+    bool headless, by_grammar, in_prose;
+    struct reply_report report;
+    const struct text_line *fault_line; /* NULL unless it cannot be used */
+    char fault[200];
+};
+
+struct reader {
+    const struct reply_options *options;
+    struct tape *tape;
+    struct text_lines lines;
+    const struct text_line *at;        /* the first line that is not read yet */
+    const struct text_line *unclaimed; /* the first line after the last candidate */
+    const struct text_line *past_comments;
+    struct candidate found;
+    struct row row;
+    uint64_t allowance; /* values that tables may still make */
+    uint16_t depth;
+    bool stops_short;  /* the reply ends inside what was read last */
+    bool capital_keys; /* going by the last header at the margin */
+};
+
+/* Where a value's lines stand: further in than `margin` if they are its own for sure, and at least
+ * at `floor` if they may be. */
+struct nesting {
+    uint32_t margin, floor;
+};
+
+PRINTF_LIKE(4, 5)
+void reader_note(struct reader *reader, enum note_kind kind, const struct text_line *line,
+                 const char *format, ...);
+
+/* Returns whether more reasons would be listed. */
+bool reader_drop(struct reader *reader, const struct text_line *line, const char *lost,
+                 const char *reason);
+
+/* Notes what is loose in a header, and a count other than `found`, once its lines are read. */
+void reader_note_heading(struct reader *reader, const struct text_line *line,
+                         const struct heading *heading, size_t found);
+
+/* Notes the repairs of reader->row. */
+void reader_note_repairs(struct reader *reader, const struct text_line *line);
+
+/* Gives the candidate its first fault, and returns false. */
+PRINTF_LIKE(3, 4)
+bool reader_fail(struct reader *reader, const struct text_line *line, const char *format, ...);
+bool reader_fail_depth(struct reader *reader, const struct text_line *line);
+
+/* Turns the fault into the reason for a drop. */
+void reader_drop_faulty(struct reader *reader, const struct text_line *line, const char *lost);
+
+/* Whether the reply ends on this line, in a fence that it leaves open. */
+static inline bool line_is_cut(const struct text_line *line)
+{
+    return line->unended && line->enclosure != OUTSIDE_FENCE;
+}
+
+static inline void reader_holds(struct reader *reader, enum content content)
+{
+    reader->found.content = content > reader->found.content ? content : reader->found.content;
+}
+
+/* The next line that is no comment, or NULL at a fence or the end. It is not taken. */
+const struct text_line *reader_peek(struct reader *reader);
+
+/* Takes the lines that stand further in than `margin`. */
+void reader_skip(struct reader *reader, uint32_t margin);
+
+/* A cell of reader->row as written, or false with the row's fault. */
+bool reader_cell(struct reader *reader, size_t cell, struct node *value);
+
+/* The same for all of a line's `text`, with the candidate's fault. */
+bool reader_scalar(struct reader *reader, const struct text_line *line, struct span text,
+                   struct node *value);
+
+/* A key as it is written, in quotes or not. NULL after a fault. */
+struct name *reader_key(struct reader *reader, const struct text_line *line, struct span text);
+
+/* Fails if a key is repeated, unless the options are lenient. */
+bool reader_close_object(struct reader *reader, const struct text_line *line, struct node *object);
+
+/* Each starts with reader->at after the line that it is given, and leaves it after the value. */
+bool read_member(struct reader *reader, const struct text_line *line, const struct heading *heading,
+                 struct nesting nesting, struct node *object);
+bool read_fields(struct reader *reader, uint32_t margin, struct node *object);
+bool read_array(struct reader *reader, const struct text_line *line, const struct heading *heading,
+                struct nesting nesting, struct node *array);
+bool read_list(struct reader *reader, const struct text_line *line, const struct heading *heading,
+               struct nesting nesting, struct node *array);
+bool read_toon_table(struct reader *reader, const struct text_line *line,
+                     const struct heading *heading, struct nesting nesting, struct node *table);
+
+/* Whether the next lines are the items of a list under this one. */
+bool list_follows(struct reader *reader, struct nesting nesting);
+
+/* Each reads a candidate into reader->found, if one of its kind starts at reader->at. */
+bool find_toon(struct reader *reader);
+bool find_table(struct reader *reader);
+bool find_json(struct reader *reader, bool after_prose);
+
+#endif

@@ -1,0 +1,155 @@
+/* The steps in order: find the lines, read the candidates, choose, hold to the schema, report. */
+#include "reply/reply.h"
+
+#include <stdlib.h>
+
+#include "base/source.h"
+#include "base/utf16.h"
+#include "base/utf8.h"
+#include "reply/choice.h"
+#include "tree/tape_io.h"
+
+/* For each byte of the reply, and for any reply. Honest input stays far below both. */
+enum { VALUES_A_BYTE = 2, STEPS_A_BYTE = 32, SPARE_WORK = 1 << 22 };
+
+static bool read_text(struct toon_source source, struct buffer *text, struct toon_error *error)
+{
+    struct utf16_source utf16;
+    return utf16_open(&utf16, &source, error) &&
+           source_read_all(source, REPLY_MAX_BYTES, text, error) &&
+           (text->length <= REPLY_MAX_BYTES ||
+            error_set(error, TOON_ELIMIT, "the reply is longer than the limit of %d MiB",
+                      REPLY_MAX_BYTES >> 20));
+}
+
+static bool has_capital_keys(const struct text_lines *lines)
+{
+    for (const struct text_line *line = lines->end; line > lines->first;) {
+        if ((--line)->kind < HEADING_ARRAY || line->indent > 0)
+            continue;
+        const struct heading heading = heading_of(line->text);
+        if (heading.key.length > 0 && !heading.loose)
+            return is_capital(heading.key.text[0]);
+    }
+    return false;
+}
+
+static bool refuse(const struct reader *reader, const struct text_line *line, const char *reason)
+{
+    struct toon_error *const error = reader->tape->error;
+    if (error_failed(error))
+        return false;
+    error_set(error, TOON_EINPUT, "%s", reason);
+    if (reader->found.report.format == FORMAT_JSON && !reader->options->json)
+        error_hint(error, "read it with --json, or with jq");
+    if (line && line < reader->lines.end) {
+        const size_t room = sizeof error->excerpt;
+        const size_t length =
+            line->text.length <= room ? line->text.length : utf8_boundary(line->text.text, room);
+        error->line = line->number;
+        error->column = line->column;
+        error->excerpt_length = (uint8_t)length;
+        memcpy(error->excerpt, line->text.text, length);
+    }
+    return false;
+}
+
+/* A reply that is all valid TOON needs no mending, however it looks. */
+static bool decode_strictly(struct reader *reader, struct span text, struct node *value)
+{
+    const struct candidate *const found = &reader->found;
+    const struct text_lines *const lines = &reader->lines;
+    struct toon_decode_options decoding = reader->options->decoding;
+    if (reader->options->schema || found->report.format != FORMAT_TOON || lines->first_thought ||
+        !found->first || found->first->column > 1 || found->first->enclosure ||
+        (found->report.note_count == 0 && !found->fault_line))
+        return false;
+    for (const struct text_line *line = lines->first; line < lines->end; line++)
+        if (line->is_fence ||
+            ((line < found->first || line >= found->end) && !line_is_comment(line)))
+            return false;
+    struct toon_error *const error = reader->tape->error, fault = { .status = TOON_OK };
+    struct memory_source memory = { text.text, text.length, 0 };
+    uint64_t allowance = (text.length * VALUES_A_BYTE + SPARE_WORK) * NODE_WEIGHT;
+    decoding.lenient = decoding.spec3 = false;
+    decoding.listener = (struct toon_listener){ 0 };
+    reader->tape->error = &fault;
+    const bool valid =
+        tape_read_toon(reader->tape, source_from_memory(&memory), &decoding, &allowance, value);
+    reader->tape->error = error;
+    return fault.status == TOON_ENOMEM ? error_memory(error) : valid;
+}
+
+static bool tell(void *context, const void *origin, bool dropped, const char *message)
+{
+    struct reader *const reader = context;
+    const struct text_line *const line = origin ? origin : reader->found.first;
+    if (dropped)
+        return reader_drop(reader, line, origin ? "a row" : "a field", message);
+    reader_note(reader, NOTE_MENDED, line, "%s", message);
+    return true;
+}
+
+static bool expand_paths(const struct reader *reader, struct node *value)
+{
+    cJSON *const tree = tape_to_tree(value, &reader->options->decoding, reader->tape->error);
+    const bool expanded = tree && tape_read_tree(reader->tape, tree, value);
+    cJSON_Delete(tree);
+    return expanded;
+}
+
+static bool hold_answer(struct reader *reader, size_t length, struct node *value)
+{
+    const struct reply_options *const options = reader->options;
+    struct candidate *const found = &reader->found;
+    struct holder holder = { reader->tape, tell, reader,
+                             .steps = length * STEPS_A_BYTE + SPARE_WORK };
+    if (!found->first || found->fault_line)
+        return false;
+    if (!schema_hold(&holder, options->schema, &found->value, value))
+        return reader_fail(reader, found->first, "%s", holder.fault.reason);
+    return options->schema || !options->decoding.expand_paths ||
+           found->report.format != FORMAT_TOON || expand_paths(reader, value);
+}
+
+static bool settle_answer(struct reader *reader, struct span text, struct node *value)
+{
+    struct candidate *const found = &reader->found;
+    const bool held = hold_answer(reader, text.length, value);
+    struct node strict;
+    if (tape_failed(reader->tape) || !decode_strictly(reader, text, &strict) ||
+        (held && nodes_equal(value, &strict)))
+        return held || refuse(reader, found->fault_line, found->fault);
+    *value = strict;
+    report_restart(&found->report);
+    found->report.format = FORMAT_TOON;
+    return true;
+}
+
+bool reply_read(struct tape *tape, struct toon_source source, const struct reply_options *options,
+                struct node *value, struct reply_report *report)
+{
+    struct buffer text = { 0 };
+    struct reader reader = { options, tape,
+                             .row = { .error = tape->error, .keeps_paths = options->keeps_paths } };
+    if (read_text(source, &text, tape->error) && lines_split(&reader.lines, &text, tape->error)) {
+        reader.allowance = text.length * VALUES_A_BYTE + SPARE_WORK;
+        reader.capital_keys = has_capital_keys(&reader.lines);
+        reader.unclaimed = reader.past_comments = reader.lines.first;
+        choose_answer(&reader);
+        if (options->may_be_blank && reader.lines.first == reader.lines.end &&
+            !reader.lines.first_thought)
+            *value = node_of(TOON_ARRAY);
+        else if (!tape_failed(tape) &&
+                 settle_answer(&reader, (struct span){ text.bytes, text.length }, value))
+            reader.found.report.rows = count_rows(value);
+        if (options->whole && !report_is_complete(&reader.found.report))
+            refuse(&reader, NULL, "the reply is not whole");
+    }
+    *report = reader.found.report;
+    report_sort(report);
+    row_free(&reader.row);
+    free(reader.lines.first);
+    buffer_free(&text);
+    return !tape_failed(tape);
+}

@@ -1,0 +1,58 @@
+/* Holding what a model wrote to a schema: typing its text, and dropping the rows that fail. */
+#ifndef SCHEMA_HOLD_H
+#define SCHEMA_HOLD_H
+
+#include "schema/schema.h"
+
+/* A node's rule, from a reader that leaves the typing to the schema. */
+enum written {
+    WRITTEN_TYPED,
+    WRITTEN_BARE,  /* an unquoted string, or the empty object of `key:` */
+    WRITTEN_PLAIN, /* a string from a format in which `null` and quotes are text */
+    WRITTEN_LINE,  /* the object of an item such as `- Slow: 3 s`, which may be meant as text */
+    WRITTEN_OPEN, /* an object in which the reply stops, and whose last field may not be its last */
+};
+
+enum hold_repair {
+    HOLD_LIST = 1 << 0,
+    HOLD_FRACTION = 1 << 1,
+    HOLD_SPELLING = 1 << 2,
+    HOLD_NAME = 1 << 3,
+};
+
+struct holder {
+    struct tape *tape;
+    /* `origin` is a row's, or NULL outside rows. Returns whether more messages are wanted. */
+    bool (*tell)(void *context, const void *origin, bool dropped, const char *message);
+    void *context;
+    uint64_t steps; /* as for schema_accepts */
+
+    /* Zero the rest. */
+    struct toon_error fault;
+    unsigned repairs;
+    bool trying; /* one of several alternatives: nothing is dropped or told */
+    bool wordless;
+    struct buffer scratch;
+};
+
+/* Gives a new value that the schema accepts, or false with a fault or the tape's error. */
+bool schema_hold(struct holder *holder, const struct schema *schema, const struct node *written,
+                 struct node *value);
+
+/* For hold.c: a scalar as TOON types it, */
+struct node scalar_as_toon(struct holder *holder, const struct node *written);
+
+/* else as another scalar that the schema accepts, */
+bool scalar_settle(struct holder *holder, const struct schema *schema, const struct node *written,
+                   struct node *value);
+
+/* else as a list of written scalars. `fault` is set if it was meant as one. */
+bool scalar_as_list(struct holder *holder, const struct schema *array, const struct node *written,
+                    struct node *list, const char **fault);
+
+enum { NUMBER_SPELLING_SIZE = 80 };
+
+/* Spells `.85`, `85%`, `007` or `"0.85"` as a JSON number. */
+bool number_spell(struct span text, bool percent_too, char number[NUMBER_SPELLING_SIZE]);
+
+#endif

@@ -1,0 +1,193 @@
+/* The readings of a scalar that are certain once its schema is known. */
+#include "base/names.h"
+#include "base/number.h"
+#include "schema/hold.h"
+
+enum { SEARCHED_FORMS = 16 };
+
+static struct node number_of(struct holder *holder, struct span text)
+{
+    struct buffer *const canonical = &holder->scratch;
+    if (!number_canonical(text.text, text.length, canonical))
+        error_memory(holder->tape->error);
+    struct node number =
+        tape_string(holder->tape, (struct span){ canonical->bytes, canonical->length });
+    number.type = tape_failed(holder->tape) ? TOON_STRING : TOON_NUMBER;
+    return number;
+}
+
+static struct node as_text(const struct node *written)
+{
+    struct node text = node_named(NULL, *written);
+    text.rule = WRITTEN_TYPED;
+    return text;
+}
+
+struct node scalar_as_toon(struct holder *holder, const struct node *written)
+{
+    if (written->rule != WRITTEN_BARE)
+        return as_text(written);
+    const enum toon_event_type literal = literal_type(written->text, written->length);
+    if (literal != TOON_STRING)
+        return node_of(literal);
+    return number_is_valid(written->text, written->length) ? number_of(holder, node_text(written))
+                                                           : as_text(written);
+}
+
+/* A mark on one side only may have opened before the row's first cell. */
+static struct span without_marks(struct span text)
+{
+    text = span_trim(text);
+    while (text.length > 2 && byte_is_among(text.text[0], "*`\"") &&
+           text.text[0] == text.text[text.length - 1])
+        text = span_inside(text, 1, 1);
+    return text;
+}
+
+bool number_spell(struct span text, bool percent_too, char number[NUMBER_SPELLING_SIZE])
+{
+    text = without_marks(text);
+    const bool percent = percent_too && span_ends(text, "%");
+    text = span_trim(span_inside(text, 0, percent));
+    if (text.length + sizeof "0e-2" > NUMBER_SPELLING_SIZE)
+        return false;
+    char *at = number;
+    if (span_take(&text, "-") || span_take(&text, "−"))
+        *at++ = '-';
+    else
+        span_take(&text, "+");
+    if (span_starts(text, "."))
+        *at++ = '0';
+    while (text.length > 1 && text.text[0] == '0' && is_digit(text.text[1]))
+        text = span_inside(text, 1, 0);
+    memcpy(at, text.text, text.length);
+    memcpy(at + text.length, percent ? "e-2" : "\0\0\0", sizeof "e-2");
+    return !span_starts(text, "-") && !span_find(text, '\0') &&
+           number_is_valid(number, strlen(number));
+}
+
+/* Elsewhere `85%` could be 85 as well. */
+static bool is_fraction(const struct schema *number)
+{
+    const struct span most = number->maximum.text ? number->maximum : number->below;
+    return most.text && number_compare(most, span_of("1")) <= 0;
+}
+
+static bool read_number(struct holder *holder, const struct schema *schema,
+                        const struct node *written, struct node *value)
+{
+    const struct schema *const form = schema_only_form(schema, SCHEMA_NUMBER);
+    const bool fraction = form && is_fraction(form);
+    char number[NUMBER_SPELLING_SIZE];
+    if (!number_spell(node_text(written), fraction, number))
+        return false;
+    *value = number_of(holder, span_of(number));
+    if (!schema_accepts(schema, value, &holder->steps))
+        return false;
+    if (written->rule == WRITTEN_TYPED || !span_is(node_text(written), number))
+        holder->repairs |= fraction ? HOLD_FRACTION : HOLD_SPELLING;
+    return true;
+}
+
+static bool read_word(struct span text, struct node *value)
+{
+    const bool yes = is_among_words(text, "true yes"), no = is_among_words(text, "false no");
+    *value = node_of(yes ? TOON_TRUE : no ? TOON_FALSE : TOON_NULL);
+    return yes || no || text.length == 0 || is_among_words(text, "null none");
+}
+
+/* A hyphen may be a sign, a grade or a range, so it may only stand for a space. */
+static bool is_same_choice(struct span text, struct span choice)
+{
+    bool delicate = span_starts(text, "-") || span_ends(text, "-") || span_starts(choice, "-") ||
+                    span_ends(choice, "-");
+    for (size_t i = 0; i < text.length; i++)
+        delicate |= is_digit(text.text[i]);
+    return is_same_word(text, choice) && (!delicate || text.length == choice.length);
+}
+
+static bool read_choice(struct holder *holder, const struct schema *schema, struct span text,
+                        struct node *value)
+{
+    const struct schema *forms[SEARCHED_FORMS];
+    const size_t count = schema_forms(schema, SCHEMA_STRING, forms, SEARCHED_FORMS);
+    const struct node *found = NULL;
+    for (size_t i = 0; count <= SEARCHED_FORMS && i < count; i++) {
+        if (!forms[i]->choices)
+            continue;
+        NODE_EACH (choice, forms[i]->choices) {
+            if (choice->type != TOON_STRING || !is_same_choice(text, node_text(choice)))
+                continue;
+            if (found)
+                return false;
+            found = choice;
+        }
+    }
+    if (found)
+        *value = tape_string(holder->tape, node_text(found));
+    return found;
+}
+
+bool scalar_settle(struct holder *holder, const struct schema *schema, const struct node *written,
+                   struct node *value)
+{
+    const struct span text = without_marks(node_text(written));
+    const bool is_null = written->rule == WRITTEN_BARE && span_is(text, "null");
+    *value = as_text(written);
+    if (written->type != TOON_STRING)
+        return false;
+    if ((!is_null && schema_accepts(schema, value, &holder->steps)) ||
+        read_number(holder, schema, written, value))
+        return true;
+    const bool settled = (read_choice(holder, schema, text, value) &&
+                          schema_accepts(schema, value, &holder->steps)) ||
+                         (read_word(text, value) && schema_accepts(schema, value, &holder->steps));
+    holder->repairs |= settled && text.length > 0 ? HOLD_SPELLING : 0;
+    return settled;
+}
+
+/* Without brackets, the commas may be those of a sentence or of `1,200`. */
+static bool has_plain_items(struct span text)
+{
+    for (size_t i = 1; span_find(text, ',') && i + 1 < text.length; i++) {
+        const char *const at = text.text + i;
+        if ((*at == ' ' && at[-1] != ',') ||
+            (*at == ',' && is_digit(at[-1]) && is_digit(at[1]) && i + 3 < text.length &&
+             is_digit(at[2]) && is_digit(at[3])))
+            return false;
+    }
+    return true;
+}
+
+bool scalar_as_list(struct holder *holder, const struct schema *array, const struct node *written,
+                    struct node *list, const char **fault)
+{
+    struct span rest = span_trim(node_text(written));
+    const bool bracketed = span_is_between(rest, '[', ']');
+    if (written->type != TOON_STRING || (written->rule == WRITTEN_BARE && span_is(rest, "null")) ||
+        !(bracketed || array->comma_list ||
+          (has_plain_items(rest) && !is_among_words(rest, "none n/a -"))))
+        return false;
+    holder->repairs |= bracketed ? HOLD_LIST : array->comma_list ? 0 : HOLD_SPELLING;
+    rest = span_inside(rest, bracketed, bracketed);
+    *list = node_of(TOON_ARRAY);
+    while (rest.length > 0) {
+        const char *const comma = span_find(rest, ',');
+        struct span text = comma ? span_between(rest.text, comma) : rest;
+        rest = span_inside(rest, text.length + (comma != NULL), 0);
+        text = span_trim(text);
+        const bool quoted = (bracketed || written->rule != WRITTEN_PLAIN) && text.length > 0 &&
+                            byte_is_among(text.text[0], "\"'`");
+        if (quoted &&
+            (!span_is_between(text, text.text[0], text.text[0]) || span_find(text, '\\'))) {
+            *fault = "a quote in a list is not closed, or holds an escape";
+            return false;
+        }
+        holder->repairs |= quoted ? HOLD_LIST : 0;
+        struct node item = tape_string(holder->tape, span_inside(text, quoted, quoted));
+        item.rule = quoted ? WRITTEN_TYPED : array->comma_list ? WRITTEN_PLAIN : WRITTEN_BARE;
+        if (text.length > 0 && !tape_append(holder->tape, list, item))
+            return false;
+    }
+    return true;
+}

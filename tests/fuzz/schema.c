@@ -1,0 +1,54 @@
+/* The first line is a schema and the rest a reply. A schema that loads has a prompt or refuses
+ * one, and accepts whatever is read with it. */
+#include <stdlib.h>
+
+#include "base/source.h"
+#include "reply/reply.h"
+#include "tree/tape_io.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
+
+static void check_reading(const struct schema *schema, struct span text)
+{
+    struct memory_source memory = { text.text, text.length, 0 };
+    struct toon_error error = { .status = TOON_OK };
+    struct reply_report report = { 0 };
+    struct buffer json = { 0 };
+    struct tape tape;
+    struct node value;
+    uint64_t steps = 1 << 24;
+    tape_open(&tape, &error);
+    if (reply_read(&tape, source_from_memory(&memory),
+                   &(struct reply_options){ schema, .json = true }, &value, &report) &&
+        tape_write_json(&value, buffer_sink(&json), TOON_JSON_COMPACT, &error) &&
+        !(tape_try_json(&tape, (struct span){ json.bytes, json.length }, &value,
+                        &(struct toon_error){ 0 }) &&
+          (schema_accepts(schema, &value, &steps) || steps == 0)))
+        abort();
+    if (error.status > TOON_ELIMIT)
+        abort();
+    buffer_free(&json);
+    report_free(&report);
+    tape_close(&tape);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
+{
+    const struct span text = { (const char *)bytes, size };
+    const char *const newline = span_find(text, '\n');
+    if (!newline)
+        return 0;
+    struct memory_source memory = { text.text, (size_t)(newline - text.text), 0 };
+    struct toon_error error = { .status = TOON_OK };
+    struct buffer prompt = { 0 };
+    struct tape tape;
+    tape_open(&tape, &error);
+    const struct schema *const schema = schema_load(&tape, source_from_memory(&memory));
+    if (schema) {
+        check_reading(schema, span_between(newline + 1, span_end(text)));
+        schema_write_prompt(schema, &prompt, &error);
+    }
+    buffer_free(&prompt);
+    tape_close(&tape);
+    return 0;
+}
