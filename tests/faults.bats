@@ -64,10 +64,16 @@ sweep() {
     sweep table.txt toon-validate --facts
 }
 
+# shellcheck disable=SC2016 # $ref is JSON Schema's
 @test "reading replies survives each fault" {
     sweep reply.txt toon-decode --facts
     sweep reply.txt toon-decode --reply --require title
     sweep table.txt toon-decode --facts
+    echo '{"items": {"$ref": "#/$defs/a"}, "$defs": {"a": {"properties": {"a": {"anyOf":
+        [{"enum": ["x"]}, {"type": "array"}]}}}}}' >../schema.json
+    printf '%s\n' '[N]:' '- a: X' 'Or:' "[{'A': 'X\\u0020'}, {a: 'p,q'}, {b: ?}, {" >../loose.txt
+    sweep loose.txt toon-decode --schema ../schema.json --json
+    sweep loose.txt toon-decode --schema ../schema.json --prompt
 }
 
 @test "counting, packing and unpacking survive each fault" {

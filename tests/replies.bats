@@ -150,6 +150,20 @@ toon-decode: <stdin>:2:1: note: the header has no count, and there are 2" ] || s
     says ':5:1: warning: dropped a row: it stands apart'
 }
 
+@test "a table that is set aside is named, and its rows are counted" {
+    given "$TWO\n  $A\n  $B\nAnd:\n$ONE\n  $B\n" toon-decode --facts --report report.json
+    says ':1:1: warning: dropped a table: the answer is taken to be the one on line 5'
+    [ "$(jq -c '[.rows, .dropped, .complete]' report.json)" = '[1,2,false]' ]
+}
+
+@test "the backslashes of a quoted Windows path are text" {
+    local path
+    for path in 'C:\\temp\\new' '%APPDATA%\\npm' '.\\tools\\run'; do
+        row "T|\"Run $path | more\"|web|a|1" "T~Run ${path//\\\\/\\} | more~web~a~1"
+    done
+    row 'T|"Steps:\\tone"|web|a|1' $'T~Steps:\tone~web~a~1'
+}
+
 @test "punctuation and quotes in a cell are text" {
     row 'Note: a: b|See http://x/y: it is 1:2.|web|a|1' 'Note: a: b~See http://x/y: it is 1:2.~web~a~1'
     row '#define X|-O2 and {a} [b].|web|c++|1' '#define X~-O2 and {a} [b].~web~c++~1'

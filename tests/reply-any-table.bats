@@ -80,6 +80,76 @@ mends() {
     fails 1 '<stdin>:3:'
 }
 
+@test "reasoning is never the answer, whichever tags mark it" {
+    local draft='users[1]{id,name}:\n  9,Draft' tags
+    for tags in '<think> </think>' ' </think>' '[THINK] [/THINK]' '◁think▷ ◁/think▷' \
+        '<|begin_of_thought|> <|end_of_thought|>' '```thinking ```' \
+        '<|channel|>analysis<|message|> <|end|><|channel|>final<|message|>'; do
+        given "${tags% *}\n$draft\n${tags#* }\nThere are none.\n" toon-decode --reply
+        fails 1 'no table'
+        mends "${tags% *}\n$draft\n${tags#* }\n$TABLE\n" "$USERS" 'thinking'
+    done
+    mends "$draft</think><answer>$TABLE</answer>" "$USERS"
+    given "<reasoning>\n$draft\n" toon-decode --reply
+    fails 1
+    mends 'I strip the </think> tag.\nr[2]{a}:\n  x </think> y\n  "</think>"\n' \
+        '{"r":[{"a":"x </think> y"},{"a":"</think>"}]}'
+}
+
+@test "links, footnotes and code are not data, and keys with spaces are" {
+    mends "$TABLE\nhttps://example.org/a\n\n[1]: https://example.org/b\n" "$USERS"
+    mends "$TABLE\n\`\`\`python\nfor u in users[1:]:\n  print(u)\n\`\`\`\n" "$USERS"
+    mends 'Done.\nfull name: A B\nto do[1]: x\n' '{"full name":"A B","to do":["x"]}'
+}
+
+@test "lists and tables are read in the forms that models give them" {
+    local reply
+    for reply in 'users[#2]{id,name}:\n  1,Ada\n  2,Bo\n' 'users[N]{id,name}:\n1, Ada\n2, Bo\nThanks, bye\n' \
+        'users[2]{id,name}:\n|id|name|\n|-|-|\n|1|Ada|\n|2|Bo|\n' "> ${TABLE//\\n/\\n> }\n" \
+        'users[N]:\n- id: 1\n  name: Ada\n-\n  id: 2\n  name: Bo\n' "\`\`\`\n$TABLE\`\`\`"; do
+        mends "$reply" "$USERS"
+    done
+    for reply in 'l[2]:\n  a\n  b\n' 'l[2]:\n1. a\n2. b\n' 'l[2]: a|b\n' '```\nl[2]: [a, b]\n```'; do
+        mends "$reply" '{"l":["a","b"]}'
+    done
+}
+
+@test "a line that is no row is dropped and named" {
+    local line
+    for line in '    tags[2]: a,b' '  ...,...' '  id=3,name=Cy' '  {3,Cy}' '  And so on, you see' \
+        '  3,"C\n  y, Jr"' 'And later:\n  3,Cy'; do
+        mends "${TABLE/2/N}\n$line\n" "$USERS" 'warning: dropped a row'
+    done
+}
+
+@test "--whole refuses any loss, and --report says what it was" {
+    local reply
+    for reply in "$TABLE\n  3\n" "${TABLE/2/3}\n" "\`\`\`\n$TABLE\n" "r[1]{a}:\n  1\nOr:\n$TABLE\n"; do
+        given "$reply" toon-decode --whole --report report.json
+        fails 1 'not whole'
+        jq -e '.complete == false and .rows == 0 and .notes[-1].kind == "error"' report.json
+    done
+    given "Hi.\n$TABLE\n" toon-decode --whole --report report.json -o out.json
+    [ "$(<report.json)" = '{"format":"toon","rows":2,"dropped":0,"repairs":1,"complete":true,"notes":[{"line":1,"kind":"repair","message":"other text before the table"}]}' ]
+    run --separate-stderr toon-decode --report out.json out.json
+    fails 2 'a file of its own'
+}
+
+@test "--json reads loose JSON, and only the closed elements of cut JSON" {
+    local rows="{id: 1, 'name': 'Ada',}, /* two */ {\"id\": 2, \"name\": \"Bo\"}" reply
+    for reply in "Here: {users: [$rows,]}" "\`\`\`json\n{users: [$rows, {id: 3" \
+        "{users: [{id: oops}, $rows]}\n\n[1]\n" "It is {users: [$rows]} as asked."; do
+        given "$reply" toon-decode --reply --json -c
+        [[ $output == "$USERS" && -n $stderr ]] || show_result
+    done
+    for reply in '{"a": 1' '{"a": 1, "a": 2}' 'API Error: 529 {"type": "error"}' '[1, two]'; do
+        given "$reply" toon-decode --reply --json
+        fails 1
+    done
+    run --separate-stderr toon-decode --json
+    fails 2 '--json needs'
+}
+
 @test "--name, -l and --expand-paths apply to a reply" {
     given 'Hi.\nr[N]{a.b}:\n  1\n  2\n' toon-decode --reply --name r -l --expand-paths
     [ "$output" = $'{"a":{"b":1}}\n{"a":{"b":2}}' ]

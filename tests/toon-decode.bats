@@ -78,6 +78,21 @@ load helpers
     fails 1 'iconv -f UTF-16LE'
 }
 
+@test "a hint names an option only if it gives the value, and names an older dialect" {
+    given 'r[1]{a}:\n  1\n  2\n' toon-decode
+    fails 1 '--no-strict reads this input'
+    for text in 'tags[#2]: a,b\n' 'tags[2,]: a,b\n' 'l[1]:\n  -\n    a: 1\n'; do
+        given "$text" toon-decode
+        fails 1 'older dialect' '--reply reads this input'
+    done
+    for text in 'r[3]{a}:\n  1\n  2\n' 'a: 1\na: 2\n' 'n[2]: 1,200,3,400\n' '```\nSorry.\n```\n'; do
+        given "$text" toon-decode
+        [[ $status -eq 1 && $stderr != *--reply* && $stderr != *--no-strict* ]] || show_result
+    done
+    given 'r[2]{a,b}:\n1,2\n3,4\n' toon-decode
+    [[ $stderr == *--reply* && $stderr != *--no-strict* ]] || show_result
+}
+
 @test "a code fence is named" {
     # shellcheck disable=SC2016 # Markdown, not a command substitution
     for text in '```toon\na: 1\n```' 'a: 1\n```' '[1]: x\n```'; do

@@ -56,6 +56,17 @@ static const char *option_that_reads(struct span text, struct toon_decode_option
     return option;
 }
 
+/* Whether the line before this one is a hyphen alone. */
+static bool follows_lone_hyphen(struct span text, uint64_t line)
+{
+    for (const char *end; line > 1 && (end = span_find(text, '\n')); line--) {
+        if (line == 2)
+            return span_is(span_trim(span_between(text.text, end)), "-");
+        text = span_between(end + 1, span_end(text));
+    }
+    return false;
+}
+
 void decode_plain(struct filter *filter, const struct toon_decode_options *options)
 {
     static struct watch watch;
@@ -66,6 +77,8 @@ void decode_plain(struct filter *filter, const struct toon_decode_options *optio
     const struct span text = { watch.start, watch.length };
     if (!error_failed(error) && unpack_is_needed(text, options))
         report_note("this looks like packed TOON; --unpack restores the data");
+    if (follows_lone_hyphen(text, error->line))
+        error_hint(error, "an older dialect left the hyphen alone; now the first field follows it");
     if (error->status != TOON_EINPUT || !watch.ended || watch.length == WATCHED_BYTES ||
         options->spec3)
         return;

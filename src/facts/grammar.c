@@ -150,6 +150,7 @@ static const struct text_line *next_header(struct fact_grammar *grammar, struct 
                            line_is_rule(line + 1) && span_find(line[1].text, '|');
         if (ruled || line->kind == HEADING_TABLE ||
             (line->kind != HEADING_NONE && span_starts(line->text, FACTS_KEY) &&
+             !text_is_pipe_row(line->text) &&
              byte_is_among(line->text.text[strlen(FACTS_KEY)], "[:")) ||
             (line->text.length >= sizeof "title,summary" &&
              opens_with_header((struct opening){ reader, &table, &columns }, line)))

@@ -17,7 +17,7 @@ const char *past_string(const char *quote, const char *end)
 }
 
 /* Returns whether there were any. */
-static bool take_any(struct span *rest, const char *bytes)
+ALWAYS_INLINE bool take_any(struct span *rest, const char *bytes)
 {
     const size_t length = rest->length;
     while (rest->length > 0 && byte_is_among(rest->text[0], bytes))

@@ -169,7 +169,8 @@ static const char *late_fence(const struct splitter *splitter, const struct text
 
 static void add_parts(struct splitter *splitter, struct text_line line)
 {
-    if (!is_fence(line.text))
+    if (byte_is_among(line.text.text[0], "<`") && !is_fence(line.text) &&
+        !text_is_pipe_row(line.text))
         take_opening(splitter, &line);
     if (is_fence(line.text) && stands_as_fence(splitter, &line))
         add_fence(splitter, &line, span_end(line.text));

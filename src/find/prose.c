@@ -9,6 +9,15 @@ bool text_ends_sentence(struct span text)
            (text.length > 0 && byte_is_among(text.text[text.length - 1], ".!?:"));
 }
 
+bool text_is_pipe_row(struct span text)
+{
+    size_t pipes = 0;
+    for (size_t i = 0; i < text.length; i++)
+        pipes += text.text[i] == '|' && (i == 0 || text.text[i - 1] != '<') &&
+                 (i + 1 == text.length || text.text[i + 1] != '>');
+    return pipes >= 2 && !span_search(text, span_of("|]"));
+}
+
 bool key_is_sentence(struct span key)
 {
     enum { MOST_WORDS_OF_A_NAME = 5 };

@@ -6,6 +6,9 @@
 
 bool text_ends_sentence(struct span text);
 
+/* Whether it has cells between pipes, in which tags and fences are text. */
+bool text_is_pipe_row(struct span text);
+
 /* Whether what stands before a colon or a bracket is a clause, as in `Here is the list:`. */
 bool key_is_sentence(struct span key);
 

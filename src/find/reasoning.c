@@ -82,7 +82,7 @@ struct eraser {
     struct buffer *text;
     struct span line;
     bool after_blank;
-    bool judged, is_data; /* of this line */
+    bool judged, is_data, is_pipe_row; /* of this line */
     bool in_string, in_code;
     struct tag open;
     bool mentioned;    /* a tag that opens stood on this line, as text */
@@ -121,11 +121,11 @@ static bool is_field(struct span text)
 static bool is_data_line(struct eraser *eraser)
 {
     const struct span line = eraser->line;
-    if (!eraser->judged)
+    if (!eraser->judged) {
+        eraser->is_pipe_row = text_is_pipe_row(line);
         eraser->is_data = (byte_is_among(line.text[0], " \t") && !eraser->after_blank) ||
-                          (span_count(line, '|') >= 2 && !span_search(line, span_of("<|")) &&
-                           !span_ends(line, "}:")) ||
-                          is_field(line);
+                          eraser->is_pipe_row || is_field(line);
+    }
     eraser->judged = true;
     return eraser->is_data;
 }
@@ -145,6 +145,8 @@ static bool opens_reasoning(struct eraser *eraser, const struct tag *tag, struct
 static bool ends_draft(const struct eraser *eraser, struct span after)
 {
     const char *const end = eraser->text->bytes + eraser->text->length;
+    if (eraser->is_pipe_row && span_find(after, '|'))
+        return false;
     if (after.length > 0)
         return is_capital(after.text[0]) || span_starts(after, "```") ||
                span_starts(after, "<answer>") ||

@@ -2,6 +2,15 @@
 #include "find/prose.h"
 #include "reply/reader.h"
 
+/* A line is asked about as a candidate's end, as the next one's start, and as a member. */
+static const struct heading *heading_on(struct reader *reader, const struct text_line *line)
+{
+    if (reader->heading_line != line)
+        reader->heading = heading_of(line->text);
+    reader->heading_line = line;
+    return &reader->heading;
+}
+
 static bool is_opening_of_json(const struct heading *heading)
 {
     const struct span key = span_strip(heading->key, "\"");
@@ -61,7 +70,7 @@ bool read_fields(struct reader *reader, uint32_t margin, struct node *object)
     const struct text_line *const first = reader_peek(reader);
     for (const struct text_line *line = first; is_inside(line, margin);
          line = reader_peek(reader)) {
-        const struct heading heading = heading_of(line->text);
+        const struct heading heading = *heading_on(reader, line);
         reader->at = line + 1;
         if (line->indent != first->indent)
             return reader_fail(reader, line, "this line is not indented as the fields before it");
@@ -163,7 +172,7 @@ static void read_document(struct reader *reader, const struct text_line *first)
     struct span first_key = { 0 };
     found->value = node_of(TOON_OBJECT);
     for (; line && line->indent == first->indent; line = reader_peek(reader)) {
-        const struct heading heading = heading_of(line->text);
+        const struct heading heading = *heading_on(reader, line);
         if (!is_root_member(reader, line, &heading) ||
             starts_again(reader, line, &heading, first_key))
             break;
@@ -222,7 +231,7 @@ bool find_toon(struct reader *reader)
     }
     if (line->kind == HEADING_NONE)
         return false;
-    const struct heading heading = heading_of(line->text);
+    const struct heading heading = *heading_on(reader, line);
     if (heading.key.length == 0 || !schema_takes(reader->options->schema, SCHEMA_OBJECT))
         return (!heading.dashed || heading.kind == HEADING_TABLE) &&
                read_lone_array(reader, line, &heading);

@@ -43,6 +43,8 @@ struct reader {
     const struct text_line *at;        /* the first line that is not read yet */
     const struct text_line *unclaimed; /* the first line after the last candidate */
     const struct text_line *past_comments;
+    const struct text_line *heading_line; /* and its heading */
+    struct heading heading;
     struct candidate found;
     struct row row;
     uint64_t allowance; /* values that tables may still make */

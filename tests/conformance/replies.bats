@@ -34,6 +34,11 @@ is_json() {
     [ "$tried" -gt 0 ]
 }
 
+@test "the cases for replies pass" {
+    needs python3
+    python3 "$SHARED/cases/run.py" "$SHARED/cases/replies.jsonl"
+}
+
 @test "the wrapped fact table gives its three facts, silently, and is valid" {
     run --separate-stderr toon-decode --facts -c "$SHARED/cases/wrapped-facts.txt"
     gives "$(jq -c . "$SHARED/cases/wrapped-facts.json")"
