@@ -78,6 +78,7 @@ load helpers
     fails 1 'iconv -f UTF-16LE'
 }
 
+# shellcheck disable=SC2016 # Markdown, not a command substitution
 @test "a hint names an option only if it gives the value, and names an older dialect" {
     given 'r[1]{a}:\n  1\n  2\n' toon-decode
     fails 1 '--no-strict reads this input'

@@ -32,7 +32,8 @@ static bool gather_cell(struct gathering *gathering, struct row *row, size_t cel
         !buffer_append(text, value.text, value.length))
         return error_memory(row->error);
     for (size_t i = 0; row->cells[cell].form == CELL_ITEMS && i < text->length; i++)
-        text->bytes[i] = text->bytes[i] == row->syntax.delimiter ? ',' : text->bytes[i];
+        if (text->bytes[i] == row->syntax.delimiter)
+            text->bytes[i] = ',';
     return true;
 }
 

@@ -64,7 +64,7 @@ static char peek(struct parser *parser)
         else if (is_blank(*parser->at))
             parser->at++;
         else
-            return *parser->at ? *parser->at : '?';
+            return (char)(*parser->at ? *parser->at : '?');
     }
     return '\0';
 }
@@ -170,7 +170,7 @@ static bool take_comma(struct parser *parser, char closer, bool *closed)
 
 static bool read_key(struct parser *parser, struct name **name)
 {
-    struct span key;
+    struct span key = { 0 };
     const bool quoted = byte_is_among(peek(parser), "\"'");
     if (quoted ? !read_string(parser, &key) : (key = take_word(parser)).length == 0)
         return fail(parser, "a key");
@@ -251,7 +251,7 @@ static bool read_items(struct parser *parser, struct node *array)
 static bool read_value(struct parser *parser, struct node *value)
 {
     const char first = peek(parser);
-    struct span text;
+    struct span text = { 0 };
     if (byte_is_among(first, "\"'")) {
         const bool read = read_string(parser, &text);
         *value = read ? tape_string(parser->reader->tape, text) : *value;

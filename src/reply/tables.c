@@ -106,7 +106,7 @@ bool finish_array(struct reader *reader, const struct text_line *line,
 static bool add_row(struct reader *reader, const struct reply_table *table,
                     const struct row_cursor *cursor, const struct node *cells, struct node *rows)
 {
-    struct node value;
+    struct node value = node_of(TOON_NULL);
     if (!fill_row(reader, &table->columns, &cells, &value))
         return false;
     reader_note_repairs(reader, cursor->line);

@@ -86,7 +86,8 @@ static void add_slot(struct prompter *prompter, const struct schema *schema,
     add(prompter, optional && !schema_takes(schema, SCHEMA_NULL) ? ">?" : ">");
     prompter->has_optional |= optional && !schema_takes(schema, SCHEMA_NULL);
     for (size_t i = start; i < prompt->length; i++)
-        prompt->bytes[i] = is_blank(prompt->bytes[i]) ? ' ' : prompt->bytes[i];
+        if (is_blank(prompt->bytes[i]))
+            prompt->bytes[i] = ' ';
 }
 
 static bool is_flat(const struct schema *object)

@@ -15,7 +15,8 @@ cJSON *tree_read_json(struct toon_source source, bool slurp, enum tree_numbers n
     if (builder_open(&builder) && json_walk(source, builder_consumer(&builder), listener, error) &&
         !slurp && !builder.open[0].node->child)
         json_refuse_empty(error);
-    const bool several = error_failed(error) || slurp || builder.open[0].node->child->next;
+    const bool several =
+        error_failed(error) || slurp || cJSON_GetArrayItem(builder.open[0].node, 1);
     return several ? builder_finish(&builder) : builder_finish_one(&builder);
 }
 
