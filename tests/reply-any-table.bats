@@ -20,6 +20,7 @@ mends() {
     local json flags
     for json in "$USERS" '[]' '{"a":[]}' '[1,"a,b"]' '[{"a":"```toon"},{"a":"<think>"}]' \
         $'[{"a":"\xC2\xA0b"}]' '{"a":1,"b":{"c":"x: y"}}' \
+        '{"Name":"Acme","About":"We make anvils.","ids":[1],"Summary":"Sales rose."}' \
         '{"Name":"Ada L.","Rows":[{"a":1},{"a":2}],"Note":"Ends here."}' \
         '{"t":"x","o":[{"id":12345678901234567890,"c":{"n":"#a","m":null}}],"z":[{"a":"-"}]}' \
         '{"k":{"a":{"x":1,"y":2},"b":{"x":3,"y":4}},"l":[{"r":[{"a":1,"b":""}],"s":2},[1],3,{}]}'; do

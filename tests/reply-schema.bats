@@ -64,6 +64,19 @@ settles() {
     fails 1 "'two' is not an integer"
 }
 
+@test "text that may go on, or is the prompt's own, is never returned as whole" {
+    local schema='{"properties": {"why": {"type": "string"}, "tags": {"type": "array"}}}' reply
+    for reply in 'why:\nIt is fast.\n' 'why: Two points:\n- a\n' 'why: It is fast.\nIt is cheap.\n' \
+        'why: <text>\n' 'tags[N|]: a|...\n' 'tags[N]: a,\nb\n' 'tags[N]: none\n' 'tags: a|b\n'; do
+        with "$schema" "$reply"
+        fails 1
+    done
+    with "$schema" 'why: >\n  It is\n  fast.\ntags[N]:\n- a\n\n- b\n'
+    [ "$output" = '{"why":"It is fast.","tags":["a","b"]}' ]
+    with "$TOWNS" 'towns[1]{zip,size}:\n  10115,very_large\nNot these:\nother[1]{zip,size}:\n  1,small\n'
+    [ "$output" = "$BERLIN" ]
+}
+
 @test "a schema that holds itself is followed to any depth" {
     with '{"properties": {"n": {"type": "string"}, "in": {"type": "array", "items": {"$ref": "#"}}}}' \
         'n: 1\nin[1]:\n  - n: 2\n    in[1]{n}:\n      3\n'

@@ -132,6 +132,11 @@ static const char *closing_tag(const struct splitter *splitter, struct span text
     if (span_is(splitter->answer_tag, "`") && span_ends(text, "`") &&
         span_count(text, '`') % 2 == 1)
         return span_end(text) - 1;
+    static const char *const last_tokens[] = { "</s>", "<eos>", "<end_of_turn>", " [end of text]" };
+    for (size_t i = 0; i < sizeof last_tokens / sizeof *last_tokens && splitter->rest.length <= 2;
+         i++)
+        if (span_ends(text, last_tokens[i]) && !span_search(text, span_of("<s>")))
+            return span_end(text) - strlen(last_tokens[i]);
     if (!span_ends(text, ">"))
         return NULL;
     const char *start = span_end(text) - 1;
@@ -156,7 +161,8 @@ static const char *late_fence(const struct splitter *splitter, const struct text
     const bool bare = fence + FENCE == span_end(line->text);
     if (splitter->enclosure)
         return bare && !byte_is_among(span_end(span_trim(before))[-1], ":-,|") &&
-                       fence[-1] != '\t' && !is_followed_by_data(splitter)
+                       !(is_blank(fence[-1]) && line->unended) && fence[-1] != '\t' &&
+                       !is_followed_by_data(splitter)
                    ? fence
                    : NULL;
     if (line->indent == 0 && is_capital(before.text[0]) && text_ends_sentence(before))

@@ -15,7 +15,7 @@ bool text_is_pipe_row(struct span text)
     for (size_t i = 0; i < text.length; i++)
         pipes += text.text[i] == '|' && (i == 0 || text.text[i - 1] != '<') &&
                  (i + 1 == text.length || text.text[i + 1] != '>');
-    return pipes >= 2 && !span_search(text, span_of("|]"));
+    return pipes >= 2 && !span_search(text, span_of("]:")) && !span_search(text, span_of("|]"));
 }
 
 bool key_is_sentence(struct span key)
@@ -42,7 +42,8 @@ bool key_is_sentence(struct span key)
 
 bool key_is_aside(struct span key)
 {
-    return is_among_words(key, "note notes nb ps p.s. remark caveat disclaimer explanation tip "
+    return is_among_words(key, "sure ok okay sorry certainly hint update note notes nb ps p.s. "
+                               "remark caveat disclaimer explanation tip "
                                "important warning edit correction reasoning assumption assumptions "
                                "output answer finalanswer response");
 }

@@ -25,6 +25,7 @@ static struct tag fixed_tag(struct span text, const struct tag *open)
         { "Thinking...\n", "...done thinking.", false },
         { "[BEGIN REASONING]", "[BEGIN FINAL RESPONSE]", false },
         { "<details type=\"reasoning\"", "</details>", true },
+        { "<details><summary>Thinking", "</details>", true },
         { "<summary>Thinking", "</details>", true },
         { "```thinking\n", "```\n", true },
         { "```reasoning\n", "```\n", true },
@@ -42,8 +43,11 @@ static struct tag fixed_tag(struct span text, const struct tag *open)
 
 static const char *stem_in(struct span name)
 {
-    static const char *const stems[] = { "think",   "thought",  "reason",   "reflect",
-                                         "scratch", "analysis", "monologue" };
+    static const char *const stems[] = { "think",   "thought", "reason",
+                                         "reflect", "scratch", "monologue" };
+    static const char analysis[] = "analysis"; /* in a longer name, it may be the answer */
+    if (span_is(span_strip(name, "/"), analysis))
+        return analysis;
     for (; name.length >= strlen("think"); name = span_inside(name, 1, 0))
         for (size_t i = 0; i < sizeof stems / sizeof *stems; i++)
             if ((name.text[0] | ('a' ^ 'A')) == stems[i][0] &&
@@ -163,8 +167,13 @@ static bool ends_draft(const struct eraser *eraser, struct span after)
 static bool closes_alone(struct eraser *eraser, const struct tag *tag, struct span before,
                          struct span after)
 {
-    if (before.length == 0 && (after.length == 0 || !is_data_line(eraser) ||
-                               (tag->start == eraser->line.text && ends_draft(eraser, after))))
+    if (span_ends(before, ":") && after.length == 0 && !span_find(before, ' '))
+        return false;
+    if (before.length == 0 &&
+        (!is_data_line(eraser) ||
+         (tag->start == eraser->line.text &&
+          (after.length == 0 || !byte_is_among(*tag->end, " ,|\t"))) ||
+         ((tag->start == eraser->line.text || after.length == 0) && ends_draft(eraser, after))))
         return true;
     if (eraser->mentioned && (is_data_line(eraser) || after.length > 0))
         return false;

@@ -119,7 +119,7 @@ static struct aim aim_at_member(struct reader *reader, const struct candidate *c
             return aim;
         meant = root->properties + i;
     }
-    aim.taken = meant;
+    aim.taken = aim.rekeyed = meant;
     if (meant)
         aim.value = wrapped(reader, TOON_OBJECT, tape_name(reader->tape, meant->name), *rows);
     return aim;
@@ -158,13 +158,13 @@ struct aim aim_candidate(struct reader *reader, const struct candidate *candidat
     if (root && node_is(only, TOON_OBJECT) && is_about(root, only, &(struct span){ 0 }))
         return (struct aim){ true, *only,
                              .repair = "the fields stand under a key that the schema lacks" };
-    struct aim aim = { .taken = false };
-    if (root && (value->type == TOON_ARRAY || node_is(only, TOON_ARRAY)))
-        aim = aim_at_member(reader, candidate, root, only ? only : value, only != NULL);
-    if (!aim.taken && root && value->type == TOON_ARRAY && value->length == 1 &&
-        value->items->type == TOON_OBJECT && root->property_count > 0 &&
-        is_about(root, value->items, &(struct span){ 0 }))
-        return (struct aim){ true, *value->items,
-                             .repair = "a table of one row stands for an object" };
+    const struct node *const rows = only ? only : value;
+    if (!root || rows->type != TOON_ARRAY)
+        return (struct aim){ .taken = false };
+    const struct aim aim = aim_at_member(reader, candidate, root, rows, only != NULL);
+    if (!aim.taken && rows->length == 1 && rows->items->type == TOON_OBJECT &&
+        root->property_count > 0 && is_about(root, rows->items, &(struct span){ 0 }))
+        return (struct aim){ true, *rows->items, "a table of one row stands for an object",
+                             .rekeyed = true };
     return aim;
 }

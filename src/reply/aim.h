@@ -9,6 +9,7 @@ struct aim {
     struct node value;  /* in the shape of the schema's root */
     const char *repair; /* what it took to give it that shape, or NULL */
     struct span lacked; /* a column that kept a table from being taken */
+    bool rekeyed;       /* it had another key than the schema's, or none */
     bool has_others;    /* members around the value were left behind */
 };
 

@@ -1,4 +1,5 @@
 /* Arrays in loose TOON: which form one has, and the form that takes one line. */
+#include "base/names.h"
 #include "reply/reader.h"
 
 static bool split(struct reader *reader, struct span text, char delimiter)
@@ -17,8 +18,11 @@ static bool split_by_any(struct reader *reader, const struct text_line *line,
     if (row->count > 1 || row->cells->form != CELL_BARE ||
         (heading->counted && heading->count <= 1))
         return true;
-    for (const char *other = heading->counted ? "|\t,;" : "|\t"; *other && !line->unended;
-         other++) {
+    const bool words = span_count(text, ' ') <= span_count(text, ',') && !is_digit(text.text[0]);
+    for (const char *other = heading->counted ? "|\t,;"
+                             : words          ? "|\t,"
+                                              : "|\t";
+         *other && !line->unended; other++) {
         if (split(reader, text, *other) &&
             (heading->counted ? row->count == heading->count : row->count > 1)) {
             reader_note(reader, NOTE_MENDED, line, "the header's delimiter is not the values'");
@@ -57,7 +61,16 @@ static bool bring_to_count(struct reader *reader, const struct text_line *line,
     if (line_is_cut(line) ||
         (line->unended && row->count < heading->count + ends_empty && row->count != heading->count))
         return reader_fail(reader, line, "the reply stops inside it");
-    if (ends_empty && row->count != heading->count) {
+    const struct text_line *const next = reader_peek(reader);
+    const struct span last = span_trim(row->cells[row->count - 1].raw);
+    if (heading->counted && row->count == heading->count)
+        return true;
+    if (ends_empty && next && !next->after_blank && next->kind == HEADING_NONE)
+        return reader_fail(reader, next, "this line may be the rest of the list above");
+    if (span_is(last, "...") || span_is(last, "…") ||
+        (row->count == 1 && is_among_words(last, "none n/a 0")))
+        return reader_fail(reader, line, "'%.*s' may or may not be a value", SPAN_QUOTED(last));
+    if (ends_empty) {
         row->count--;
         row->repairs |= REPAIR_EDGES;
     }

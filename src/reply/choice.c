@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "find/prose.h"
 #include "reply/aim.h"
 #include "reply/rows.h"
 
@@ -14,7 +15,7 @@ enum weight {
     WEIGHT_LOOSE_ARRAY,
     WEIGHT_FIELDS, /* in a fence, or the whole reply */
     WEIGHT_ARRAY,
-    WEIGHT_OTHER_TABLE, /* not under the schema's usual key */
+    WEIGHT_OTHER_TABLE, /* not under the schema's key */
     WEIGHT_TABLE,
 };
 
@@ -121,8 +122,11 @@ static bool beats_best(const struct choice *choice, enum weight weight)
     const bool has_schema = choice->reader->options->schema;
     if (weight == WEIGHT_NONE || (weight == WEIGHT_LOOSE_FIELDS && !has_schema))
         return false;
-    return weight >= choice->weight || (weight >= WEIGHT_LOOSE_ARRAY && found->key.length > 0 &&
-                                        span_equal(found->key, choice->best.key));
+    return weight >= choice->weight ||
+           (weight >= WEIGHT_LOOSE_ARRAY &&
+            (found->content == HOLDS_TABLE || choice->best.content < HOLDS_TABLE ||
+             count_rows(&found->value) == 0) &&
+            found->key.length > 0 && span_equal(found->key, choice->best.key));
 }
 
 static void add_rival(struct choice *choice, enum weight weight, bool taken)
@@ -152,7 +156,7 @@ static void consider(struct choice *choice, const struct text_line *previous)
     struct reader *const reader = choice->reader;
     struct candidate *const found = &reader->found;
     found->end = reader->unclaimed = reader->at;
-    const enum weight weight = weight_of(reader, is_delimited(reader, previous));
+    enum weight weight = weight_of(reader, is_delimited(reader, previous));
     if (weight == WEIGHT_NONE)
         return;
     const struct aim aim = aim_candidate(reader, found);
@@ -162,6 +166,7 @@ static void consider(struct choice *choice, const struct text_line *previous)
         choice->foreign = found->first;
         choice->lacked = aim.lacked;
     }
+    weight = aim.rekeyed && weight == WEIGHT_TABLE ? WEIGHT_OTHER_TABLE : weight;
     found->value = aim.taken ? aim.value : found->value;
     add_rival(choice, weight, aim.taken);
     if (!aim.taken || !beats_best(choice, weight))
@@ -254,6 +259,14 @@ static void name_rival(struct reader *reader, const struct rival *rival)
     reader->found.report.dropped += rows - (rows > 0);
 }
 
+static bool may_be_last_row(const struct text_line *line, struct row_shape shape)
+{
+    return shape.open_ended && !line->after_blank && !line->is_fence &&
+           line->kind == HEADING_NONE &&
+           (!text_ends_sentence(line->text) ||
+            (shape.width == 1 && !is_digit(line[-1].text.text[0])));
+}
+
 /* A row that prose parts from its table may be an addition, a correction or a counter-example. */
 static void name_strays(const struct choice *choice)
 {
@@ -263,7 +276,8 @@ static void name_strays(const struct choice *choice)
     for (size_t i = choice->rival_count; i > 0 && choice->rivals[i - 1].first > answer->first; i--)
         end = choice->rivals[i - 1].first;
     for (const struct text_line *line = answer->end; line < end && !answer->by_grammar; line++)
-        if (line_has_shape(line, answer->shape))
+        if (line_has_shape(line, answer->shape) ||
+            (line == answer->end && may_be_last_row(line, answer->shape)))
             reader_drop(reader, line, "a row", "it stands apart from the table");
 }
 
@@ -282,8 +296,9 @@ static void refuse_all(const struct choice *choice)
     } else {
         const bool wants_fields =
             reader->options->schema && !schema_takes(reader->options->schema, SCHEMA_ARRAY);
-        reader_fail(reader, reader->lines.first, "the reply holds no %s",
-                    wants_fields ? "field that the schema asks for" : "table");
+        reader_fail(reader, reader->lines.first, "the reply holds no %s%s",
+                    wants_fields ? "field that the schema asks for" : "table",
+                    reader->lines.first_thought ? " outside its reasoning" : "");
     }
 }
 

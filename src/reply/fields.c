@@ -1,9 +1,9 @@
-/* Objects in loose TOON, and where a document ends and the model's remarks begin. */
-#include "find/prose.h"
+/* Objects in loose TOON. */
+#include "base/scan.h"
 #include "reply/reader.h"
 
 /* A line is asked about as a candidate's end, as the next one's start, and as a member. */
-static const struct heading *heading_on(struct reader *reader, const struct text_line *line)
+const struct heading *heading_on(struct reader *reader, const struct text_line *line)
 {
     if (reader->heading_line != line)
         reader->heading = heading_of(line->text);
@@ -18,8 +18,46 @@ static bool is_opening_of_json(const struct heading *heading)
            heading->value.length > 0 && byte_is_among(span_end(heading->value)[-1], ",[{");
 }
 
-static bool read_value(struct reader *reader, const struct text_line *line,
-                       const struct heading *heading, struct nesting nesting, struct node *value)
+/* As in YAML: lines at one indentation under `|` or `>`, or one line under the key alone. */
+static bool read_text_block(struct reader *reader, const struct heading *heading, uint32_t margin,
+                            struct node *value)
+{
+    const struct text_line *const first = reader->at;
+    struct buffer *const text = &reader->row.value;
+    const char *const joint = span_starts(heading->value, "|") ? "\n" : " ";
+    text->length = 0;
+    for (const struct text_line *line = first;
+         line < reader->lines.end && line->indent > margin && !line->is_fence;
+         reader->at = ++line) {
+        if (line->indent != first->indent || line->after_blank || line->unended ||
+            scan_valid_utf8(line->text.text, line->text.length) < line->text.length ||
+            (line > first && heading->value.length == 0))
+            return reader_fail(reader, line, "text over several lines is not in quotes");
+        if (!buffer_append(text, joint, line > first) ||
+            !buffer_append(text, line->text.text, line->text.length))
+            return error_memory(reader->tape->error);
+    }
+    *value = tape_string(reader->tape, (struct span){ text->bytes, text->length });
+    value->rule = WRITTEN_BARE;
+    reader_note(reader, NOTE_REREAD, first, "a field's text is not on its line");
+    return true;
+}
+
+static bool has_text_block(const struct reader *reader, const struct heading *heading,
+                           uint32_t margin)
+{
+    const struct text_line *const next = reader->at;
+    if (next == reader->lines.end || next->indent <= margin || next->is_fence || next->after_blank)
+        return false;
+    if (heading->value.length == 0)
+        return reader->options->schema && next->kind == HEADING_NONE &&
+               is_letter(next->text.text[0]) && !next->unended;
+    return heading->value.length <= 2 && byte_is_among(heading->value.text[0], "|>") &&
+           (heading->value.length == 1 || heading->value.text[1] == '-');
+}
+
+bool read_field_value(struct reader *reader, const struct text_line *line,
+                      const struct heading *heading, struct nesting nesting, struct node *value)
 {
     if (heading->kind >= HEADING_ARRAY)
         return read_array(reader, line, heading, nesting, value);
@@ -30,6 +68,8 @@ static bool read_value(struct reader *reader, const struct text_line *line,
         *value = node_of(TOON_ARRAY);
         return true;
     }
+    if (has_text_block(reader, heading, nesting.margin))
+        return read_text_block(reader, heading, nesting.margin, value);
     if (heading->value.length > 0)
         return reader_scalar(reader, line, heading->value, value);
     if (list_follows(reader, nesting))
@@ -53,13 +93,12 @@ bool read_member(struct reader *reader, const struct text_line *line, const stru
     if (reader->depth >= TOON_MAX_DEPTH)
         return reader_fail_depth(reader, line);
     reader->depth++;
-    const bool read = read_value(reader, line, heading, nesting, &value);
+    const bool read = read_field_value(reader, line, heading, nesting, &value);
     reader->depth--;
     return tape_append(reader->tape, object, node_named(name, value)) && read;
 }
 
-/* After a blank line, indented prose is a remark. */
-static bool is_inside(const struct text_line *line, uint32_t margin)
+bool is_inside(const struct text_line *line, uint32_t margin)
 {
     return line && line->indent > margin &&
            (!line->after_blank || line->kind != HEADING_NONE || line_is_item(line));
@@ -68,7 +107,8 @@ static bool is_inside(const struct text_line *line, uint32_t margin)
 bool read_fields(struct reader *reader, uint32_t margin, struct node *object)
 {
     const struct text_line *const first = reader_peek(reader);
-    for (const struct text_line *line = first; is_inside(line, margin);
+    for (const struct text_line *line = first;
+         is_inside(line, margin) && !(line_is_item(line) && line->indent == margin + 1);
          line = reader_peek(reader)) {
         const struct heading heading = *heading_on(reader, line);
         reader->at = line + 1;
@@ -83,158 +123,4 @@ bool read_fields(struct reader *reader, uint32_t margin, struct node *object)
             return false;
     }
     return true;
-}
-
-static bool is_asked_for(const struct reader *reader, struct span key)
-{
-    const struct schema *const root = schema_only_form(reader->options->schema, SCHEMA_OBJECT);
-    return root && schema_property_like(root, key);
-}
-
-/* A field that more TOON follows at once is no afterword. */
-static bool leads_on(const struct reader *reader, const struct text_line *line)
-{
-    const struct text_line *const next = line + 1;
-    return next < reader->lines.end && !next->after_blank && next->indent == line->indent &&
-           next->kind != HEADING_NONE && is_small_letter(next->text.text[0]) &&
-           !span_search(next->text, span_of("://"));
-}
-
-/* For a line outside any fence, and with a key that the schema does not name. */
-static bool is_remark(const struct reader *reader, const struct text_line *line,
-                      const struct heading *heading)
-{
-    const struct candidate *const found = &reader->found;
-    const struct span value = heading->value;
-    const struct text_line *const next = line + 1 < reader->lines.end ? line + 1 : NULL;
-    if (key_is_sentence(heading->key))
-        return true;
-    if (heading->kind != HEADING_FIELD || !is_capital(heading->key.text[0]))
-        return false;
-    if (value.length == 0)
-        return !next || next->indent <= line->indent || next->after_blank || next->is_fence ||
-               line_is_item(next) || next->kind == HEADING_NONE;
-    if (reader->capital_keys || value.text[0] == '"' || !span_find(value, ' ') ||
-        (found->content >= HOLDS_ARRAY && leads_on(reader, line)))
-        return false;
-    return key_is_aside(heading->key) || text_ends_sentence(value) ||
-           (found->content >= HOLDS_ARRAY && line->after_blank && span_count(value, ' ') >= 2);
-}
-
-static bool is_root_member(const struct reader *reader, const struct text_line *line,
-                           const struct heading *heading)
-{
-    if (heading->kind == HEADING_NONE || heading->key.length == 0)
-        return false;
-    if (heading->kind == HEADING_TABLE || is_asked_for(reader, heading->key))
-        return true;
-    if (heading->dashed || heading_is_address(heading) || span_starts(heading->key, "//") ||
-        (heading->loose && (heading->kind == HEADING_FIELD || heading->value.length > 0)))
-        return false;
-    return line->enclosure || !is_remark(reader, line, heading);
-}
-
-/* A document that is written again starts with the key that it started with. */
-static bool starts_again(const struct reader *reader, const struct text_line *line,
-                         const struct heading *heading, struct span first_key)
-{
-    return reader->found.value.length > 0 && span_equal(heading->key, first_key) &&
-           (line->after_blank || (heading->kind >= HEADING_ARRAY && heading->value.length == 0));
-}
-
-/* What follows a field's text at once may be the rest of it. */
-static bool may_continue_text(const struct reader *reader, const struct text_line *line)
-{
-    const struct node *const object = &reader->found.value;
-    return line && object->length > 0 && node_is(object->items + object->length - 1, TOON_STRING) &&
-           object->items[object->length - 1].rule == WRITTEN_BARE && !line->after_blank &&
-           line->kind == HEADING_NONE &&
-           (is_small_letter(line->text.text[0]) ||
-            (line->enclosure && is_letter(line->text.text[0])));
-}
-
-/* The last field is all that a cut spoils. */
-static void survive_cut(struct reader *reader)
-{
-    struct candidate *const found = &reader->found;
-    const struct text_line *const last = reader->lines.end - 1;
-    if (found->fault_line == last && last->enclosure && found->value.length > 1) {
-        found->value.length--;
-        reader_drop(reader, last, "a field", "the reply stops inside it");
-        found->fault_line = NULL;
-    }
-}
-
-static void read_document(struct reader *reader, const struct text_line *first)
-{
-    struct candidate *const found = &reader->found;
-    const struct text_line *line = first;
-    struct span first_key = { 0 };
-    found->value = node_of(TOON_OBJECT);
-    for (; line && line->indent == first->indent; line = reader_peek(reader)) {
-        const struct heading heading = *heading_on(reader, line);
-        if (!is_root_member(reader, line, &heading) ||
-            starts_again(reader, line, &heading, first_key))
-            break;
-        first_key = line == first ? heading.key : first_key;
-        found->key =
-            !found->key.text && (heading.kind >= HEADING_ARRAY || span_is(heading.value, "[]"))
-                ? heading.key
-                : found->key;
-        if (heading.kind == HEADING_FIELD && (heading.loose || heading.dashed))
-            reader_note(reader, NOTE_MENDED, line, "Markdown around a field");
-        reader->at = line + 1;
-        const uint32_t count = found->value.length;
-        if (read_member(reader, line, &heading, (struct nesting){ line->indent, 0 },
-                        &found->value) &&
-            is_inside(reader_peek(reader), line->indent) && heading.kind != HEADING_TABLE)
-            reader_fail(reader, reader_peek(reader), "this line is not a field");
-        if (found->fault_line)
-            reader_skip(reader, line->indent);
-        if (found->value.length > count)
-            survive_cut(reader);
-    }
-    if (may_continue_text(reader, line))
-        reader_fail(reader, line, "this line may be the rest of the field above");
-    reader_close_object(reader, first, &found->value);
-}
-
-/* An array with no key, or any array when the schema asks for one. */
-static bool read_lone_array(struct reader *reader, const struct text_line *line,
-                            const struct heading *heading)
-{
-    struct candidate *const found = &reader->found;
-    const struct nesting nesting = { line->indent, 0 };
-    struct heading header = *heading;
-    header.loose |= span_find(heading->key, ' ') != NULL;
-    reader->at = line + 1;
-    if (heading->kind == HEADING_FIELD && !span_is(heading->value, "[]") &&
-        (heading->value.length > 0 || !list_follows(reader, nesting)))
-        return false;
-    found->key = heading->key;
-    found->in_prose =
-        key_is_sentence(heading->key) || (heading->loose && heading->value.length > 0);
-    if (!read_value(reader, line, &header, nesting, &found->value))
-        reader_skip(reader, line->indent);
-    return true;
-}
-
-bool find_toon(struct reader *reader)
-{
-    const struct text_line *const line = reader->at;
-    reader->found.report.format = FORMAT_TOON;
-    if (span_is(line->text, "[]")) {
-        reader->found.value = node_of(TOON_ARRAY);
-        reader->at++;
-        reader_holds(reader, HOLDS_ARRAY);
-        return true;
-    }
-    if (line->kind == HEADING_NONE)
-        return false;
-    const struct heading heading = *heading_on(reader, line);
-    if (heading.key.length == 0 || !schema_takes(reader->options->schema, SCHEMA_OBJECT))
-        return (!heading.dashed || heading.kind == HEADING_TABLE) &&
-               read_lone_array(reader, line, &heading);
-    read_document(reader, line);
-    return reader->at > line;
 }

@@ -6,12 +6,13 @@
 enum marker { MARKER_NONE, MARKER_HYPHEN, MARKER_BULLET };
 
 struct list {
-    const struct text_line *head, *first;
+    const struct text_line *first;
     const struct heading *heading;
     struct nesting nesting;
     enum marker marker;
     uint32_t unit; /* spaces a level */
     size_t count;
+    bool parted;        /* by blank lines */
     struct node sample; /* a row that was dropped */
 };
 
@@ -38,7 +39,10 @@ static bool read_object(struct reader *reader, const struct list *list,
     if (heading &&
         !read_member(reader, line, heading, (struct nesting){ fields, line->indent + 1 }, item))
         return false;
-    if (!read_fields(reader, line->indent, item))
+    /* The other fields may stand as far in as the hyphen. */
+    const struct text_line *const next = reader_peek(reader);
+    const bool flush = next && next->indent == line->indent && line->indent > list->nesting.margin;
+    if (!read_fields(reader, line->indent - flush, item))
         return false;
     if (heading && heading->kind == HEADING_FIELD && item->length == 1 &&
         node_is(item->items, TOON_STRING) && item->items->rule == WRITTEN_BARE &&
@@ -88,8 +92,8 @@ static bool is_item(const struct list *list, const struct text_line *line)
         return list->count < heading->count && !line->after_blank && line->kind == HEADING_NONE &&
                !text_ends_sentence(line->text);
     return !line->after_blank || list->count < heading->count ||
-           (list->count == 0 && !heading->counted) ||
-           (!heading->counted && line[-1].indent > line->indent);
+           (!heading->counted &&
+            (list->count <= 1 || list->parted || line[-1].indent > line->indent));
 }
 
 static bool has_keys_of(const struct node *item, const struct node *earlier)
@@ -128,7 +132,7 @@ static bool take_item(struct reader *reader, struct list *list, const struct tex
 {
     struct node item = node_of(TOON_NULL);
     reader->at = line + 1;
-    list->count++;
+    list->parted |= list->count++ > 0 && line->after_blank;
     bool read = read_item(reader, list, line, &item);
     const struct text_line *const next = reader_peek(reader);
     if (read && next && next->indent > line->indent &&
@@ -171,7 +175,7 @@ static uint32_t unit_of(const struct reader *reader, const struct list *list)
 bool read_list(struct reader *reader, const struct text_line *line, const struct heading *heading,
                struct nesting nesting, struct node *array)
 {
-    struct list list = { line, reader_peek(reader), heading, .nesting = nesting };
+    struct list list = { reader_peek(reader), heading, .nesting = nesting };
     const struct text_line *const outer_fault = reader->found.fault_line;
     bool read = true;
     *array = node_of(TOON_ARRAY);
@@ -191,6 +195,10 @@ bool read_list(struct reader *reader, const struct text_line *line, const struct
         reader_holds(reader, list.count > 0 ? HOLDS_TABLE : HOLDS_ARRAY);
     if (!read)
         return false;
+    const struct text_line *const next = reader_peek(reader);
+    if (next && list.marker && !heading->counted && marker_of(next) == list.marker &&
+        next->indent == list.first->indent)
+        reader_drop(reader, next, "a row", "it stands apart from the list");
     if (list.count > 0 && (list.marker != MARKER_HYPHEN || list.first->indent <= nesting.margin ||
                            heading->kind == HEADING_TABLE))
         reader_note(reader, NOTE_MENDED, list.first, "the list is not written as indented hyphens");

@@ -134,6 +134,11 @@ bool reader_scalar(struct reader *reader, const struct text_line *line, struct s
                    struct node *value)
 {
     struct row *const row = &reader->row;
+    if (text.text[0] == '"' && span_ends(text, "\",") &&
+        past_string(text.text, span_end(text)) == span_end(text) - 1) {
+        reader_note(reader, NOTE_REREAD, line, "a comma after a field");
+        text.length--;
+    }
     if (!row_split(row, text, (struct cell_syntax){ '\n', .quotes = true }, 1) ||
         !reader_cell(reader, 0, value))
         return reader_fail(reader, line, "%s", row->fault);

@@ -20,6 +20,7 @@ struct row_shape {
     size_t width;
     char delimiter;
     enum spacing spacing;
+    bool open_ended; /* neither indentation nor a count shows where the rows end */
 };
 
 /* A part of the reply that may be the answer. */
@@ -30,7 +31,7 @@ struct candidate {
     struct span key; /* of its first array */
     enum content content;
     struct row_shape shape;
-    bool headless, by_grammar, in_prose;
+    bool headless, by_grammar, in_prose, bulleted;
     struct reply_report report;
     const struct text_line *fault_line; /* NULL unless it cannot be used */
     char fault[200];
@@ -96,6 +97,12 @@ static inline void reader_holds(struct reader *reader, enum content content)
 /* The next line that is no comment, or NULL at a fence or the end. It is not taken. */
 const struct text_line *reader_peek(struct reader *reader);
 
+/* It lasts until the next call. */
+const struct heading *heading_on(struct reader *reader, const struct text_line *line);
+
+/* Whether the line, which may be NULL, is further in than `margin`, and no prose after a blank. */
+bool is_inside(const struct text_line *line, uint32_t margin);
+
 /* Takes the lines that stand further in than `margin`. */
 void reader_skip(struct reader *reader, uint32_t margin);
 
@@ -113,6 +120,8 @@ struct name *reader_key(struct reader *reader, const struct text_line *line, str
 bool reader_close_object(struct reader *reader, const struct text_line *line, struct node *object);
 
 /* Each starts with reader->at after the line that it is given, and leaves it after the value. */
+bool read_field_value(struct reader *reader, const struct text_line *line,
+                      const struct heading *heading, struct nesting nesting, struct node *value);
 bool read_member(struct reader *reader, const struct text_line *line, const struct heading *heading,
                  struct nesting nesting, struct node *object);
 bool read_fields(struct reader *reader, uint32_t margin, struct node *object);

@@ -61,7 +61,7 @@ static bool decode_strictly(struct reader *reader, struct span text, struct node
     const struct text_lines *const lines = &reader->lines;
     struct toon_decode_options decoding = reader->options->decoding;
     if (reader->options->schema || found->report.format != FORMAT_TOON || lines->first_thought ||
-        !found->first || found->first->column > 1 || found->first->enclosure ||
+        !found->first || found->first->column > 1 || found->first->enclosure || found->bulleted ||
         (found->report.note_count == 0 && !found->fault_line))
         return false;
     for (const struct text_line *line = lines->first; line < lines->end; line++)

@@ -108,7 +108,7 @@ static bool join_lines(const struct reply_table *table, struct row_cursor *curso
     return false;
 }
 
-/* As in `id=1,name=Ada`. */
+/* As in `id=1,name=Ada`, or a template's `<id>,<name>`. */
 static bool names_its_cells(const struct reply_table *table, const struct row *row)
 {
     for (size_t i = 0; i < 2; i++) {
@@ -116,6 +116,8 @@ static bool names_its_cells(const struct reply_table *table, const struct row *r
             return false;
         const struct span name = name_text(table->columns.items[i].name),
                           cell = span_trim(row->cells[i].raw);
+        if (span_is_between(cell, '<', '>'))
+            continue;
         if (cell.length <= name.length ||
             !span_equal((struct span){ cell.text, name.length }, name) ||
             !byte_is_among(cell.text[name.length], "=:"))
@@ -129,7 +131,8 @@ static const char *doubt_of_cells(const struct reply_table *table, const struct 
                                   const struct row *row)
 {
     const struct span text = line->text;
-    if (span_strip(text, ".-…,|\t ").length == 0 && text.length > table->width + 1)
+    if (span_strip(text, ".-…,|\t ").length == 0 && text.length > table->width + 1 &&
+        (table->width > 1 || table->row_lines >= table->heading.count))
         return "it holds only dots or hyphens";
     if (table->width > 1 && (span_is_between(text, '{', '}') || span_is_between(text, '[', ']') ||
                              span_is_between(text, '(', ')')))

@@ -138,7 +138,12 @@ static bool read_rows(struct reader *reader, struct reply_table *table, struct n
     buffer_free(&cursor.joined);
     reader->at = table->end;
     found->columns = table->columns;
-    found->shape = (struct row_shape){ table->width, table->delimiter, table->spacing };
+    found->bulleted |= table->bulleted;
+    found->shape = (struct row_shape){ table->width, table->delimiter, table->spacing,
+                                       .open_ended = table->form == TABLE_TOON && cursor.rows > 0 &&
+                                                     !is_under_head(table, table->first) &&
+                                                     (!table->heading.counted ||
+                                                      cursor.rows < table->heading.count) };
     if (table->row_lines > 0 || table->heading.counted || table->form != TABLE_TOON)
         reader_holds(reader, HOLDS_TABLE);
     if (table->form == TABLE_TOON)
@@ -175,6 +180,9 @@ static void skip_names(struct reader *reader, struct reply_table *table)
         line[indented].indent == line->indent && !line[indented].is_fence &&
         (line->indent > table->nesting.margin || span_find(line[indented].text, table->delimiter)))
         indented++;
+    if (table->heading.counted && indented == table->heading.count && is_under_head(table, line) &&
+        !repeats_names(table, line->text))
+        return;
     const bool ruled =
         line + 1 < table->limit && line_is_rule(line + 1) && span_find(line[1].text, '|');
     if ((ruled || !table->heading.counted || indented != table->heading.count) &&
@@ -184,7 +192,8 @@ static void skip_names(struct reader *reader, struct reply_table *table)
         line++;
     if (line > table->first)
         reader_note(reader, NOTE_MENDED, table->first, "the column names are repeated");
-    if (line < table->limit && line->text.text[0] == '|' && span_ends(line->text, "|") &&
+    if (line < table->limit && table->width > 1 && line->text.text[0] == '|' &&
+        span_ends(line->text, "|") &&
         (line > table->first || span_count(line->text, '|') > table->width)) {
         table->edged = true;
         table->delimiter = '|';

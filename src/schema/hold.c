@@ -57,9 +57,22 @@ static bool has_given_up(const struct holder *holder)
     return tape_failed(holder->tape) || holder->steps == 0;
 }
 
+/* A slot that a model copied from the prompt. */
+static bool is_slot(struct subject subject)
+{
+    const struct span text = span_strip(node_text(subject.written), "?");
+    if (subject.written->rule != WRITTEN_BARE || !span_is_between(text, '<', '>'))
+        return false;
+    const struct span words = span_inside(text, 1, 1);
+    return span_is(words, "text") || span_starts(words, "text:") || span_starts(words, "text o") ||
+           span_equal(words, subject.name);
+}
+
 static bool hold_scalar(struct holder *holder, const struct schema *schema, struct subject subject,
                         struct node *value)
 {
+    if (schema && is_slot(subject))
+        return fail(holder, "%.*s is a slot of the prompt's template", SPAN_QUOTED(subject.name));
     *value = scalar_as_toon(holder, subject.written);
     if (schema_accepts(schema, value, &holder->steps) ||
         scalar_settle(holder, schema, subject.written, value))

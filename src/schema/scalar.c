@@ -146,9 +146,11 @@ bool scalar_settle(struct holder *holder, const struct schema *schema, const str
     return settled;
 }
 
-/* Without brackets, the commas may be those of a sentence or of `1,200`. */
+/* Without brackets, the commas may be those of a sentence or of `1,200`, or not what parts it. */
 static bool has_plain_items(struct span text)
 {
+    if (span_find(text, ';') || span_find(text, '|'))
+        return false;
     for (size_t i = 1; span_find(text, ',') && i + 1 < text.length; i++) {
         const char *const at = text.text + i;
         if ((*at == ' ' && at[-1] != ',') ||
