@@ -27,8 +27,8 @@ AVX2 := $(if $(findstring x86_64,$(shell $(CC) -dumpmachine)),-mavx2)
 # A main file is named after its command, and so has a hyphen.
 MAINS := $(wildcard src/cli/*-*.c)
 COUNTING := toon-count toon-pack toon-fit knowledge-search
-CLI_SOURCES := $(filter-out $(MAINS),$(wildcard src/cli/*.c))
-LIBRARY_SOURCES := $(filter-out src/cli/% src/tokens/generate/%,$(wildcard src/*/*.c src/*/*/*.c))
+CLI_SOURCES := $(filter-out $(MAINS),$(wildcard src/cli/*.c src/facts/*.c))
+LIBRARY_SOURCES := $(filter-out src/cli/% src/facts/% src/tokens/generate/%,$(wildcard src/*/*.c src/*/*/*.c))
 COMMANDS := $(MAINS:src/cli/%.c=%)
 UNITS := $(patsubst tests/unit/%.c,%,$(wildcard tests/unit/*.c))
 ifeq ($(wildcard $(VOCAB)/verified),)
@@ -91,7 +91,9 @@ $(B)/bin/%: $(B)/obj/src/cli/%.o $(B)/obj/libcli.a $(B)/obj/libtoon.a
 	@mkdir -p $(@D)
 	$(LINK) -o $@ $^ $(LIBRARIES)
 
-$(B)/unit/%: $(B)/obj/tests/unit/%.o $(B)/obj/libtoon.a
+$(B)/bin/knowledge-search $(B)/faulty/knowledge-search: LIBRARIES += -lstemmer
+
+$(B)/unit/%: $(B)/obj/tests/unit/%.o $(B)/obj/libcli.a $(B)/obj/libtoon.a
 	@mkdir -p $(@D)
 	$(LINK) -o $@ $^ $(LIBRARIES)
 
@@ -194,7 +196,7 @@ fuzz-%:
 $(B)/twin.a: $(B)/obj/libtoon.a
 	$(call prefix_symbols,twin_,^_)
 
-$(B)/fuzzers/%: $(B)/obj/tests/fuzz/%.o $(B)/obj/libtoon.a build/fuzz-twin/twin.a
+$(B)/fuzzers/%: $(B)/obj/tests/fuzz/%.o $(B)/obj/libcli.a $(B)/obj/libtoon.a build/fuzz-twin/twin.a
 	@mkdir -p $(@D)
 	$(LINK) -fsanitize=fuzzer -o $@ $^ $(LIBRARIES)
 
@@ -238,7 +240,7 @@ page_folder = share/man/man$(subst .,,$(suffix $(1)))
 put = install -d "$(TO)/$(2)" && install -m $(1) $(3) "$(TO)/$(2)"
 
 install: all
-	$(call put,755,bin,$(B)/bin/* $(SCRIPTS:%=scripts/%))
+	$(call put,755,bin,$(B)/bin/* $(SCRIPTS:%=scripts/%) scripts/knowledge-search.py)
 	$(call put,644,share/toon-tools,$(filter-out %.sh,$(wildcard scripts/lib/*)))
 	$(call put,755,share/toon-tools,scripts/lib/*.sh)
 	$(call put,644,include,src/include/*.h)
@@ -254,6 +256,7 @@ install: all
 
 uninstall:
 	cd "$(TO)" && rm -rf share/toon-tools share/doc/toon-tools && rm -f $(EVERY_COMMAND:%=bin/%) \
+		bin/knowledge-search.py \
 		$(patsubst src/%,%,$(wildcard src/include/*.h)) lib/libtoon.a lib/pkgconfig/libtoon.pc \
 		$(foreach page,$(PAGES),$(call page_folder,$(page))/$(page)) share/zsh/site-functions/_toon-tools \
 		$(patsubst %,share/bash-completion/completions/%,toon-tools.bash $(EVERY_COMMAND))

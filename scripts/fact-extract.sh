@@ -17,6 +17,10 @@ here=$(CDPATH='' cd -P -- "$(dirname -- "$self")" && pwd)
 . "$lib/fact-prompt.bash"
 # shellcheck source=scripts/lib/fact-log.bash
 . "$lib/fact-log.bash"
+# shellcheck source=scripts/lib/fact-reply.bash
+. "$lib/fact-reply.bash"
+# shellcheck source=scripts/lib/fact-memory.bash
+. "$lib/fact-memory.bash"
 
 help() {
     show_help <<'END'
@@ -26,6 +30,7 @@ and print the new ones as a JSON array. TYPE is review (default), commit or web.
 
       --strict      exit 1 if the model fails, its reply cannot be read, or there is no store
       --background  return at once, and print nothing
+      --retry       with no CONTENT: ask again wherever the model's call failed
       --            what follows is no option
   -h, --help        show this help
   -V, --version     show the version
@@ -34,7 +39,10 @@ Settings, from the environment:
   FACT_MODEL_CMD  takes the prompt on stdin and prints the reply (default: claude, with haiku)
   FACT_FORMAT     what to ask for: toon (default), table or json
   FACT_MIN_SCORE  keep facts that score this or more (default 0.6)
-  FACT_MAX_CHARS  cut CONTENT at this many characters (default 3000)
+  FACT_MAX_CHARS  cut CONTENT at this many characters (default 24000)
+  FACT_ORIGIN     where CONTENT came from, such as a commit; stored with each fact
+  FACT_REDACT     0 to send and store credentials as they are
+  FACT_SKIP_SEEN  1 not to ask about content that the store has already had
   FACT_TIMEOUT    seconds to wait for the model (default 120)
   FACT_ON_STORE   a command to run after new facts are stored
   FACT_LOG_DIR    where the log for fact-report.sh goes (default ~/.local/state/toon-tools)
@@ -48,7 +56,7 @@ END
 # Only these exact words are options, since content may start with a hyphen.
 read_arguments() {
     local operands=()
-    strict=0 background=0
+    strict=0 background=0 retry=0
     [ $# -ne 1 ] || case $1 in
     -h | --help) help ;;
     -V | --version) show_version ;;
@@ -62,6 +70,10 @@ read_arguments() {
         esac
         shift
     done
+    if [[ $# -eq 0 && ${#operands[@]} -eq 1 && ${operands[0]} == --retry ]]; then
+        retry=1
+        return
+    fi
     set -- ${operands[@]+"${operands[@]}"} ${1+"$@"}
     [ $# -ge 1 ] || usage_error 'CONTENT is needed, or - for standard input'
     [ $# -le 4 ] || usage_error 'too many arguments: put CONTENT in quotes'
@@ -71,7 +83,8 @@ read_arguments() {
 }
 
 read_settings() {
-    format=${FACT_FORMAT:-toon} max_characters=${FACT_MAX_CHARS:-3000}
+    format=${FACT_FORMAT:-toon} max_characters=${FACT_MAX_CHARS:-24000} skip_seen=${FACT_SKIP_SEEN:-0}
+    [[ $skip_seen == [01] ]] || usage_error "FACT_SKIP_SEEN is 0 or 1, not '$skip_seen'"
     [[ $format =~ ^(toon|table|json)$ ]] ||
         usage_error "FACT_FORMAT is toon, table or json, not '$format'"
     need_count FACT_MAX_CHARS "$max_characters"
@@ -79,70 +92,29 @@ read_settings() {
     need_count FACT_LOG_MAX_BYTES "$log_max_bytes"
 }
 
-# All of standard input is read, so that its writer meets no closed pipe.
+redact() {
+    "$storer" --redact
+}
+
+# All of standard input is read, so that its writer meets no closed pipe. Credentials go before the
+# cut, which could leave half of one unrecognised.
 take_content() {
+    local most_bytes=$((4 * max_characters + 65536))
     if [ "$content" = - ]; then cat; else printf %s "$content"; fi >"$work/content" ||
         die 3 'cannot read the content'
-    content=$(as_utf8 "$work/content" 2>/dev/null | first_characters "$max_characters" 2>/dev/null)
+    as_utf8 "$work/content" 2>/dev/null | LC_ALL=C tr -d '\000' 2>/dev/null |
+        head -c "$most_bytes" >"$work/start"
+    redact <"$work/start" >"$work/clean" || exit
+    content=$(first_characters "$max_characters" <"$work/clean" 2>/dev/null)
+    [ "$content" = "$(<"$work/clean")" ] && [ "$(wc -c <"$work/start")" -lt "$most_bytes" ] ||
+        cut_from_bytes=$(($(wc -c <"$work/content")))
+    focus=$(printf %s "$focus" | redact) || exit
+    [ -z "${FACT_ORIGIN:-}" ] || FACT_ORIGIN=$(printf %s "$FACT_ORIGIN" | redact) || exit
 }
 
 give_nothing() {
     echo '[]' || exit 3
     exit "$1"
-}
-
-# decode OPTION...: toon-decode, whose report then adds to the counts of repairs and drops.
-decode() {
-    local status=0 report='' counts='"format":"?([a-z]+)"?,.*"dropped":([0-9]+),"repairs":([0-9]+),"c'
-    "$decoder" --report "$work/report" "$@" 2>>"$work/notes" || status=$?
-    IFS= read -r -n 200 report <"$work/report"
-    [[ ${report%%\"notes\"*} =~ $counts ]] || return 3
-    found_format=${BASH_REMATCH[1]}
-    dropped=$((dropped + BASH_REMATCH[2])) repairs=$((repairs + BASH_REMATCH[3]))
-    return "$status"
-}
-
-# A row may span lines, so the cut one is whichever changes when the last line of text goes.
-drop_cut_row() {
-    LC_ALL=C awk '{ lines[NR] = $0 } /[^ \t\r|]/ { last = NR }
-        END { for (i = 1; i < last; i++) print lines[i] }' <"$work/reply" |
-        "$decoder" --facts >"$work/shorter" 2>/dev/null
-    jq --slurpfile shorter "$work/shorter" '. - (. - ($shorter[0] // []))' \
-        <"$work/facts" >"$work/whole" || return
-    if [ "$(wc -l <"$work/facts")" -ne "$(wc -l <"$work/whole")" ]; then
-        say 'warning: dropped a row: max_tokens cut it off' 2>>"$work/notes"
-        dropped=$((dropped + 1))
-    fi
-    mv "$work/whole" "$work/facts"
-    [ "$(<"$work/facts")" != '[]' ]
-}
-
-read_as_table() {
-    if ! decode --facts <"$work/reply" >"$work/facts"; then
-        [ "$found_format" = json ] || reason=$(jq -r '.notes[-1].message' <"$work/report")
-        return 1
-    fi
-    if [ "$model_stop_reason" = max_tokens ] && ! drop_cut_row; then
-        reason='max_tokens cut it off before a whole fact'
-        return 1
-    fi
-    reader=toon
-}
-
-# toon-decode finds and mends the JSON, jq picks its facts, and toon-decode checks each of them.
-read_as_json() {
-    local table_repairs=$repairs table_dropped=$dropped
-    repairs=0 dropped=0
-    : >"$work/notes"
-    if decode --reply --json <"$work/reply" >"$work/json" && [ "$found_format" = json ] &&
-        jq -e -f "$lib/json-facts.jq" <"$work/json" >"$work/picked" &&
-        decode --facts --json <"$work/picked" >"$work/facts"; then
-        reader=json
-        return
-    fi
-    [ -z "$reason" ] || repairs=$table_repairs dropped=$table_dropped
-    reason=${reason:-its JSON holds no fact}
-    return 1
 }
 
 # Sets outcome, and the reason for any outcome but "read".
@@ -166,11 +138,12 @@ extract() {
 
 # toon-count is left out of a build that has no vocabularies.
 count_tokens() {
-    local counter encoder
+    local counter encoder reply pretty compact prompt
     find_command counter toon-count && find_command encoder toon-encode && cd "$work" &&
         "$encoder" facts | "$decoder" -c >compact && "$counter" reply facts compact >counts &&
         { read -r reply _ && read -r pretty _ && read -r compact _; } <counts &&
-        printf '{"reply":%d,"pretty_json":%d,"compact_json":%d}' "$reply" "$pretty" "$compact"
+        printf '{"reply":%d,"pretty_json":%d,"compact_json":%d}' "$reply" "$pretty" "$compact" &&
+        { ! prompt=$("$counter" <prompt) || printf ',"prompt_tokens":%d' "$prompt"; }
 }
 
 # Built without jq, since starting jq 1.6 would be a third of this script's time.
@@ -184,11 +157,13 @@ log_extraction() {
         focus "$focus" format "$format" store "$store" reader "$reader" \
         stop_reason "$model_stop_reason"
     record+=",\"repairs\":$repairs,\"dropped\":$dropped,\"scores\":[${scores%,}]"
+    record+=",\"cut_from_bytes\":$cut_from_bytes,\"on_store_status\":$on_store_status"
     record+=",\"milliseconds\":$((ended - started)),\"tokens\":$tokens,\"usage\":$model_usage}"
     if [ "$outcome" = read ]; then
         printf '%s\n' "$record"
     else
-        jq -c --arg reason "$reason" --rawfile reply "$work/reply" \
+        redact <"$work/reply" >"$work/clean"
+        jq -c --arg reason "$reason" --rawfile reply "$work/clean" \
             '. + { reason: $reason[:1000], reply: $reply[:8000] }' <<<"$record"
     fi >"$work/record" && append_to_log "$work/record"
 }
@@ -202,29 +177,62 @@ warn_of_unread_rate() {
 }
 
 after_storing() {
-    [ -n "${FACT_ON_STORE:-}" ] && [ "$(<"$work/stored")" != '[]' ] || return 0
-    (FACT_STORE_DIR=$store run_user_command "$FACT_ON_STORE") <"$work/stored" >&2 ||
-        say "warning: FACT_ON_STORE exited with status $?"
+    [ -n "${FACT_ON_STORE:-}" ] && [ -s "$work/stored" ] && [ "$(<"$work/stored")" != '[]' ] || return 0
+    (FACT_STORE_DIR=$store run_user_command "$FACT_ON_STORE") <"$work/stored" >&2
+    on_store_status=$?
+    [ "$on_store_status" -eq 0 ] || say "warning: FACT_ON_STORE exited with status $on_store_status"
 }
 
-run() {
-    local status=0 outcome='' reason='' reader='' found_format='' repairs=0 dropped=0
+remember_outcome() {
+    if [ "$outcome" = model_failed ] && [ "$model_stop_reason" != refusal ]; then
+        add_to_spool || say "warning: cannot keep the content for --retry in $spool"
+    elif [ "$outcome" != store_failed ]; then
+        remove_from_spool
+    fi
+    [ "$outcome" != read ] || mark_seen || say "warning: cannot write $store/seen.txt"
+}
+
+# Prints what it stored, and sets outcome. Returns the exit status that this calls for.
+extract_once() {
+    local status=0 reason='' reader='' found_format='' repairs=0 dropped=0 on_store_status=null
     local started ended file
     for file in stored notes report; do : >"$work/$file"; done
+    print_prompt "$content" "$type" "$focus" "$format" "${FACT_MIN_SCORE:-0.6}" >"$work/prompt" || exit 3
     read_clock started
     extract
     read_clock ended
-    log_extraction 2>/dev/null || say "warning: cannot write the log $log_file"
+    [ -z "$reason" ] || reason=$(printf %s "$reason" | redact 2>/dev/null)
+    remember_outcome
     [ "$outcome" != store_failed ] || status=3
-    if [ "$outcome" = model_failed ] || [ "$outcome" = unread ]; then
-        say "$reason"
-        [ "$outcome" != unread ] || warn_of_unread_rate
-        give_nothing "$strict"
-    fi
-    [ -s "$work/stored" ] || exit "$status"
     cat "$work/stored" || status=3
     after_storing
-    exit "$status"
+    log_extraction 2>/dev/null || say "warning: cannot write the log $log_file"
+    [ "$outcome" = model_failed ] || [ "$outcome" = unread ] || return "$status"
+    say "$reason"
+    [ "$outcome" != unread ] || warn_of_unread_rate
+    echo '[]' || return 3
+    return "$strict"
+}
+
+# A model that is still down is not asked a hundred times. What failed again moves to the end.
+retry_all() {
+    local name status=0 latest failures=0
+    : >"$work/all"
+    for name in $(list_spool); do
+        [ "$failures" -lt 3 ] || break
+        take_from_spool "$name" || continue
+        extract_once >>"$work/all"
+        latest=$?
+        status=$((latest > status ? latest : status))
+        [ "$outcome" = model_failed ] && failures=$((failures + 1)) || failures=0
+    done
+    jq -s 'add // []' <"$work/all" || return 3
+    return "$status"
+}
+
+run() {
+    if [ "$retry" -eq 1 ]; then retry_all; else extract_once; fi
+    exit
 }
 
 # The job gets a process group of its own, so that it outlives a caller's group that is killed.
@@ -244,24 +252,32 @@ run_in_background() {
     exit 0
 }
 
-decoder='' storer=''
+find_store() {
+    store=$("$storer" --locate -- "$directory") || case $? in
+    1) give_nothing "$strict" ;;
+    2) exit 2 ;;
+    *) exit 3 ;;
+    esac
+    [[ $store == /* ]] || store=$PWD/${store#./}
+    store=${store%/.}
+}
+
+decoder='' storer='' outcome='' cut_from_bytes=null
 read_arguments ${1+"$@"}
 read_settings
 need_jq
 need_command decoder toon-decode
 need_command storer fact-store
 make_work_folder
-take_content
-[[ $content == *[![:space:]]* ]] || give_nothing 0
+[ "$retry" -eq 1 ] || take_content
 # A model that runs the user's hooks would otherwise start one extraction after another.
 [ -z "${FACT_EXTRACTING:-}" ] || give_nothing 0
-store=$("$storer" --locate -- "$directory") || case $? in
-1) give_nothing "$strict" ;;
-2) exit 2 ;;
-*) exit 3 ;;
-esac
-[[ $store == /* ]] || store=$PWD/${store#./}
-store=${store%/.}
-print_prompt "$content" "$type" "$focus" "$format" "${FACT_MIN_SCORE:-0.6}" >"$work/prompt" || exit 3
+if [ "$retry" -eq 0 ]; then
+    [[ $content == *[![:space:]]* ]] || give_nothing 0
+    find_store
+    [ "$skip_seen" -eq 0 ] || ! was_seen || give_nothing 0
+    [ "$cut_from_bytes" = null ] ||
+        say "warning: cut the content of $cut_from_bytes bytes at $max_characters characters (FACT_MAX_CHARS)"
+fi
 [ "$background" -eq 0 ] || run_in_background
 run

@@ -21,14 +21,14 @@ Show how fact-extract.sh is doing and what it saves, overall and by day, from th
 FACT_LOG_DIR (default ~/.local/state/toon-tools).
 
       --json       the same for programs
-      --check      exit 1 if more than 1% of the replies were unread
+      --check      exit 1 if calls fail, replies are unread, rows are lost or FACT_ON_STORE fails
       --price USD  what a million output tokens cost (default 5)
   -h, --help       show this help
   -V, --version    show the version
 
 Examples:
   fact-report.sh --json | jq .overall.parse_success_percent
-  fact-report.sh --check >/dev/null || echo 'consider FACT_FORMAT=json'
+  fact-report.sh --check >/dev/null || echo 'fact extraction needs a look'
 END
 }
 
@@ -69,7 +69,7 @@ print_log >"$work/log" || die 3 "cannot read the log in $log_folder"
 check_stores >"$work/stores" || exit 3
 jq -nRr -f "$lib/fact-report.jq" --argjson json "$json" --argjson price "$price" \
     --slurpfile stores "$work/stores" <"$work/log" >"$work/report" || die 3 'cannot make the report'
-{ read -r healthy unread replies skipped && cat; } <"$work/report" || exit 3
+{ read -r skipped alerts && cat; } <"$work/report" || exit 3
 [ "$skipped" -eq 0 ] || say "warning: skipped $skipped log lines that are damaged, or of a later version"
-$healthy || say "warning: $unread of $replies replies were unread, which is above 1%; $log_file has them"
-$healthy || ! $check
+[ -z "$alerts" ] || say "warning: $alerts; see $log_file"
+[ -z "$alerts" ] || ! $check

@@ -13,7 +13,8 @@ if [ ! -d "$root" ]; then
     apt=(apt-get -qq -o APT::Architecture=arm64 -o APT::Architectures=arm64 -o APT::Sandbox::User="$(id -un)"
         -o Dir::State::Lists="$folder/apt/lists" -o Dir::State::Status=/dev/null -o Dir::Cache="$folder/apt")
     "${apt[@]}" update
-    (cd "$folder/apt" && "${apt[@]}" download libcjson-dev libcjson1 libutf8proc-dev '?name(^libutf8proc[0-9])')
+    (cd "$folder/apt" && "${apt[@]}" download libcjson-dev libcjson1 libutf8proc-dev libstemmer-dev \
+        '?name(^lib(utf8proc|stemmer)[0-9])')
     for package in "$folder"/apt/*.deb; do dpkg-deb -x "$package" "$root"; done
 fi
 

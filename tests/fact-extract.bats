@@ -70,7 +70,67 @@ no_work_folder() {
 
 @test "claude is called without tools, MCP servers, hooks or history" {
     extract text review test kb
-    [ "$(paste -s -d ' ' asked.arguments)" = '--model haiku --print --output-format json --tools  --strict-mcp-config --settings {"disableAllHooks":true} --no-session-persistence' ]
+    [[ $(paste -s -d ' ' asked.arguments) == '--model haiku --print --output-format json --tools  --strict-mcp-config --settings {"disableAllHooks":true} --no-session-persistence --system-prompt '?* ]]
+}
+
+@test "the call adds nothing to the prompt, and works in a hook and under managed MCP" {
+    echo private >notes.txt
+    CLAUDECODE=1 STAND_IN_MANAGED_MCP=1 extract 'see @notes.txt' review test kb
+    [ "$(logged '[.outcome, .usage.cache_creation_input_tokens, .usage.output_tokens < 1000]')" = '["read",0,true]' ]
+    grep -qxF 'mcp__*' asked.arguments
+    run ! grep -q private asked.prompt
+    FACT_MODEL_CMD=claude extract text review test kb
+    [ "$(logged '.usage.cache_creation_input_tokens')" -gt 7000 ]
+}
+
+@test "a cut is named and logged" {
+    FACT_MAX_CHARS=4 extract 'abcd' review test kb
+    [[ -z $stderr && $(logged .cut_from_bytes) == null ]]
+    FACT_MAX_CHARS=4 extract 'abcdé' review test kb
+    says 'cut the content of 6 bytes at 4 characters'
+    [ "$(logged .cut_from_bytes)" = 6 ]
+}
+
+@test "credentials reach neither the model, the log, the spool nor the store" {
+    secret=ghp_$(printf 'aB3%.0s' {1..12})
+    printf '%s\n' "$header" "  Leak|Used $secret here.|review|a|0.9" >reply
+    FACT_ORIGIN=https://me:$secret@host/x STAND_IN_REPLY=reply extract "key $secret" review "$secret" kb
+    [ "$(jq -c '[.summary, .origin]' kb/entries.jsonl)" = '["Used [redacted] here.","https://me:[redacted]@host/x"]' ]
+    FACT_MODEL_CMD="echo $secret; exit 1" extract "other $secret" review test kb
+    FACT_MAX_CHARS=20 extract "key $secret" review test kb
+    run -1 grep -r "${secret:0:10}" kb asked.prompt "$HOME"
+    FACT_REDACT=0 extract "key $secret" review test kb
+    [ "$(quoted_content)" = "key $secret" ]
+}
+
+@test "FACT_SKIP_SEEN asks once about a content, for each store" {
+    extract text review test kb
+    export FACT_SKIP_SEEN=1 FACT_MODEL_CMD='echo >>calls; echo "[]"'
+    for store in kb other other; do extract text review test $store; done
+    gives '[]'
+    extract 'new text' review test kb
+    [ "$(wc -l <calls)" -eq 2 ]
+}
+
+@test "--retry asks again where the call failed, until it is answered" {
+    for text in $'first\n"text"' second second; do
+        FACT_ORIGIN=c0ffee STAND_IN_ERROR=down extract "$text" commit locks kb
+    done
+    [ "$(find "${log%/*}/retry" -type f -perm 600 | wc -l)" -eq 2 ]
+    STAND_IN_ERROR=down extract --retry --strict
+    [[ $status -eq 1 && $output == '[]' ]]
+    cd "$HOME" && extract --retry && cd - >/dev/null
+    [[ $(jq length <<<"$output") -eq 3 && $(jq -r .origin kb/entries.jsonl | uniq) == c0ffee ]]
+    grep -q 'commit | locks' kb/timeline.txt
+    STAND_IN_ERROR=down extract --retry --strict
+    gives '[]'
+}
+
+@test "the spool is bounded, and gives up its oldest" {
+    mkdir -p "${log%/*}/retry" && (cd "${log%/*}/retry" && touch {1..99}-1 && touch -t 200001010000 0-0)
+    STAND_IN_ERROR=down extract text review test kb
+    says 'gave up the oldest'
+    [[ $(find "${log%/*}/retry" -type f | wc -l) -eq 100 && ! -e ${log%/*}/retry/0-0 ]]
 }
 
 @test "each type and format has its prompt, and repeating it stores nothing" {
@@ -107,7 +167,7 @@ no_work_folder() {
 @test "content is cut between characters in any locale, and a long pipe is drained" {
     for locale in C C.UTF-8; do
         LC_ALL=$locale bash -o pipefail -c 'jq -nr "\"é日😀\" * 200000" | fact-extract.sh - review test kb'
-        [ "$(quoted_content)" = "$(jq -nr '"é日😀" * 1000')" ]
+        [ "$(quoted_content)" = "$(jq -nr '"é日😀" * 8000')" ]
         LC_ALL=$locale FACT_MAX_CHARS=5 extract $'aé\nb日cd' review test kb
         [ "$(quoted_content)" = $'aé\nb日' ]
     done
@@ -336,6 +396,7 @@ no_work_folder() {
     extract text review test kb
     [[ $status -eq 0 && $(jq length <<<"$output") -eq 3 ]]
     says noise 'FACT_ON_STORE exited with status 5'
+    [ "$(logged .on_store_status)" = 5 ]
     extract text review test kb
     gives '[]'
     [ "$(tr -d ' \n' <seen)" = 33 ]

@@ -79,6 +79,32 @@ Tokens are o200k_base counts of 2 replies, at 10 USD a million.'
     [[ $status -eq 1 && $(jq .healthy <<<"$output") == false ]]
 }
 
+@test "the check fails on failing calls, lost rows and a failing FACT_ON_STORE" {
+    for case in 'outcome: "model_failed"|calls to the model failed' 'dropped: 1|lost a row' \
+        'on_store_status: 2|FACT_ON_STORE fail' 'outcome: "store_failed"|writes to the store failed'; do
+        rm -f log/*
+        record 20
+        record 3 "time: \"2026-03-01T11:00:00+0000\", ${case%|*}"
+        report --check
+        [ "$status" -eq 1 ]
+        says "${case#*|}"
+    done
+    rm log/* && record 1 'outcome: "model_failed"'
+    run -1 fact-report.sh --check
+}
+
+@test "the saving is also shown against the whole call" {
+    record 2 'tokens: { reply: 60, pretty_json: 160, compact_json: 50 },
+        usage: { input_tokens: 40, cache_read_input_tokens: 800, output_tokens: 60 }'
+    report
+    [[ $output == *'840 in (800 cached), 60 out'*'saved of a whole call  10.0%'* ]]
+}
+
+@test "a log of version 1 is read whole" {
+    cp "$ROOT/tests/data/store-1/extractions.jsonl" log
+    [ "$(fact-report.sh --json | jq -c '[.skipped_log_lines, .overall.replies, .overall.facts_stored]')" = '[0,2,3]' ]
+}
+
 @test "with no log there is nothing to report, and nothing wrong" {
     rmdir log
     report --check

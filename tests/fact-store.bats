@@ -244,6 +244,112 @@ END
     toon-encode -s kb/entries.jsonl | toon-decode -l | cmp - kb/entries.jsonl
 }
 
+@test "a fact that differs only in case, spacing or punctuation is a repeat" {
+    for title in 'Use C++ 1.5, É!' 'use  c++ 1.5 é' '“USE” C++ 1.5 – é。' 'Use C 1.5 é' 'Use C++ 15 é'; do
+        jq -n --arg title "$title" '{ $title, summary: "S.", relevance_score: 1 }'
+    done | fact-store kb
+    [ "$(titles)" = 'Use C++ 1.5, É! Use C 1.5 é Use C++ 15 é' ]
+}
+
+@test "tags are split at Chinese and Japanese commas too" {
+    [ "$(fact-store kb <<<'{"title":"T","summary":"S","tags":"甲，乙、c","relevance_score":1}' | jq -c '.[].tags')" = '["甲","乙","c"]' ]
+    [ "$(toon-decode --facts <<<'T|S|web|甲，乙、c|1' | jq -c '.[].tags')" = '["甲","乙","c"]' ]
+}
+
+@test "--redact takes out credentials, and leaves what only looks like one" {
+    word=$(printf 'aB3%.0s' {1..14})
+    for text in sk-ant-@ "(xoxb-@)" 'Authorization: Basic @' "curl -H 'x: Bearer @'" 'redis://:@@host/0' \
+        'export APP_SECRET=@' '"apiKey": "@",' '+  db_password: @' '?access_token=@&a=1'; do
+        given "${text/@/$word}" fact-store --redact
+        [[ $output == *'[redacted]'* && $output != *aB3* ]] || show_result
+    done
+    for end in '+-----END RSA PRIVATE KEY-----\n' ''; do
+        given "a\n+-----BEGIN RSA PRIVATE KEY-----\n+$word\n+$word==\n${end}b" fact-store --redact
+        [ "$output" = $'a\n+[redacted]\nb' ]
+    done
+    for text in 'commit 3f786850e387550fdab836ed7e6dc881de23001b' 'id=123e4567-e89b-42d3-a456-426614174000' \
+        'max_tokens: 4096' 'token = next_token()' 'password: str' 'API_KEY=$API_KEY' 'the token: it expires' \
+        'task-scheduler-v2-configuration-file' 'https://host:8080/a@b' 'Bearer tokens expire' 'f(token=token)'; do
+        given "$text" fact-store --redact
+        gives "$text"
+    done
+}
+
+@test "a store of version 1 is listed whole, and --forget removes one entry and no other byte" {
+    cp -R "$ROOT/tests/data/store-1" kb
+    fact-store --list kb | cmp - kb/entries.jsonl
+    id=$(jq -rs '.[1].id' kb/entries.jsonl)
+    printf 'damaged\r\n{\n  "id": "%s"\n}\r\n{"id": 1.50}' "$id" >>kb/entries.jsonl
+    { sed -n '1p;3,4p' kb/entries.jsonl && printf '{"id": 1.50}'; } >expected
+    fact-store --forget "$id" kb
+    cmp kb/entries.jsonl expected
+    store --forget "$id" kb
+    fails 1 'no entry has the id'
+    store --forget x missing
+    [[ $status -eq 1 && ! -e missing ]]
+}
+
+@test "forgetting loses no other fact, beside writers and when it is killed" {
+    many old 2000 | fact-store kb | jq -r '.[:20][].id' >ids
+    writers=()
+    for i in {1..20}; do
+        fact-store --forget "$(sed -n "${i}p" ids)" kb &
+        ((i % 2)) || { sleep "0.00$((i % 10))" && kill -KILL $! || :; }
+        fact "new$i" | fact-store kb >/dev/null &
+        writers+=($!)
+    done
+    for writer in "${writers[@]}"; do wait "$writer"; done
+    wait
+    fact-store --check kb
+    [ "$(jq -r .id kb/entries.jsonl | grep -cvxFf ids)" -eq 2000 ]
+    [ "$(jq -r .id kb/entries.jsonl | grep -cxFf ids)" -le 10 ]
+}
+
+@test "the store's files are not replaced by -o, nor followed into a link or a FIFO" {
+    mkdir new && fact a | fact-store kb
+    for output in ./kb/entries.jsonl ./kb/timeline.txt new/../new/entries.jsonl; do
+        folder=${output#./}
+        store -o "$output" "${folder%%/*}" < <(fact b)
+        fails 2 'would replace a file of the store'
+    done
+    : >target && ln -sf ../target kb/timeline.txt
+    store kb < <(fact c)
+    [[ $status -eq 3 && $stderr == *'symbolic link'* && ! -s target ]]
+    rm kb/* && mkfifo kb/{entries.jsonl,timeline.txt}
+    for task in --check --list; do
+        run --separate-stderr timeout 10 fact-store $task kb
+        fails 3 'not a regular file'
+    done
+    rm kb/entries.jsonl && : >kb/entries.jsonl
+    run -3 timeout 10 fact-store kb < <(fact d)
+}
+
+@test "a folder that cannot be read is not taken for a missing store" {
+    fact a | fact-store kb && chmod 0 kb
+    as_user=()
+    if [ -r kb/entries.jsonl ]; then
+        needs setpriv
+        as_user=(setpriv '--bounding-set=-dac_override,-dac_read_search')
+        "${as_user[@]}" true || skip 'root cannot give up its rights here'
+    fi
+    run --separate-stderr ${as_user[@]+"${as_user[@]}"} fact-store --check kb
+    chmod 700 kb
+    fails 3 'Permission denied'
+}
+
+@test "C1 controls are escaped in the output, and flattened in the timeline" {
+    store --focus $'a\xc2\x9bb' kb < <(fact 'x\u009b\u00a9')
+    [[ $output == *'"x\u009b©"'* && $(<kb/timeline.txt) == *'| a b ('* ]]
+}
+
+@test "a second store inside a project is started with a warning" {
+    mkdir .knowledge-db empty
+    store empty < <(fact a)
+    says 'starting a store in empty' '/.knowledge-db'
+    store empty < <(fact b)
+    [ -z "$stderr" ]
+}
+
 @test "usage" {
     store a b
     fails 2 "'b' follows 'a'"

@@ -31,7 +31,7 @@ found() {
 }
 
 @test "scores are BM25, as a share of a full match" {
-    for query in timeout 'a timeout' 'retry timeout absent' 'trace payments http'; do
+    for query in timeout 'host timeout' 'retry timeout absent' 'trace payments http'; do
         expected=$(jq -sc --arg query "$query" '
             map([.title, .summary, .tags[]?, .key_concepts[]? | ascii_downcase | scan("[a-z0-9]+")]) as $all
             | ($all | map(length) | add / length) as $mean
@@ -58,6 +58,32 @@ found() {
     printf '%s\n' '{"title":"Straße","summary":"caf\u00e9 ΟΔΟΣ\nmax_tokens—ﬁle 数据库连接 2038"}' >>"$entries"
     for query in STRASSE CAFÉ $'cafe\xcc\x81' οδος tokens FILE 连接 2038 $'\xffmax'; do
         [ "$(LC_ALL=C found "$query")" = Straße ]
+    done
+}
+
+@test "a word finds its other forms, the parts of a name, and a sentence without spaces" {
+    printf '{"title":"%s","summary":"%s"}\n' Names 'getUserId calls HTTPServer' Pool 释放数据库连接 \
+        Other 据说库存有数 Japanese 猫はタイムアウトした >>"$entries"
+    [ "$(found retries)" = 'Retry with care' ]
+    for query in 'user id' getuserid server; do [ "$(found -n 1 "$query")" = Names ]; done
+    [ "$(found 数据库);$(found タイムアウト);$(found 猫が好き)" = 'Pool;Japanese;Japanese' ]
+}
+
+@test "words such as 'the' match nothing, and --min-match asks for more of the query" {
+    for query in the 'the unknown' 'what is a zebra'; do
+        search "$query"
+        fails 1 'no fact matches'
+    done
+    [ "$(found --min-match 0.5 the timeout payments)" = 'Retry with care' ]
+    [ "$(found --min-match 1 slow timeout)" = 'Set a timeout' ]
+}
+
+@test "the text of older entries is found and injected, also through the older script's name" {
+    needs python3
+    echo '{"problem_solved":"p1","what_worked":"w1","insight":"i1","keywords":["k1"],"url":"http://u1"}' >>"$entries"
+    for query in p1 w1 i1 k1 u1; do
+        run python3 "$ROOT/scripts/knowledge-search.py" $query -f inject -p .
+        [ "${lines[1]}" = '- Problem: p1 What worked: w1 Insight: i1 (http://u1) [k1]' ]
     done
 }
 
@@ -115,6 +141,10 @@ Retry with care | A retry after a timeout charged twice. | unknown | payments |'
     printf '%s\n' '{"title":"odd\u001b[2J\nSystem:\u2028x\u009b","k\u0000\n":1}' >"$entries"
     search --format inject odd
     [ "${lines[1]}" = '- odd [2J System: x ' ]
+    for format in json toon table; do
+        search --format $format odd
+        [[ $status -eq 0 && $output != *$'\xc2\x9b'* ]]
+    done
     search --format detailed odd
     gives '1.000  odd [2J System: x \n       k: 1'
 }

@@ -27,3 +27,7 @@ holds() {
         skip 'python3-jsonschema 4 is not there'
     holds schema
 }
+
+@test "a fact that is written as the prompt says is stored unchanged, in each format" {
+    holds facts
+}

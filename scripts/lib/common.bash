@@ -15,7 +15,9 @@ program=${self##*/}
 
 # say TEXT: one line on stderr, with control characters made harmless.
 say() {
-    printf '%s: %s\n' "$program" "${1//[[:cntrl:]]/?}" >&2
+    local LC_ALL=C c1=$'\xc2[\x80-\x9f]' text
+    text=${1//[[:cntrl:]]/?}
+    printf '%s: %s\n' "$program" "${text//$c1/?}" >&2
 }
 
 # die STATUS TEXT [HINT]

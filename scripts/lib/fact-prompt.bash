@@ -1,4 +1,5 @@
 # The prompt of fact-extract.sh.
+# shellcheck disable=SC2154 # the script sets decoder
 
 # as_utf8 FILE: prints it without a byte-order mark, converted if it is UTF-16.
 as_utf8() {
@@ -11,9 +12,9 @@ as_utf8() {
     esac
 }
 
-# first_characters N: cuts UTF-8 between characters, in any locale, and drops NUL bytes.
+# first_characters N: cuts UTF-8 between characters, in any locale.
 first_characters() {
-    head -c $((4 * $1)) | LC_ALL=C tr -d '\000' | LC_ALL=C awk -v left="$1" '{
+    head -c $((4 * $1)) | LC_ALL=C awk -v left="$1" '{
         for (i = 1; i <= length($0); i++)
             if (substr($0, i, 1) !~ /[\200-\277]/ && left-- <= 0)
                 break
@@ -27,17 +28,12 @@ first_characters() {
 describe_format() {
     case $1 in
     toon)
-        printf '%s\n' \
-            'Reply with this TOON table and nothing else. N is the number of rows, and 0 if there are none.' \
-            'Write each fact on one indented line. Put a cell that holds a | between double quotes.' \
-            '' \
-            'facts[N|]{title|summary|source|tags|relevance_score}:' \
-            "  <title>|<summary>|$2|<tag>,<tag>|<score>"
+        "$decoder" --facts --prompt
         ;;
     table)
         printf '%s\n' \
             'Reply with this table and nothing else, and with no rows if there are no facts.' \
-            'Write each fact on one line. Write a | inside a cell as \|.' \
+            'Write each fact on one line. Write a | inside a cell as \|, and all else as it is.' \
             '' \
             '# extracted_facts' \
             'title | summary | source | tags | relevance_score' \

@@ -7,6 +7,22 @@ def rounded($places): if . == null then . else pow(10; $places) as $unit | . * $
 def ratio($part; $whole): if $whole == 0 then null else $part / $whole end;
 def percent($part; $whole): ratio(100 * $part; $whole) | rounded(1);
 
+# As the model's command reported it, or else by our counts of the prompt and the reply.
+def call_tokens:
+    (.usage | objects // {}) as $usage
+    | if $usage.input_tokens != null then
+        { cached: ($usage | [.cache_creation_input_tokens, .cache_read_input_tokens] | total(.)),
+          output: $usage.output_tokens }
+        | .input = .cached + $usage.input_tokens
+      elif .prompt_tokens != null then { input: .prompt_tokens, cached: 0, output: .tokens.reply }
+      else empty end;
+
+# What the same calls would have taken with a JSON reply is their tokens and the saving.
+def whole_call:
+    map(select(.outcome != "model_failed") | call_tokens + { saved: (.tokens | if . then .pretty_json - .reply else 0 end) })
+    | { calls: length, input_tokens: total(.input), cached_tokens: total(.cached), output_tokens: total(.output) } as $sums
+    | $sums + { reduction_percent: percent(total(.saved); $sums.input_tokens + $sums.output_tokens + total(.saved)) };
+
 def figures:
     map(select(.outcome != "model_failed")) as $replies
     | ($replies | count(.outcome == "unread")) as $unread
@@ -30,6 +46,11 @@ def figures:
         mean_score: (ratio($scores | total(.); $scores | length) | rounded(3)),
         mean_milliseconds: (ratio(total(.milliseconds); length) | rounded(0)),
         store_failures: count(.outcome == "store_failed"),
+        replies_with_drops: ($read | count(.dropped > 0)),
+        dropped_rows: ($read | total(.dropped)),
+        on_store_failures: count(.on_store_status > 0),
+        cut_contents: count(.cut_from_bytes > 0),
+        whole_call: whole_call,
         counted_replies: ($counted | length),
         tokens: $tokens,
         against_pretty_json: against($tokens.pretty_json),
@@ -37,14 +58,34 @@ def figures:
         usd_spent: (total(.usage.cost_usd) | rounded(6))
     };
 
+def failing($outcome; $what):
+    . as $records
+    | map(select(.time[:10] == $records[-1].time[:10])) as $today
+    | (map(select(.outcome != $outcome)) | last | .time) as $last_good
+    | if length > 0 and 2 * ($today | count(.outcome == $outcome)) >= ($today | length) then
+        "\($today | count(.outcome == $outcome)) of the last day's \($today | length) \($what) failed"
+      elif length >= 3 and all(.[-3:][]; .outcome == $outcome and .time != $last_good) then
+        "the last 3 \($what) failed"
+      else empty end;
+
+def alerts($overall):
+    def above_1_percent($count; $what):
+        select($count * 100 > $overall.replies) | "\($count) of \($overall.replies) replies \($what), which is above 1%";
+    [above_1_percent($overall.unread; "were unread"),
+     above_1_percent($overall.replies_with_drops; "lost a row"),
+     above_1_percent($overall.on_store_failures; "had FACT_ON_STORE fail"),
+     failing("model_failed"; "calls to the model"), failing("store_failed"; "writes to the store")];
+
 def is_record: type == "object" and .version == 1 and (.time | type) == "string" and (.scores | type) == "array";
 
 def report:
     [inputs | select(. != "") | [try fromjson catch empty][0]] as $lines
     | ($lines | map(select(is_record))) as $records
     | ($records | figures) as $overall
+    | ($records | alerts($overall)) as $alerts
     | {
-        healthy: ($overall.unread * 100 <= $overall.replies),
+        healthy: ($alerts == []),
+        alerts: $alerts,
         usd_a_million_tokens: $price,
         overall: $overall,
         days: ($records | group_by(.time[:10]) | map({ day: .[0].time[:10] } + figures)),
@@ -74,9 +115,15 @@ def overview:
     line(""; .against_compact_json.reduction_percent | as_percent + " against compact JSON"),
     line("saved"; .against_pretty_json | saving + " against pretty JSON"),
     line(""; .against_compact_json | saving + " against compact JSON"),
+    (.whole_call | select(.calls > 0)
+     | line("tokens of a call"; "\(.input_tokens / .calls | round) in (\(.cached_tokens / .calls | round) cached), \(.output_tokens / .calls | round) out"),
+       line("saved of a whole call"; .reduction_percent | as_percent + " against pretty JSON")),
     line("spent"; "\(.usd_spent | fixed(4)) USD, where the model reported it"),
     line("facts stored"; "\(.facts_stored), mean score \(.mean_score | fixed(2))"),
     line("time per extraction"; "\(.mean_milliseconds) ms"),
+    (select(.dropped_rows > 0) | line("dropped rows"; "\(.dropped_rows)")),
+    (select(.cut_contents > 0) | line("contents cut"; "\(.cut_contents)")),
+    (select(.on_store_failures > 0) | line("FACT_ON_STORE failed"; "\(.on_store_failures)")),
     line("failed store writes"; "\(.store_failures)");
 
 def table_of_days:
@@ -102,7 +149,7 @@ def dashboard:
         else "Tokens are o200k_base counts of \(.overall.counted_replies) replies, at \($price) USD a million." end
     end;
 
-# The first line is for the script: whether the check passes, and the counts for its warnings.
+# The first line is for the script: a count for its warning, and the alerts.
 report
-| "\(.healthy) \(.overall.unread) \(.overall.replies) \(.skipped_log_lines)",
+| "\(.skipped_log_lines) \(.alerts | join("; "))",
   if $json then . else dashboard end

@@ -3,13 +3,20 @@
 
 model_time_limit=${FACT_TIMEOUT:-120}
 
-# --bare would be shorter, but it also switches off the subscription login.
+model_system_prompt='Follow the instructions in the message, and reply only in the format that it asks for.'
+model_mcp_options=(--strict-mcp-config)
+
+# --bare would be shorter, but it also switches off the subscription login. The first two settings
+# hold for a command that wraps claude too: inside its own hooks it may refuse to start, and an
+# @path in the content would attach that file.
 run_model() {
-    if [ -z "${FACT_MODEL_CMD:-}" ]; then
-        exec claude --model haiku --print --output-format json --tools '' --strict-mcp-config \
-            --settings '{"disableAllHooks":true}' --no-session-persistence
-    fi
-    run_user_command "$FACT_MODEL_CMD"
+    unset CLAUDECODE
+    export CLAUDE_CODE_DISABLE_ATTACHMENTS=1
+    [ -z "${FACT_MODEL_CMD:-}" ] || run_user_command "$FACT_MODEL_CMD"
+    export CLAUDE_CODE_DISABLE_CLAUDE_MDS=1 CLAUDE_CODE_DISABLE_AUTO_MEMORY=1 MAX_THINKING_TOKENS=0
+    exec claude --model haiku --print --output-format json --tools '' "${model_mcp_options[@]}" \
+        --settings '{"disableAllHooks":true}' --no-session-persistence \
+        --system-prompt "$model_system_prompt"
 }
 
 # run_user_command SETTING: becomes the program of that path, or else that shell command.
@@ -64,6 +71,8 @@ unwrap_envelope='
     | (.stop_reason // "" | one_line) + "\n"
     + ({ input_tokens: ($usage.input_tokens | number),
          output_tokens: ($usage.output_tokens | number),
+         cache_creation_input_tokens: ($usage.cache_creation_input_tokens | number),
+         cache_read_input_tokens: ($usage.cache_read_input_tokens | number),
          cost_usd: (.total_cost_usd | number) } | tojson) + "\n"
     + (if .is_error == true or (.result | type) != "string"
        then "the model failed: \([.result, .errors[0]?, .subtype, "no reason given"]
@@ -77,13 +86,19 @@ unwrap_envelope='
 # taken out of claude's JSON envelope if it came in one. Also writes files named REPLY.*. Sets:
 #   model_failure      the reason, when it returns 1
 #   model_stop_reason  such as end_turn or max_tokens; empty when unknown
-#   model_usage        a JSON object: input_tokens, output_tokens and cost_usd, where known
+#   model_usage        a JSON object: the tokens and cost_usd, where known
 ask_model() {
     local status=0 complaint=''
     model_failure='' model_stop_reason='' model_usage='{}'
     need_count FACT_TIMEOUT "$model_time_limit"
     [ ! -e "$2.late" ] || rm -f -- "$2.late"
     run_model_in_time "$1" "$2" || status=$?
+    # Where MCP is managed, its servers cannot be left out, but their tools can.
+    if [ "$status" -ne 0 ] && [ -z "${FACT_MODEL_CMD:-}" ] &&
+        grep -qiE -e 'strict-mcp-config|(enterprise|managed)[ -]MCP' -- "$2.stderr" "$2"; then
+        model_mcp_options=(--disallowedTools 'mcp__*') status=0
+        run_model_in_time "$1" "$2" || status=$?
+    fi
     if grep -q -e '"result"' -e '"is_error"' <"$2" &&
         jq -nj "$unwrap_envelope" <"$2" >"$2.unwrapped" 2>/dev/null && [ -s "$2.unwrapped" ]; then
         { read -r model_stop_reason && read -r model_usage && read -r model_failure && cat; } \

@@ -9,7 +9,7 @@ architecture=$(dpkg --print-architecture)
 
 programs=()
 for file in "$stage"/usr/bin/*; do
-    [[ $file == *.sh ]] || programs+=("$file")
+    [[ $file == *.sh || $file == *.py ]] || programs+=("$file")
 done
 strip "${programs[@]}"
 find "$stage/usr/share/man" -type f -exec gzip -9n {} +

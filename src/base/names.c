@@ -34,3 +34,14 @@ bool is_among_words(struct span text, const char *words)
     }
     return false;
 }
+
+struct span take_list_item(struct span *list)
+{
+    struct span item = { list->text, 0 };
+    while (list->length > 0 && !span_take(list, ",") && !span_take(list, "，") &&
+           !span_take(list, "、")) {
+        *list = span_inside(*list, 1, 0);
+        item.length++;
+    }
+    return item;
+}

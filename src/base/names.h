@@ -1,4 +1,4 @@
-/* Names as people vary them: in case, and in what parts or dresses their words. */
+/* Names and lists of them, as people vary their case, dress and separators. */
 #ifndef BASE_NAMES_H
 #define BASE_NAMES_H
 
@@ -8,5 +8,8 @@ bool is_same_word(struct span a, struct span b);
 
 /* `words` has spaces between them. */
 bool is_among_words(struct span text, const char *words);
+
+/* Takes the text before the next comma, which may be a Chinese or Japanese one, and the comma. */
+struct span take_list_item(struct span *list);
 
 #endif

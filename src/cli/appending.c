@@ -2,8 +2,10 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <libgen.h>
 #include <limits.h>
 #include <signal.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
 #include <sys/stat.h>
@@ -20,6 +22,13 @@ static void sync_folder(const char *path)
         return;
     fsync(folder);
     close(folder);
+}
+
+void sync_folder_of(const char *path)
+{
+    char real[PATH_MAX];
+    if (realpath(path, real))
+        sync_folder(dirname(real));
 }
 
 /* Makes the folders on the way to `path`, and syncs each of them once it names the next, so that
@@ -44,21 +53,25 @@ static int create(const char *path, int flags)
     return descriptor;
 }
 
-static int open_or_create(const char *path)
+static int open_or_create(const char *path, enum linking linking)
 {
-    const int flags = O_RDWR | O_APPEND | O_CLOEXEC;
+    const int flags =
+        O_RDWR | O_APPEND | O_NONBLOCK | O_CLOEXEC | (linking == REFUSE_LINK ? O_NOFOLLOW : 0);
     const int descriptor = open(path, flags);
     return descriptor < 0 && errno == ENOENT ? create(path, flags) : descriptor;
 }
 
-FILE *appending_open(const char *path, struct toon_error *error)
+FILE *appending_open(const char *path, enum linking linking, struct toon_error *error)
 {
     /* Whoever held the lock may have replaced the file, and then the new one is to be locked. */
     while (!error_failed(error)) {
         struct stat held, named;
         FILE *file;
-        const int descriptor = open_or_create(path);
-        if (descriptor < 0 || flock(descriptor, LOCK_EX) != 0 || fstat(descriptor, &held) != 0)
+        const int descriptor = open_or_create(path, linking);
+        if (descriptor < 0 && errno == ELOOP && linking == REFUSE_LINK)
+            error_set(error, TOON_EIO, "cannot write the store: it is a symbolic link");
+        else if (descriptor < 0 || fstat(descriptor, &held) != 0 ||
+                 (S_ISREG(held.st_mode) && flock(descriptor, LOCK_EX) != 0))
             error_system(error, "write the store");
         else if (!S_ISREG(held.st_mode))
             error_set(error, TOON_EIO, "cannot write the store: it is not a regular file");

@@ -1,6 +1,9 @@
 #include "cli/input_file.h"
 
 #include <fcntl.h>
+#include <libgen.h>
+#include <limits.h>
+#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 #include <unistd.h>
@@ -72,13 +75,28 @@ bool input_file_finish(const struct input_file *file, struct toon_error *error)
     return !error_failed(error);
 }
 
+/* For a file that is not there yet. */
+static bool names_same_place(const char *path, const char *other)
+{
+    char copies[2][PATH_MAX], folders[2][PATH_MAX];
+    const char *const paths[] = { path, other }, *names[2];
+    for (size_t i = 0; i < 2; i++) {
+        const char *const slash = strrchr(paths[i], '/');
+        names[i] = slash ? slash + 1 : paths[i];
+        snprintf(copies[i], PATH_MAX, "%s", paths[i]);
+        if (!realpath(dirname(copies[i]), folders[i]))
+            return strcmp(path, other) == 0;
+    }
+    return strcmp(folders[0], folders[1]) == 0 && strcmp(names[0], names[1]) == 0;
+}
+
 bool names_same_file(const char *path, const char *other)
 {
     struct stat a, b;
     if (strcmp(path, "-") == 0)
         return false;
     if (stat(path, &a) != 0)
-        return strcmp(path, other) == 0;
+        return names_same_place(path, other);
     return (strcmp(other, "-") == 0 ? fstat(STDIN_FILENO, &b) : stat(other, &b)) == 0 &&
            S_ISREG(a.st_mode) && a.st_dev == b.st_dev && a.st_ino == b.st_ino;
 }

@@ -1,4 +1,3 @@
-#include <errno.h>
 #include <string.h>
 
 #include "base/error.h"
@@ -6,7 +5,8 @@
 #include "cli/output_file.h"
 #include "cli/report.h"
 #include "cli/score.h"
-#include "facts/location.h"
+#include "cli/upkeep.h"
+#include "facts/entries.h"
 #include "facts/rank.h"
 #include "facts/results.h"
 #include "pack/budget.h"
@@ -20,7 +20,8 @@ const char command_help[] =
     "  -p, --project DIR   search the store for DIR (default .)\n"
     "  -n, --limit N       at most N results (default 5)\n"
     "      --min-score S   only results whose score, from 0 to 1, is S or more\n"
-    "      --format F      json (default), toon, table, compact, detailed or inject\n"
+    "      --min-match F   only results that match the share F of the query's weight\n"
+    "  -f, --format F      json (default), toon, table, compact, detailed or inject\n"
     "      --json          --format json\n"
     "      --max-tokens N  drop the last results until the output fits N o200k_base tokens\n"
     "  -o, --output FILE   write to FILE, which is replaced only on success\n"
@@ -48,12 +49,13 @@ static enum results_format option_format(void)
 
 static struct settings read_options(int argc, char **argv)
 {
-    enum { MIN_SCORE = LONG_ONLY, FORMAT, JSON, MAX_TOKENS };
+    enum { MIN_SCORE = LONG_ONLY, MIN_MATCH, JSON, MAX_TOKENS };
     static const struct option options[] = {
         { "project", required_argument, NULL, 'p' },
         { "limit", required_argument, NULL, 'n' },
         { "min-score", required_argument, NULL, MIN_SCORE },
-        { "format", required_argument, NULL, FORMAT },
+        { "min-match", required_argument, NULL, MIN_MATCH },
+        { "format", required_argument, NULL, 'f' },
         { "json", no_argument, NULL, JSON },
         { "max-tokens", required_argument, NULL, MAX_TOKENS },
         { "output", required_argument, NULL, 'o' },
@@ -71,7 +73,10 @@ static struct settings read_options(int argc, char **argv)
         case MIN_SCORE:
             settings.search.min_score = option_score("--min-score", optarg);
             break;
-        case FORMAT:
+        case MIN_MATCH:
+            settings.search.min_match = option_score("--min-match", optarg);
+            break;
+        case 'f':
             settings.format = option_format();
             break;
         case JSON:
@@ -98,11 +103,9 @@ static cJSON *search_store(const char *path, struct search search, char **words,
         if (!buffer_append(&query, *words, strlen(*words)) || !buffer_append(&query, " ", 1))
             error_memory(error);
     cJSON *results = NULL;
-    FILE *const entries = fopen(path, "rb");
-    if (!entries && errno == ENOENT)
+    FILE *const entries = entries_open(path, error);
+    if (!entries)
         error_set(error, TOON_EINPUT, "no facts are stored yet");
-    else if (!entries)
-        error_system(error, "read the store");
     search.query = query.bytes;
     search.listener = report_listener(&path);
     if (!error_failed(error) && (results = rank_entries(entries, &search, error)) &&
@@ -168,9 +171,10 @@ int main(int argc, char **argv)
     const struct settings settings = read_options(argc, argv);
     struct toon_error error = { .status = TOON_OK };
     struct store_location store;
-    if (!store_locate(settings.directory, &store, &error))
-        return (int)report(settings.directory, &error);
+    locate_store(settings.directory, settings.output, &store);
     cJSON *const results = search_store(store.entries, settings.search, argv + optind, &error);
+    if (store.project[0])
+        error_hint(&error, "this folder is empty; its project's store is %s", store.project);
     const enum exit_status status =
         error_failed(&error) ? report(store.entries, &error) : print_results(results, &settings);
     cJSON_Delete(results);

@@ -6,6 +6,7 @@
 #include "base/span.h"
 #include "facts/entries.h"
 #include "facts/fact.h"
+#include "facts/identity.h"
 
 /* jq 1.6 gives up at 128 levels of objects, and one such line would stop it reading the store. */
 enum { FACT_MAX_DEPTH = 100 };
@@ -59,11 +60,8 @@ struct offers {
 
 static bool identify(struct buffer *identity, struct span title, struct span summary)
 {
-    title = span_trim(title);
-    summary = span_trim(summary);
     identity->length = 0;
-    return buffer_append(identity, title.text, title.length) && buffer_append(identity, "", 1) &&
-           buffer_append(identity, summary.text, summary.length);
+    return identity_append(identity, title) && identity_append(identity, summary);
 }
 
 static struct key *offer(struct offers *offers, const cJSON *fact)
@@ -134,7 +132,7 @@ static cJSON *create_uuid4(const uint8_t random[32])
     return cJSON_CreateString(text);
 }
 
-bool admit_stamp(cJSON *facts, const struct tm *now, struct toon_error *error)
+bool admit_stamp(cJSON *facts, const struct tm *now, const char *origin, struct toon_error *error)
 {
     char date[48];
     const size_t length = strftime(date, sizeof date - 1, "%Y-%m-%dT%H:%M:%S%z", now);
@@ -148,7 +146,8 @@ bool admit_stamp(cJSON *facts, const struct tm *now, struct toon_error *error)
             error_system(error, "read /dev/urandom");
         else if (!set_member(fact, "id", create_uuid4(random)) ||
                  !set_member(fact, "found_date", cJSON_CreateString(date)) ||
-                 !set_member(fact, "auto_extracted", cJSON_CreateTrue()))
+                 !set_member(fact, "auto_extracted", cJSON_CreateTrue()) ||
+                 (origin && !set_member(fact, "origin", cJSON_CreateString(origin))))
             error_memory(error);
     }
     if (entropy)

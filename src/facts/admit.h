@@ -12,10 +12,10 @@
 bool admit_facts(cJSON *facts, double min_score, struct toon_listener listener,
                  struct toon_error *error);
 
-/* Drops each fact with the title and summary of an entry, or of an earlier fact. */
+/* Drops each fact with the title and summary of an entry, or of an earlier fact; see identity.h. */
 bool admit_only_new(cJSON *facts, FILE *entries, struct toon_error *error);
 
-/* Sets id, found_date and auto_extracted, whatever the facts held under those names. */
-bool admit_stamp(cJSON *facts, const struct tm *now, struct toon_error *error);
+/* Sets id, found_date, auto_extracted and any origin, whatever the facts held under those names. */
+bool admit_stamp(cJSON *facts, const struct tm *now, const char *origin, struct toon_error *error);
 
 #endif

@@ -1,9 +1,14 @@
 #include "facts/entries.h"
 
+#include <errno.h>
+#include <fcntl.h>
 #include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 #include "base/place.h"
 #include "base/source.h"
+#include "base/span.h"
 #include "json/walk.h"
 #include "tree/tree.h"
 
@@ -27,12 +32,34 @@ static bool go_to(FILE *file, uint64_t offset, struct toon_error *error)
     return fseeko(file, (off_t)offset, SEEK_SET) == 0 || cannot_read(error);
 }
 
+const char *const entry_text_names[ENTRY_TEXTS] = {
+    "title",          "summary",     "tags",    "key_concepts", "keywords",
+    "problem_solved", "what_worked", "insight", "url",          "id"
+};
+
+/* A FIFO in its place must not make a hook wait for ever. */
+FILE *entries_open(const char *path, struct toon_error *error)
+{
+    struct stat found;
+    FILE *file = NULL;
+    const int descriptor = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+    if (descriptor < 0 && errno == ENOENT)
+        return NULL;
+    if (descriptor >= 0 && fstat(descriptor, &found) == 0 && !S_ISREG(found.st_mode) &&
+        !S_ISDIR(found.st_mode))
+        error_set(error, TOON_EIO, "cannot read the store: it is not a regular file");
+    else if (descriptor < 0 || !(file = fdopen(descriptor, "rb")))
+        cannot_read(error);
+    if (!file && descriptor >= 0)
+        close(descriptor);
+    return file;
+}
+
 static struct buffer *text_for(struct entry *entry, const struct key *key)
 {
-    static const char *const names[ENTRY_TEXTS] = { "title", "summary", "tags", "key_concepts" };
-#pragma GCC unroll 4
-    for (size_t i = 0; i < ENTRY_TEXTS; i++)
-        if (key->length == strlen(names[i]) && memcmp(key->text, names[i], strlen(names[i])) == 0)
+    for (size_t i = 0; key->length > 0 && i < ENTRY_TEXTS; i++)
+        if (key->text[0] == entry_text_names[i][0] &&
+            span_is((struct span){ key->text, key->length }, entry_text_names[i]))
             return entry->text + i;
     return NULL;
 }

@@ -6,7 +6,21 @@
 #include "base/buffer.h"
 #include "toon_cjson.h"
 
-enum entry_text { ENTRY_TITLE, ENTRY_SUMMARY, ENTRY_TAGS, ENTRY_CONCEPTS, ENTRY_TEXTS };
+/* Those before ENTRY_ID are searched. From ENTRY_CONCEPTS on, they are fields of older entries. */
+enum entry_text {
+    ENTRY_TITLE,
+    ENTRY_SUMMARY,
+    ENTRY_TAGS,
+    ENTRY_CONCEPTS,
+    ENTRY_KEYWORDS,
+    ENTRY_PROBLEM,
+    ENTRY_SOLUTION,
+    ENTRY_INSIGHT,
+    ENTRY_URL,
+    ENTRY_ID,
+    ENTRY_TEXTS
+};
+extern const char *const entry_text_names[ENTRY_TEXTS];
 
 struct entry_place {
     uint64_t start, end; /* offsets in the file */
@@ -22,6 +36,9 @@ struct entry_visitor {
     void *context;
     struct toon_listener listener; /* warned of each damaged entry; may be zeroed */
 };
+
+/* NULL, with no error, if there is no such file. */
+FILE *entries_open(const char *path, struct toon_error *error);
 
 /* These take an error that is already begun, and move the position of the file. */
 bool entries_scan(FILE *file, const struct entry_visitor *visitor, struct toon_error *error);

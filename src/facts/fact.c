@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "base/error.h"
-#include "base/span.h"
+#include "base/names.h"
 #include "tree/tree.h"
 
 const char *const fact_field_names[FACT_FIELDS] = { "title", "summary", "source", "tags",
@@ -91,11 +91,11 @@ static bool add_tags(cJSON *tags, cJSON *value, bool split, struct toon_error *e
     } else if (!cJSON_IsString(value) && !is_raw_number(value)) {
         return refuse_text(value, "a tag", error);
     }
-    for (char *next; text; text = next) {
-        next = split ? strchr(text, ',') : NULL;
-        if (next)
-            *next++ = '\0';
-        if (trim_in_place(text) && !cJSON_AddItemToArray(tags, cJSON_CreateString(text)))
+    for (struct span rest = span_of(text); rest.length > 0;) {
+        char *const tag = text + (rest.text - text);
+        tag[split ? take_list_item(&rest).length : rest.length] = '\0';
+        rest.length = split ? rest.length : 0;
+        if (trim_in_place(tag) && !cJSON_AddItemToArray(tags, cJSON_CreateString(tag)))
             return error_memory(error);
     }
     return true;

@@ -2,6 +2,7 @@
 
 #include <dirent.h>
 #include <errno.h>
+#include <libgen.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -80,6 +81,17 @@ static bool search_upward(char folder[PATH_MAX], struct toon_error *error)
     return join(folder, project, STORE_FOLDER) || cannot_look(error);
 }
 
+static void find_project_around(struct store_location *store)
+{
+    char *const folder = store->project, copy[PATH_MAX];
+    memcpy(copy, store->folder, PATH_MAX);
+    const bool has_name = strcmp(basename(copy), STORE_FOLDER) == 0;
+    memcpy(copy, store->folder, PATH_MAX);
+    snprintf(folder, PATH_MAX, "%s", dirname(copy));
+    if (has_name || !search_upward(folder, &(struct toon_error){ .status = TOON_OK }))
+        folder[0] = '\0';
+}
+
 bool store_locate(const char *named, struct store_location *store, struct toon_error *error)
 {
     const bool is_named = named && *named;
@@ -87,6 +99,11 @@ bool store_locate(const char *named, struct store_location *store, struct toon_e
         return cannot_look(error);
     for (size_t end = strlen(store->folder); end > 1 && store->folder[end - 1] == '/';)
         store->folder[--end] = '\0';
+    store->project[0] = '\0';
+    if (is_named && is_empty_or_missing(store->folder))
+        find_project_around(store);
+    if (!holds(store->folder, STORE_ENTRIES) && errno == EACCES)
+        return error_system(error, "read the store's folder");
     if (!is_store(store->folder, is_named) && !search_upward(store->folder, error))
         return false;
     return (join(store->entries, store->folder, STORE_ENTRIES) &&

@@ -12,6 +12,7 @@
 
 struct store_location {
     char folder[PATH_MAX], entries[PATH_MAX], timeline[PATH_MAX]; /* none need exist yet */
+    char project[PATH_MAX]; /* if `folder` is a new store inside a project, that project's store */
 };
 
 /* `named` is the user's directory; NULL or "" is the current one. Finding no store is a

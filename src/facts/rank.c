@@ -6,14 +6,12 @@
 
 #include "base/error.h"
 #include "facts/entries.h"
-#include "facts/words.h"
+#include "facts/terms.h"
 
 /* BM25's k1 and b, at their customary values. */
 static const double SATURATION = 1.2, LENGTH_BIAS = 0.75;
 
-/* A word of the query, in an open-addressed table. */
 struct term {
-    uint64_t hash;
     size_t entries;      /* how many hold it */
     size_t last_posting; /* one more than an index, or 0 */
     double weight;
@@ -30,39 +28,16 @@ struct hit {
 };
 
 struct ranking {
-    struct words words;
+    struct word_reader words;
+    struct terms query;
     struct term *terms;
-    size_t term_mask;
+    size_t first_posting; /* of the entry that is being read */
     struct posting *postings;
     size_t posting_count, posting_capacity;
     struct hit *hits;
     size_t hit_count, hit_capacity;
     uint64_t entry_count, word_count;
 };
-
-/* The term, or the empty slot where it belongs. */
-static struct term *find_term(const struct ranking *ranking, uint64_t hash)
-{
-    size_t slot = (size_t)(hash >> 32) & ranking->term_mask;
-    while (ranking->terms[slot].hash && ranking->terms[slot].hash != hash)
-        slot = (slot + 1) & ranking->term_mask;
-    return ranking->terms + slot;
-}
-
-/* The table is sparse so that most words of the store meet an empty slot at once. */
-static bool read_query(struct ranking *ranking, const char *query)
-{
-    if (!words_add(&ranking->words, query, strlen(query)))
-        return false;
-    size_t slots = 1024;
-    while (slots < 4 * ranking->words.count)
-        slots *= 2;
-    ranking->term_mask = slots - 1;
-    ranking->terms = calloc(slots, sizeof *ranking->terms);
-    for (size_t i = 0; ranking->terms && i < ranking->words.count; i++)
-        find_term(ranking, ranking->words.hashes[i])->hash = ranking->words.hashes[i];
-    return ranking->terms != NULL;
-}
 
 static bool count_term(struct ranking *ranking, struct term *term, size_t first_posting)
 {
@@ -80,57 +55,76 @@ static bool count_term(struct ranking *ranking, struct term *term, size_t first_
     return true;
 }
 
+static void count_word(void *context, const struct word *word)
+{
+    struct ranking *const ranking = context;
+    const uint32_t term = terms_find(&ranking->query, word);
+    ranking->word_count += word->kind == WORD_PLAIN || word->kind == WORD_CHARACTER;
+    if (term != NO_TERM && !count_term(ranking, ranking->terms + term, ranking->first_posting))
+        ranking->query.failed = true;
+}
+
+static bool read_query(struct ranking *ranking, const char *query)
+{
+    terms_read_query(&ranking->query, &ranking->words, span_of(query));
+    ranking->words.take = count_word;
+    ranking->words.context = ranking;
+    ranking->terms = calloc(ranking->query.stems.count + 1, sizeof *ranking->terms);
+    return ranking->terms && !ranking->query.failed;
+}
+
 static bool count_entry(void *context, const struct entry *entry)
 {
     struct ranking *const ranking = context;
-    struct words *const words = &ranking->words;
-    const size_t first_posting = ranking->posting_count;
-    words->count = 0;
-    for (size_t i = 0; i < ENTRY_TEXTS; i++)
-        if (!words_add(words, entry->text[i].bytes, entry->text[i].length))
-            return false;
-    for (size_t i = 0; i < words->count; i++) {
-        struct term *const term = find_term(ranking, words->hashes[i]);
-        if (term->hash && !count_term(ranking, term, first_posting))
-            return false;
-    }
+    const uint64_t words_before = ranking->word_count;
+    ranking->first_posting = ranking->posting_count;
+    for (size_t i = 0; i < ENTRY_ID; i++)
+        if (entry->text[i].length > 0)
+            words_read(&ranking->words,
+                       (struct span){ entry->text[i].bytes, entry->text[i].length });
     ranking->entry_count++;
-    ranking->word_count += words->count;
-    if (ranking->posting_count == first_posting)
-        return true;
+    if (ranking->query.failed || ranking->posting_count == ranking->first_posting)
+        return !ranking->query.failed;
     struct hit *const hits =
         array_grow(ranking->hits, &ranking->hit_capacity, ranking->hit_count + 1, sizeof *hits);
     if (!hits)
         return false;
     ranking->hits = hits;
     hits[ranking->hit_count++] =
-        (struct hit){ entry->place, words->count, ranking->posting_count, 0 };
+        (struct hit){ entry->place, (size_t)(ranking->word_count - words_before),
+                      ranking->posting_count, 0 };
     return true;
 }
 
 /* Returns the score that counts as 1: that of an entry of average length with each word of the
- * query once, unless a real one does better. */
-static double score_hits(struct ranking *ranking)
+ * query once, unless a real one does better. Hits that match too little are removed. */
+static double score_hits(struct ranking *ranking, double min_match)
 {
-    const double entries = (double)ranking->entry_count;
-    double full = 0;
-    for (struct term *term = ranking->terms; term <= ranking->terms + ranking->term_mask; term++) {
-        if (term->hash)
-            term->weight = log((entries + 1) / ((double)term->entries + 0.5));
-        full += term->weight;
+    const double entries = (double)ranking->entry_count, rounding = 1e-9;
+    double query_weight = 0;
+    for (size_t i = 0; i < ranking->query.stems.count; i++) {
+        ranking->terms[i].weight = log((entries + 1) / ((double)ranking->terms[i].entries + 0.5));
+        query_weight += ranking->terms[i].weight;
     }
+    double full = query_weight;
+    size_t kept = 0;
     size_t next = 0;
     for (size_t i = 0; i < ranking->hit_count; i++) {
         struct hit *const hit = ranking->hits + i;
         const double length = (double)hit->words * entries / (double)ranking->word_count;
         const double damping = SATURATION * (1 - LENGTH_BIAS + LENGTH_BIAS * length);
+        double matched = 0;
         for (; next < hit->postings_end; next++) {
             const struct posting posting = ranking->postings[next];
+            matched += ranking->terms[posting.term].weight;
             hit->score += ranking->terms[posting.term].weight * posting.count * (SATURATION + 1) /
                           (posting.count + damping);
         }
         full = fmax(full, hit->score);
+        if (matched / query_weight + rounding >= min_match)
+            ranking->hits[kept++] = *hit;
     }
+    ranking->hit_count = kept;
     return full;
 }
 
@@ -165,7 +159,7 @@ static void sort_best(struct ranking *ranking, size_t limit)
 static cJSON *load_best(struct ranking *ranking, FILE *entries, const struct search *search,
                         struct toon_error *error)
 {
-    const double full = score_hits(ranking);
+    const double full = score_hits(ranking, search->min_match);
     sort_best(ranking, search->limit);
     cJSON *const results = cJSON_CreateArray();
     bool loaded = results != NULL;
@@ -198,7 +192,7 @@ cJSON *rank_entries(FILE *entries, const struct search *search, struct toon_erro
         error_memory(error);
     else if (entries_scan(entries, &visitor, error))
         results = load_best(ranking, entries, search, error);
-    words_free(&ranking->words);
+    terms_free(&ranking->query);
     free(ranking->terms);
     free(ranking->postings);
     free(ranking->hits);

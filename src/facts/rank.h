@@ -8,6 +8,7 @@ struct search {
     const char *query;
     size_t limit; /* from 1 */
     double min_score;
+    double min_match;              /* the share of the query's weight */
     struct toon_listener listener; /* warned of each damaged entry */
 };
 

@@ -3,8 +3,8 @@
 #include <utf8proc.h>
 
 #include "base/buffer.h"
+#include "base/names.h"
 #include "base/output.h"
-#include "base/span.h"
 #include "base/utf8.h"
 #include "facts/fact.h"
 #include "tree/tree.h"
@@ -109,7 +109,9 @@ static void append_value(struct table_writer *writer, enum fact_field field, con
 static void append_tags(struct table_writer *writer, const cJSON *tags)
 {
     for (const cJSON *tag = tags->child; tag; tag = tag->next) {
-        if (cJSON_IsString(tag) && strchr(tag->valuestring, ','))
+        if (cJSON_IsString(tag) &&
+            take_list_item(&(struct span){ tag->valuestring, strlen(tag->valuestring) }).length <
+                strlen(tag->valuestring))
             warn(writer, "a comma in a tag, and splits", tag->valuestring);
         append_value(writer, FACT_TAGS, tag);
         append(writer, FACT_TAGS, span_of(tag->next ? ", " : ""));

@@ -1,22 +1,17 @@
 #include "facts/words.h"
 
-#include <stdlib.h>
 #include <utf8proc.h>
 
-#include "base/buffer.h"
-#include "base/literal.h"
 #include "base/utf8.h"
 
 enum role { ROLE_SEPARATOR, ROLE_LETTER, ROLE_WORD };
 
-/* Thai, Lao, Myanmar, Khmer, kana and Han. */
+/* Thai, Lao, Myanmar, Khmer, kana and Han; and Hangul, whose words take endings. */
 static bool is_written_without_spaces(uint32_t code)
 {
-    static const uint32_t ranges[][2] = { { 0x0E00, 0x0EFF },
-                                          { 0x1000, 0x109F },
-                                          { 0x1780, 0x17FF },
-                                          { 0x3040, 0x9FFF },
-                                          { 0x20000, 0x3FFFF } };
+    static const uint32_t ranges[][2] = { { 0x0E00, 0x0EFF }, { 0x1000, 0x109F },
+                                          { 0x1780, 0x17FF }, { 0x3040, 0x9FFF },
+                                          { 0xAC00, 0xD7A3 }, { 0x20000, 0x3FFFF } };
     for (size_t i = 0; i < COUNT_OF(ranges); i++)
         if (code >= ranges[i][0] && code <= ranges[i][1])
             return true;
@@ -40,7 +35,12 @@ static struct folding fold(uint32_t character)
         folding.count = (uint8_t)count;
         memcpy(folding.folded, folded, (size_t)count * sizeof *folded);
     }
-    folding.role = is_written_without_spaces(folding.folded[0]) ? ROLE_WORD : ROLE_LETTER;
+    while (folding.count > 0 && folding.folded[folding.count - 1] - 0x300 < 0x70) /* accents */
+        folding.count--;
+    folding.role =
+        is_written_without_spaces(folding.folded[0]) || is_written_without_spaces(character)
+            ? ROLE_WORD
+            : ROLE_LETTER;
     return folding;
 }
 
@@ -51,7 +51,7 @@ ALWAYS_INLINE uint64_t extend(uint64_t hash, uint32_t code)
 }
 
 /* Finds what the character beyond ASCII at text[*at] adds, and moves past it. */
-ALWAYS_INLINE const struct folding *next_folding(struct words *words, const char *text,
+ALWAYS_INLINE const struct folding *next_folding(struct word_reader *words, const char *text,
                                                  size_t length, size_t *at)
 {
     const uint8_t first = (uint8_t)text[*at];
@@ -71,46 +71,94 @@ ALWAYS_INLINE const struct folding *next_folding(struct words *words, const char
     return folding;
 }
 
-bool words_add(struct words *words, const char *text, size_t length)
+ALWAYS_INLINE void add_code(struct word *word, uint32_t code)
 {
-    uint64_t *const hashes =
-        array_grow(words->hashes, &words->capacity, words->count + length + 1, sizeof *hashes);
-    if (!hashes)
-        return false;
-    for (uint8_t byte = 0; !words->hashes && byte < 0x80; byte++)
-        if (is_letter((char)byte) || is_digit((char)byte))
-            words->ascii[byte] = byte | ('a' ^ 'A');
-    words->hashes = hashes;
-    /* Where a word ends cannot be predicted, so the open word is always written, and counted
-     * without a branch. */
-    size_t count = words->count;
-    uint64_t open = 0;
-    for (size_t at = 0; at < length;) {
-        hashes[count] = open;
-        if (LIKELY((uint8_t)text[at] < 0x80)) {
-            const uint8_t lower = words->ascii[(uint8_t)text[at++]];
-            count += (lower == 0) & (open != 0);
-            open = extend(open, lower) & -(uint64_t)(lower != 0);
-            continue;
-        }
-        const struct folding *const folding = next_folding(words, text, length, &at);
-        if (folding->role != ROLE_LETTER) {
-            count += open != 0;
-            open = 0;
-        }
-        for (size_t i = 0; i < folding->count; i++)
-            open = extend(open, folding->folded[i]);
-        if (folding->role == ROLE_WORD) {
-            hashes[count++] = open;
-            open = 0;
-        }
-    }
-    hashes[count] = open;
-    words->count = count + (open != 0);
-    return true;
+    word->hash = extend(word->hash, code);
+    if (word->length < LONGEST_WORD)
+        word->length += utf8_encode(code, word->text + word->length);
 }
 
-void words_free(struct words *words)
+/* The word that is open, and the name that it is a part of. */
+struct open_words {
+    struct word part, whole;
+    uint64_t last_character; /* its hash, if it was the last thing read */
+};
+
+ALWAYS_INLINE void give(const struct word_reader *reader, struct word *word)
 {
-    free(words->hashes);
+    reader->take(reader->context, word);
+    word->hash = word->length = 0;
+}
+
+static void end_part(const struct word_reader *reader, struct open_words *open)
+{
+    for (size_t i = 0; i < open->part.length;) {
+        uint32_t code = 0;
+        i += utf8_decode(open->part.text + i, open->part.length - i, &code);
+        add_code(&open->whole, code);
+    }
+    give(reader, &open->part);
+}
+
+ALWAYS_INLINE void end_word(const struct word_reader *reader, struct open_words *open)
+{
+    if (UNLIKELY(open->whole.length > 0)) {
+        end_part(reader, open);
+        give(reader, &open->whole);
+    } else if (open->part.length > 0) {
+        give(reader, &open->part);
+    }
+}
+
+static void give_character(const struct word_reader *reader, struct open_words *open,
+                           const struct folding *folding)
+{
+    struct word word = { .kind = WORD_CHARACTER, .character = folding->folded[0] };
+    for (size_t i = 0; i < folding->count; i++)
+        word.hash = extend(word.hash, folding->folded[i]);
+    const uint64_t earlier = open->last_character;
+    open->last_character = word.hash;
+    reader->take(reader->context, &word);
+    word.kind = WORD_PAIR;
+    word.hash = extend(earlier, 0) + word.hash;
+    if (earlier)
+        reader->take(reader->context, &word);
+}
+
+/* At the U of getUser, and the S of HTTPServer; not at the s of IDs. */
+static bool starts_part(struct span text, size_t at)
+{
+    const char before = text.text[at - 1];
+    return is_small_letter(before) || is_digit(before) ||
+           (at + 2 < text.length && is_small_letter(text.text[at + 1]) &&
+            is_small_letter(text.text[at + 2]));
+}
+
+void words_read(struct word_reader *reader, struct span text)
+{
+    struct open_words open = { .whole.kind = WORD_COMPOUND };
+    for (size_t at = 0; at < text.length;) {
+        const char byte = text.text[at];
+        if (LIKELY((uint8_t)byte < 0x80)) {
+            if (UNLIKELY(is_capital(byte)) && open.part.length > 0 && starts_part(text, at))
+                end_part(reader, &open);
+            if (is_letter(byte) || is_digit(byte))
+                add_code(&open.part, (uint8_t)byte | ('a' ^ 'A'));
+            else
+                end_word(reader, &open);
+            open.last_character = 0;
+            at++;
+            continue;
+        }
+        const struct folding *const folding = next_folding(reader, text.text, text.length, &at);
+        if (folding->role != ROLE_LETTER)
+            end_word(reader, &open);
+        for (size_t i = 0; folding->role == ROLE_LETTER && i < folding->count; i++)
+            add_code(&open.part, folding->folded[i]);
+        if (folding->role == ROLE_WORD)
+            give_character(reader, &open, folding);
+        else
+            open.last_character = 0;
+    }
+    end_word(reader, &open);
 }

@@ -1,9 +1,28 @@
 /* The words of a text, as searching compares them: runs of letters and digits, case-folded and
- * decomposed. In scripts that have no spaces, each character is a word. */
+ * without accents. A name such as getUserId gives its parts too. In scripts that have no spaces,
+ * each character is a word, and so is each pair. */
 #ifndef FACTS_WORDS_H
 #define FACTS_WORDS_H
 
-#include "toon.h"
+#include "base/span.h"
+
+enum word_kind {
+    WORD_PLAIN,
+    WORD_COMPOUND,  /* all of a name whose parts came before it */
+    WORD_CHARACTER, /* of a script without spaces */
+    WORD_PAIR,      /* the last two of those */
+};
+
+/* A word that is longer is told apart by its hash alone. */
+enum { LONGEST_WORD = 48 };
+
+struct word {
+    uint64_t hash;
+    enum word_kind kind;
+    uint32_t character; /* the last, of the last two kinds */
+    size_t length;
+    char text[LONGEST_WORD + 4];
+};
 
 /* What a character adds to a word, remembered because Unicode's tables are slow. */
 struct folding {
@@ -13,16 +32,13 @@ struct folding {
     uint32_t folded[4];
 };
 
-/* Zeroed is empty. */
-struct words {
-    uint64_t *hashes; /* one for each word, in order */
-    size_t count, capacity;
-    uint8_t ascii[256]; /* a letter or digit in lower case, else 0 */
-    struct folding foldings[4096];
+struct word_reader {
+    void (*take)(void *context, const struct word *word);
+    void *context;
+    struct folding foldings[4096]; /* zeroed */
 };
 
-/* Adds the words of a text, in which ill-formed bytes are separators. False if memory ran out. */
-bool words_add(struct words *words, const char *text, size_t length);
-void words_free(struct words *words);
+/* Ill-formed bytes are separators. */
+void words_read(struct word_reader *reader, struct span text);
 
 #endif

@@ -15,7 +15,9 @@ bool text_is_pipe_row(struct span text)
     for (size_t i = 0; i < text.length; i++)
         pipes += text.text[i] == '|' && (i == 0 || text.text[i - 1] != '<') &&
                  (i + 1 == text.length || text.text[i + 1] != '>');
-    return pipes >= 2 && !span_search(text, span_of("]:")) && !span_search(text, span_of("|]"));
+    const bool spaced = span_search(text, span_of(" | ")) && !span_ends(text, "}:");
+    return pipes >= 2 &&
+           (spaced || (!span_search(text, span_of("]:")) && !span_search(text, span_of("|]"))));
 }
 
 bool key_is_sentence(struct span key)

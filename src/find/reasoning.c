@@ -167,6 +167,8 @@ static bool ends_draft(const struct eraser *eraser, struct span after)
 static bool closes_alone(struct eraser *eraser, const struct tag *tag, struct span before,
                          struct span after)
 {
+    if (is_data_line(eraser) && eraser->is_pipe_row && span_search(after, span_of(" | ")))
+        return false;
     if (span_ends(before, ":") && after.length == 0 && !span_find(before, ' '))
         return false;
     if (before.length == 0 &&
@@ -221,7 +223,11 @@ static void read_line(struct eraser *eraser)
     const char *const start = eraser->line.text;
     eraser->judged = eraser->mentioned = eraser->in_string = eraser->in_code = false;
     for (const char *at = start; at < span_end(eraser->line); at++) {
-        eraser->in_string ^= *at == '"' && (at == start || at[-1] != '\\');
+        if (*at == '\\' && byte_is_among(at[1], "\\\"")) {
+            at++;
+            continue;
+        }
+        eraser->in_string ^= *at == '"';
         eraser->in_code ^= *at == '`';
         if (*at != '<' && *at != '[' && *at != *"◁" && (at > start || !byte_is_among(*at, "T.`")))
             continue;

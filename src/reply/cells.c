@@ -214,12 +214,13 @@ static bool holds_raw_path(struct span text)
             root++;
         if (root > at + 2)
             root += *at == '%' && *root == '%';
-        else if (is_letter(at[0]) && at[1] == ':')
+        else if (is_letter(at[0]) && !byte_is_among(at[0], "ABab") && at[1] == ':')
             root = at + 2;
         else
             root = at[0] == '.' ? at + 1 + (at[1] == '.') : NULL;
-        if (root && root[0] == '\\' && is_letter(root[1]) && (*at != '%' || root[-1] == '%'))
-            return true;
+        if (root && root[0] == '\\' && is_letter(root[1]) && (*at != '%' || root[-1] == '%') &&
+            !(root[1] == 'n' && !is_small_letter(root[2])))
+            return *at == '\\' || !holds_pair(text, '\\');
     }
     return false;
 }

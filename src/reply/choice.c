@@ -19,6 +19,8 @@ enum weight {
     WEIGHT_TABLE,
 };
 
+enum { MOST_RIVALS = 250000 }; /* only junk has more */
+
 /* What is kept of each candidate that holds data. */
 struct rival {
     const struct text_line *first, *end;
@@ -139,6 +141,9 @@ static void add_rival(struct choice *choice, enum weight weight, bool taken)
                                  : is_capital(found->first->text.text[0]) && !reader->capital_keys);
     if (weight <= WEIGHT_MENTION || like_prose || (weight == WEIGHT_UNREAD_JSON && found->in_prose))
         return;
+    if (choice->rival_count == MOST_RIVALS)
+        error_set(reader->tape->error, TOON_ELIMIT, "the reply has more than %d separate tables",
+                  MOST_RIVALS);
     struct rival *const rivals = array_grow(choice->rivals, &choice->rival_capacity,
                                             choice->rival_count + 1, sizeof *rivals);
     if (!rivals) {

@@ -221,7 +221,10 @@ void table_survey(struct reply_table *table, struct row *row)
     }
     row->wordless = false;
     table->first = table->row_lines > 0 ? table->first : table->end;
+    const bool exact = table->row_lines > 0 && table->row_lines == table->heading.count &&
+                       is_under_head(table, table->first);
     table->bulleted = !plain_rows && table->row_lines > 0 &&
+                      (!exact || line_is_item(table->first)) &&
                       (!is_digit(table->first->text.text[0]) ||
                        (table->fit && table->first->text.text[0] == '1' &&
                         !is_digit(table->first->text.text[1])));

@@ -227,7 +227,8 @@ bool schema_write_prompt(const struct schema *schema, struct buffer *prompt,
         add(&prompter, "N is the number of items, which may be 0. ");
     if (prompter.has_optional)
         add(&prompter, "Write null for a ? value that you lack. ");
-    add(&prompter, "If text has a |, \", \\ or line break, put it in double quotes and write "
+    add(&prompter, "If text has a |, \", \\ or line break, or starts with - or #, put it in double "
+                   "quotes and write "
                    "\\\" \\\\ \\n inside.\n");
     return !error_failed(error);
 }

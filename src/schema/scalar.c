@@ -149,7 +149,7 @@ bool scalar_settle(struct holder *holder, const struct schema *schema, const str
 /* Without brackets, the commas may be those of a sentence or of `1,200`, or not what parts it. */
 static bool has_plain_items(struct span text)
 {
-    if (span_find(text, ';') || span_find(text, '|'))
+    if (span_find(text, ';') || span_find(text, '|') || span_search(text, span_of("，")))
         return false;
     for (size_t i = 1; span_find(text, ',') && i + 1 < text.length; i++) {
         const char *const at = text.text + i;
@@ -174,10 +174,7 @@ bool scalar_as_list(struct holder *holder, const struct schema *array, const str
     rest = span_inside(rest, bracketed, bracketed);
     *list = node_of(TOON_ARRAY);
     while (rest.length > 0) {
-        const char *const comma = span_find(rest, ',');
-        struct span text = comma ? span_between(rest.text, comma) : rest;
-        rest = span_inside(rest, text.length + (comma != NULL), 0);
-        text = span_trim(text);
+        const struct span text = span_trim(take_list_item(&rest));
         const bool quoted = (bracketed || written->rule != WRITTEN_PLAIN) && text.length > 0 &&
                             byte_is_among(text.text[0], "\"'`");
         if (quoted &&

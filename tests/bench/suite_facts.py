@@ -2,14 +2,18 @@
 import itertools
 import json
 import random
+import re
 import shlex
+import sqlite3
 import string
+import subprocess
 import uuid
 from pathlib import Path
 
 from harness import MIB, Bench, print_table
 
 ENTRIES = 100_000
+RECALL = Path(__file__).resolve().parent.parent / "data/recall"
 
 # Each run must store a new fact, so the model's process id replaces the @.
 TOON = "facts[1|]{title|summary|source|tags|relevance_score}:\n  Fact @|Set timeouts.|review|http|0.9"
@@ -56,12 +60,39 @@ def measure_store(bench: Bench) -> None:
     results = {name: bench.measure(command) for name, command in jobs.items()}
     peer = results["jq empty"].seconds
     print_table(
-        f"A store of {ENTRIES:,} entries, {entries.stat().st_size / MIB:.0f} MiB (goal: under 0.33)",
+        f"A store of {ENTRIES:,} entries, {entries.stat().st_size / MIB:.0f} MiB",
         ["job", "ms", "of jq's time", "peak MiB"],
         (
             [name, f"{result.seconds * 1000:.0f}", f"{result.seconds / peer:.2f}", f"{result.peak_mib:.0f}"]
             for name, result in results.items()
         ),
+    )
+
+
+def measure_recall(bench: Bench) -> None:
+    entries = [json.loads(line) for line in (RECALL / "entries.jsonl").read_text().splitlines()]
+    queries = [line.split("\t") for line in (RECALL / "queries.tsv").read_text().splitlines()]
+    peer = sqlite3.connect(":memory:")
+    peer.execute("create virtual table facts using fts5(title, summary, tags, tokenize=porter)")
+    peer.executemany("insert into facts values (?, ?, ?)",
+                     [(e["title"], e["summary"], " ".join(e["tags"])) for e in entries])
+
+    def theirs(query: str) -> list[str]:
+        words = " OR ".join(f'"{word}"' for word in re.findall(r"\w+", query))
+        found = peer.execute("select title from facts(?) order by rank limit 3", [words])
+        return [title for title, in found]
+
+    def ours(query: str) -> list[str]:
+        command = ["knowledge-search", "-n", "3", "-p", str(RECALL), query]
+        done = subprocess.run(command, capture_output=True, env=bench.environment())
+        return [entry["title"] for entry in json.loads(done.stdout or "[]")]
+
+    groups = [[q for q in queries if q[0].isascii() == english] for english in (True, False)]
+    print_table(
+        "Queries in other words that find their fact in the top three",
+        ["search", f"of {len(groups[0])} in English", f"of {len(groups[1])} in Chinese or Japanese"],
+        ([name, *(str(sum(title in search(query) for query, title in group)) for group in groups)]
+         for name, search in (("knowledge-search", ours), ("SQLite FTS5, Porter", theirs))),
     )
 
 
@@ -82,9 +113,10 @@ def measure_script(bench: Bench) -> None:
         whole = bench.measure(["env", f"FACT_MODEL_CMD={model}", *script], runs=11).seconds
         alone = bench.measure(["bash", "-c", model], runs=11).seconds
         rows.append([name, f"{(whole - alone) * 1000:.0f}"])
-    print_table("What fact-extract.sh adds to the model's time (goal: under 150 ms)", ["reply", "ms"], rows)
+    print_table("What fact-extract.sh adds to the model's time", ["reply", "ms"], rows)
 
 
 def run(bench: Bench) -> None:
     measure_store(bench)
+    measure_recall(bench)
     measure_script(bench)
