@@ -5,6 +5,7 @@ HOST_CC ?= $(CC)
 OBJCOPY ?= objcopy
 NM ?= nm
 VOCAB_DIR ?= $(wildcard vocab)
+CLAUDE_VOCAB_DIR ?=
 FIXTURES ?= ../shared/fixtures
 DATA ?= $(wildcard $(FIXTURES)/../data)
 
@@ -13,6 +14,7 @@ B ?= build
 VARIANT ?=
 TABLES ?= build/tables
 VOCAB = $(TABLES)/vocab
+CLAUDE_VOCAB = $(TABLES)/claude-vocab
 
 VERSION := $(shell sed -n 's/^.define TOON_VERSION "\(.*\)"/\1/p' src/include/toon.h)
 WARNINGS = -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wcast-qual -Wstrict-prototypes \
@@ -53,8 +55,10 @@ SANITIZERS = -O1 -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omi
 RUN_TESTS = BIN=$(abspath $(1))/bin VOCAB=$(abspath $(VOCAB)) tests/run.sh
 MODULES = build/node
 GET_VOCAB = VOCAB_DIR='$(VOCAB_DIR)' scripts/vocab.sh $(VOCAB) && touch $(VOCAB)/verified
+GET_CLAUDE_VOCAB = CLAUDE_VOCAB_DIR='$(CLAUDE_VOCAB_DIR)' scripts/vocab.sh --claude $(CLAUDE_VOCAB) \
+	&& touch $(CLAUDE_VOCAB)/verified
 
-.PHONY: all programs units faulty demo test built-tests sanitize conformance differential test-remote \
+.PHONY: all claude-vocab programs units faulty demo test built-tests sanitize conformance differential test-remote \
 	test-arm64 coverage fuzz bench lint format install uninstall dist deb distcheck clean
 .SECONDARY:
 .DELETE_ON_ERROR:
@@ -63,7 +67,12 @@ all:
 	@CC='$(CC)' CPPFLAGS='$(CPPFLAGS)' scripts/deps.sh --check build
 	@[ -f $(VOCAB)/verified ] || { $(GET_VOCAB); } || \
 		echo 'Leaving out $(COUNTING), which count tokens.' >&2
+	@[ -z '$(CLAUDE_VOCAB_DIR)' ] || [ -f $(CLAUDE_VOCAB)/verified ] || { $(GET_CLAUDE_VOCAB); }
 	@$(MAKE) programs
+
+claude-vocab:
+	@$(GET_CLAUDE_VOCAB)
+	@$(MAKE) all
 
 programs: $(B)/libtoon.a $(COMMANDS:%=$(B)/bin/%)
 	@:
@@ -104,9 +113,9 @@ $(B)/faulty/%: $(B)/obj/src/cli/%.o $(B)/obj/tests/faults/inject.o $(B)/obj/libc
 $(VOCAB)/verified:
 	$(GET_VOCAB)
 
-$(TABLES)/generate-%: src/tokens/generate/%.c $(wildcard src/tokens/*.h)
+$(TABLES)/generate-%: src/tokens/generate/%.c $(wildcard src/tokens/*.h src/tokens/*/*.h)
 	@mkdir -p $(@D)
-	$(HOST_CC) $(LANGUAGE) $(WARNINGS) $(CPPFLAGS) -O2 $(LDFLAGS) -o $@ $< -lutf8proc
+	$(HOST_CC) $(LANGUAGE) $(WARNINGS) $(CPPFLAGS) -O2 $(LDFLAGS) -o $@ $< -lutf8proc -lcjson
 
 $(TABLES)/classes.bin: $(TABLES)/generate-classes
 	$< >$@
@@ -115,6 +124,14 @@ $(TABLES)/%_base.bin: $(TABLES)/generate-vocabulary $(VOCAB)/verified
 	$< <$(VOCAB)/$*_base.tiktoken >$@
 
 $(B)/obj/src/tokens/tables.o: $(patsubst %,$(TABLES)/%.bin,classes o200k_base cl100k_base)
+
+ifneq ($(wildcard $(CLAUDE_VOCAB)/verified),)
+$(B)/obj/src/tokens/tables.o: $(TABLES)/claude_3.bin $(TABLES)/claude_4_7.bin
+$(B)/obj/src/tokens/tables.o: LANGUAGE += -DTOKEN_TABLES_OF_CLAUDE
+endif
+
+$(TABLES)/claude_%.bin: $(TABLES)/generate-claude $(CLAUDE_VOCAB)/verified
+	$< <$(CLAUDE_VOCAB)/pieces_v$*.json >$@
 
 $(B)/tools/%: $(B)/obj/tests/%.o $(B)/obj/libtoon.a
 	@mkdir -p $(@D)

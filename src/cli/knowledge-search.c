@@ -5,12 +5,12 @@
 #include "cli/output_file.h"
 #include "cli/report.h"
 #include "cli/score.h"
+#include "cli/tokenizer.h"
 #include "cli/upkeep.h"
 #include "facts/entries.h"
 #include "facts/rank.h"
 #include "facts/results.h"
 #include "pack/budget.h"
-#include "toon_tokens.h"
 
 const char command_name[] = "knowledge-search";
 const char command_help[] =
@@ -23,7 +23,8 @@ const char command_help[] =
     "      --min-match F   only results that match the share F of the query's weight\n"
     "  -f, --format F      json (default), toon, table, compact, detailed or inject\n"
     "      --json          --format json\n"
-    "      --max-tokens N  drop the last results until the output fits N o200k_base tokens\n"
+    "      --max-tokens N  drop the last results until the output fits N tokens\n"
+    "  -t, --tokenizer T   " TOKENIZER_HELP
     "  -o, --output FILE   write to FILE, which is replaced only on success\n"
     "  -h, --help          show this help\n"
     "  -V, --version       show the version\n"
@@ -36,6 +37,7 @@ struct settings {
     struct search search;
     enum results_format format;
     uint64_t max_tokens; /* 0 for any number */
+    enum toon_tokenizer tokenizer;
     const char *directory, *output;
 };
 
@@ -58,10 +60,12 @@ static struct settings read_options(int argc, char **argv)
         { "format", required_argument, NULL, 'f' },
         { "json", no_argument, NULL, JSON },
         { "max-tokens", required_argument, NULL, MAX_TOKENS },
+        { "tokenizer", required_argument, NULL, 't' },
         { "output", required_argument, NULL, 'o' },
         COMMON_OPTIONS,
     };
     struct settings settings = { .search.limit = 5 };
+    const char *tokenizer = NULL;
     for (int option; (option = next_option(argc, argv, options)) != -1;) {
         switch (option) {
         case 'p':
@@ -85,6 +89,9 @@ static struct settings read_options(int argc, char **argv)
         case MAX_TOKENS:
             settings.max_tokens = option_count("--max-tokens", 1, INT64_MAX);
             break;
+        case 't':
+            tokenizer = optarg;
+            break;
         case 'o':
             settings.output = optarg;
             break;
@@ -92,6 +99,8 @@ static struct settings read_options(int argc, char **argv)
     }
     if (optind == argc)
         usage_error("a QUERY is needed");
+    if (tokenizer || settings.max_tokens > 0)
+        settings.tokenizer = choose_tokenizer(tokenizer);
     return settings;
 }
 
@@ -139,11 +148,13 @@ static bool measure(void *context, size_t count, uint64_t *tokens)
                              listing->text.length, tokens, listing->error) == TOON_OK;
 }
 
-static bool render_in_budget(struct listing *listing, uint64_t max_tokens)
+static bool render_in_budget(struct listing *listing, const struct settings *settings)
 {
+    const uint64_t max_tokens = settings->max_tokens;
     const size_t count = (size_t)cJSON_GetArraySize(listing->results);
     size_t kept = count;
-    if (max_tokens > 0 && (listing->counter = toon_counter_new(TOON_O200K_BASE, listing->error)) &&
+    if (max_tokens > 0 &&
+        (listing->counter = toon_counter_new(settings->tokenizer, listing->error)) &&
         budget_fit(&(struct budget){ max_tokens, count, count, measure, listing }, &kept,
                    listing->error) &&
         kept < count)
@@ -157,8 +168,7 @@ static enum exit_status print_results(cJSON *results, const struct settings *set
     struct toon_error error = { .status = TOON_OK };
     struct listing listing = { .results = results, .format = settings->format, .error = &error };
     struct output_file output;
-    if (output_file_open(&output, settings->output, &error) &&
-        render_in_budget(&listing, settings->max_tokens))
+    if (output_file_open(&output, settings->output, &error) && render_in_budget(&listing, settings))
         output_file_write(&output, listing.text.bytes, listing.text.length, &error);
     buffer_free(&listing.text);
     if (output_file_close(&output, &error))

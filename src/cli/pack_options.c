@@ -152,6 +152,7 @@ void pack_settings_read(struct pack_settings *settings, int argc, char **argv)
         COMMON_OPTIONS,
     };
     struct pack_options *const options = &settings->options;
+    const char *tokenizer = NULL;
     for (int option; (option = next_option(argc, argv, known)) != -1;) {
         switch (option) {
         case FORMAT:
@@ -164,7 +165,7 @@ void pack_settings_read(struct pack_settings *settings, int argc, char **argv)
             settings->slurp = true;
             break;
         case 't':
-            settings->tokenizer = option_tokenizer();
+            tokenizer = optarg;
             break;
         case FIELDS:
             option_fields(settings);
@@ -210,6 +211,7 @@ void pack_settings_read(struct pack_settings *settings, int argc, char **argv)
             break;
         }
     }
+    settings->tokenizer = choose_tokenizer(tokenizer);
     if (options->by && !options->max_tokens)
         usage_error("--by needs --max-tokens");
     if (options->rag && !options->form.forms && toon_is_switched_off())

@@ -4,7 +4,10 @@
 
 #include "toon_tokens.h"
 
-/* Reads optarg, and exits if it names no tokenizer. */
-enum toon_tokenizer option_tokenizer(void);
+#define TOKENIZER_HELP "o200k_base (default), cl100k_base, claude-3, claude-4.7, or a model\n"
+
+/* By the option's value, or if that is NULL by TOON_TOKENIZER. Exits if there is no such tokenizer
+ * in this build. */
+enum toon_tokenizer choose_tokenizer(const char *name);
 
 #endif

@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "cli/comparison.h"
+#include "cli/file_list.h"
 #include "cli/input_file.h"
 #include "cli/print_json.h"
 #include "cli/printing.h"
@@ -14,9 +15,11 @@ const char command_name[] = "toon-count";
 const char command_help[] =
     "usage: toon-count [OPTION]... [FILE]...\n"
     "Count the tokens in UTF-8 text. With no FILE, or -, read standard input.\n"
-    "Counts are exact for these OpenAI encodings, and only a proxy for other models.\n"
+    "Counts are exact for OpenAI's encodings; those for Claude are an unofficial reconstruction.\n"
     "\n"
-    "  -t, --tokenizer T  o200k_base (default) or cl100k_base\n"
+    "  -t, --tokenizer T  " TOKENIZER_HELP
+    "  -r, --recursive    count the text files in each folder, but for hidden folders\n"
+    "      --files0-from F  count the files named in F, each name ended by a NUL\n"
     "      --max N        exit 1 if the total is above N\n"
     "      --compare      for JSON or TOON data, show what each form of it costs\n"
     "      --price USD    add the cost, at USD a million tokens\n"
@@ -33,10 +36,10 @@ const char command_help[] =
 struct settings {
     enum toon_tokenizer tokenizer;
     uint64_t max;
-    bool compare, json;
+    bool compare, json, recursive;
     struct price price;
-    bool named; /* there are operands */
-    const char *output;
+    bool named; /* not just standard input */
+    const char *output, *list;
 };
 
 struct tally {
@@ -46,18 +49,31 @@ struct tally {
 
 static struct settings read_options(int argc, char **argv)
 {
-    enum { MAX = LONG_ONLY, COMPARE, PRICE, CALLS, JSON };
+    enum { MAX = LONG_ONLY, COMPARE, PRICE, CALLS, JSON, FILES0_FROM };
     static const struct option options[] = {
-        { "tokenizer", required_argument, NULL, 't' }, { "max", required_argument, NULL, MAX },
-        { "compare", no_argument, NULL, COMPARE },     { "price", required_argument, NULL, PRICE },
-        { "calls", required_argument, NULL, CALLS },   { "json", no_argument, NULL, JSON },
-        { "output", required_argument, NULL, 'o' },    COMMON_OPTIONS,
+        { "tokenizer", required_argument, NULL, 't' },
+        { "max", required_argument, NULL, MAX },
+        { "compare", no_argument, NULL, COMPARE },
+        { "price", required_argument, NULL, PRICE },
+        { "calls", required_argument, NULL, CALLS },
+        { "json", no_argument, NULL, JSON },
+        { "output", required_argument, NULL, 'o' },
+        { "recursive", no_argument, NULL, 'r' },
+        { "files0-from", required_argument, NULL, FILES0_FROM },
+        COMMON_OPTIONS,
     };
     struct settings settings = { .max = UINT64_MAX };
+    const char *tokenizer = NULL;
     for (int option; (option = next_option(argc, argv, options)) != -1;) {
         switch (option) {
         case 't':
-            settings.tokenizer = option_tokenizer();
+            tokenizer = optarg;
+            break;
+        case 'r':
+            settings.recursive = true;
+            break;
+        case FILES0_FROM:
+            settings.list = optarg;
             break;
         case MAX:
             settings.max = option_count("--max", 0, INT64_MAX);
@@ -85,7 +101,10 @@ static struct settings read_options(int argc, char **argv)
     if (settings.compare && settings.max != UINT64_MAX)
         usage_error("--max does not go with --compare");
     settings.price.calls += settings.price.calls == 0;
-    settings.named = optind < argc;
+    if (settings.list && (optind < argc || settings.recursive))
+        usage_error("--files0-from does not go with -r or a FILE");
+    settings.named = optind < argc || settings.recursive || settings.list;
+    settings.tokenizer = choose_tokenizer(tokenizer);
     return settings;
 }
 
@@ -152,11 +171,11 @@ static enum exit_status count_files(const struct settings *settings, struct toon
         if (outcome == EXIT_DONE)
             tallies[counted++] = tallies[i];
     }
-    if (counted == 0)
+    if (counted == 0 && count > 0)
         return status;
     if (settings->json)
         print_json(settings, tallies, counted, total);
-    for (size_t i = 0; !settings->json && i < counted + (count > 1); i++)
+    for (size_t i = 0; !settings->json && i < counted + (count != 1); i++)
         print_line(settings, i < counted ? tallies[i] : (struct tally){ "total", total }, total);
     if (total <= settings->max)
         return status;
@@ -179,24 +198,45 @@ static enum exit_status compare_files(const struct settings *settings, struct to
     return status;
 }
 
+static struct file_list list_files(const struct settings *settings, char **operands)
+{
+    struct file_list list = { .status = EXIT_DONE };
+    void (*const add)(struct file_list *, const char *) =
+        settings->recursive ? file_list_add_tree : file_list_add;
+    if (settings->list)
+        file_list_add_from(&list, settings->list);
+    else if (!*operands)
+        add(&list, settings->recursive ? "." : "-");
+    for (; *operands; operands++)
+        add(&list, *operands);
+    if (list.binary > 0)
+        report_note("left out %zu binary file%s", list.binary, list.binary == 1 ? "" : "s");
+    return list;
+}
+
 int main(int argc, char **argv)
 {
     const struct settings settings = read_options(argc, argv);
+    struct file_list files = list_files(&settings, argv + optind);
+    const size_t count = files.count;
     printing_begin(settings.output);
-    const size_t count = settings.named ? (size_t)(argc - optind) : 1;
     struct toon_error error = { .status = TOON_OK };
     struct toon_counter *const counter = toon_counter_new(settings.tokenizer, &error);
-    struct tally *const tallies = calloc(count, sizeof *tallies);
+    struct tally *const tallies = calloc(count + 1, sizeof *tallies);
     enum exit_status status;
-    if (counter && tallies) {
+    if (count == 0 && files.status != EXIT_DONE) {
+        status = files.status;
+    } else if (counter && tallies) {
         for (size_t i = 0; i < count; i++)
-            tallies[i].path = settings.named ? argv[(size_t)optind + i] : "-";
+            tallies[i].path = i == 0 ? files.paths.bytes : strchr(tallies[i - 1].path, '\0') + 1;
         status = settings.compare ? compare_files(&settings, counter, tallies, count)
                                   : count_files(&settings, counter, tallies, count);
     } else {
         error_memory(&error);
         status = report(NULL, &error);
     }
+    status = worse(status, files.status);
+    buffer_free(&files.paths);
     free(tallies);
     toon_counter_free(counter);
     return (int)printing_end(status, EXIT_DONE);

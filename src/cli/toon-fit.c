@@ -18,7 +18,7 @@ const char command_help[] =
     "With no FILE, or -, read standard input.\n"
     "\n"
     "  -n, --max-tokens N  the budget (default 4000, at least 50)\n"
-    "  -t, --tokenizer T   o200k_base (default) or cl100k_base\n"
+    "  -t, --tokenizer T   " TOKENIZER_HELP
     "      --keep REGEX    keep the lines and records that match, before others\n"
     "      --save DIR      keep the whole input there if anything is cut, and name the file\n"
     "      --explain       say on stderr what was read and written\n"
@@ -54,6 +54,7 @@ static struct settings read_options(int argc, char **argv)
         COMMON_OPTIONS,
     };
     struct settings settings = { .fitting.options.max_tokens = DEFAULT_TOKENS };
+    const char *tokenizer = NULL;
     for (int option, expressions = 0; (option = next_option(argc, argv, options)) != -1;) {
         switch (option) {
         case 'n':
@@ -61,7 +62,7 @@ static struct settings read_options(int argc, char **argv)
                 option_count("--max-tokens", FIT_FEWEST_TOKENS, UINT32_MAX);
             break;
         case 't':
-            settings.tokenizer = option_tokenizer();
+            tokenizer = optarg;
             break;
         case KEEP:
             if (++expressions > 1)
@@ -87,6 +88,7 @@ static struct settings read_options(int argc, char **argv)
             break;
         }
     }
+    settings.tokenizer = choose_tokenizer(tokenizer);
     return settings;
 }
 

@@ -8,6 +8,7 @@
 #include "cli/output_file.h"
 #include "cli/pack_options.h"
 #include "cli/report.h"
+#include "cli/tokenizer.h"
 #include "tree/tape_io.h"
 
 const char command_name[] = "toon-pack";
@@ -20,7 +21,7 @@ const char command_help[] =
     "      --notation 1        write only the markers that every release can unpack\n"
     "      --name KEY          put the value under KEY\n"
     "  -s, --slurp             always make an array, even of one value or none\n"
-    "  -t, --tokenizer T       o200k_base (default) or cl100k_base\n"
+    "  -t, --tokenizer T       " TOKENIZER_HELP
     "      --path P            the records are at P, such as hits.hits or pages[].items\n"
     "      --fields a,b.c,x=d  keep, reach into and rename fields of the records\n"
     "      --drop a,b.c,*_url  remove fields from the records\n"

@@ -1,5 +1,5 @@
-/* libtoon: token counts equal to those of tiktoken's encode_ordinary. toon_tokens(3) is the
- * manual. Wherever a function takes an error, NULL means that the returned status is enough. */
+/* libtoon: token counts for OpenAI's models and for Claude. toon_tokens(3) is the manual.
+ * Wherever a function takes an error, NULL means that the returned status is enough. */
 #ifndef TOON_TOKENS_H
 #define TOON_TOKENS_H
 
@@ -12,12 +12,14 @@ extern "C" {
 enum toon_tokenizer {
     TOON_O200K_BASE,
     TOON_CL100K_BASE,
+    TOON_CLAUDE_3, /* these two are unofficial, and a build may lack them */
+    TOON_CLAUDE_4_7,
 };
 
-/* Returns false, and leaves *tokenizer alone, if none has that name. */
+/* Takes a model's name too. Returns false, and leaves *tokenizer alone, if it is unknown. */
 bool toon_tokenizer_find(const char *name, enum toon_tokenizer *tokenizer);
 
-/* NULL past the last one. */
+/* NULL past the last one that this build has. */
 const char *toon_tokenizer_name(enum toon_tokenizer tokenizer);
 
 /* Remembers the words it has met, so keep one for many texts. One thread at a time may use it. */

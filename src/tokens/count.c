@@ -12,40 +12,19 @@
 #include "tokens/tables.h"
 
 struct toon_counter {
-    enum toon_tokenizer tokenizer;
     struct cache cache;
 };
-
-static const struct {
-    const char *name;
-    const struct vocabulary *vocabulary;
-} tokenizers[] = {
-    [TOON_O200K_BASE] = { "o200k_base", &tokens_o200k_base },
-    [TOON_CL100K_BASE] = { "cl100k_base", &tokens_cl100k_base },
-};
-
-bool toon_tokenizer_find(const char *name, enum toon_tokenizer *tokenizer)
-{
-    for (size_t i = 0; i < COUNT_OF(tokenizers); i++) {
-        if (strcmp(name, tokenizers[i].name) == 0) {
-            *tokenizer = (enum toon_tokenizer)i;
-            return true;
-        }
-    }
-    return false;
-}
-
-const char *toon_tokenizer_name(enum toon_tokenizer tokenizer)
-{
-    return (size_t)tokenizer < COUNT_OF(tokenizers) ? tokenizers[tokenizer].name : NULL;
-}
 
 struct toon_counter *toon_counter_new(enum toon_tokenizer tokenizer, struct toon_error *error)
 {
     struct toon_error spare;
     error = error_begin(error, &spare);
     if (!toon_tokenizer_name(tokenizer)) {
-        error_set(error, TOON_EOPTION, "unknown tokenizer");
+        error_set(error, TOON_EOPTION,
+                  (size_t)tokenizer < COUNT_OF(tokenizers)
+                      ? "this build lacks Claude's vocabularies: run `make claude-vocab`, or `make "
+                        "CLAUDE_VOCAB_DIR=DIR`, and install again"
+                      : "unknown tokenizer");
         return NULL;
     }
     struct toon_counter *const counter = malloc(sizeof *counter);
@@ -53,8 +32,7 @@ struct toon_counter *toon_counter_new(enum toon_tokenizer tokenizer, struct toon
         error_memory(error);
         return NULL;
     }
-    *counter =
-        (struct toon_counter){ tokenizer, { .vocabulary = tokenizers[tokenizer].vocabulary } };
+    *counter = (struct toon_counter){ { .tokenizer = tokenizers + tokenizer } };
     return counter;
 }
 
@@ -65,21 +43,42 @@ void toon_counter_free(struct toon_counter *counter)
     free(counter);
 }
 
+/* Counts the piece at one of the text's `ends`, and takes it out of the pieces. */
+static bool count_end(struct cache *cache, const char *text, struct pieces *pieces, unsigned ends,
+                      uint64_t *tokens)
+{
+    uint32_t *const bounds = pieces->bounds + (ends & STARTS_TEXT ? 0 : pieces->count - 1);
+    const struct span piece = { text + bounds[0], bounds[1] - bounds[0] };
+    pieces->count--;
+    if (ends & STARTS_TEXT)
+        memmove(bounds, bounds + 1, (pieces->count + 1) * sizeof *bounds);
+    return cache->tokenizer->kind->count_alone(cache, piece, ends, tokens);
+}
+
 /* Moves *at past what it counts. Unless the text is `whole`, that leaves the pieces at its end
  * that more of it could change. False if memory ran out. */
-static bool count_settled(struct toon_counter *counter, const char **at, const char *end,
-                          bool whole, uint64_t *tokens)
+static bool count_settled(struct meter *meter, const char **at, const char *end, bool whole)
 {
+    struct cache *const cache = &meter->counter->cache;
+    const struct tokenizer_kind *const kind = cache->tokenizer->kind;
     for (bool at_end = *at == end; !at_end;) {
-        const size_t length = (size_t)(end - *at);
+        const char *const text = *at;
         struct pieces pieces;
-        split(counter->tokenizer, *at, length, &pieces);
-        at_end = pieces.bounds[pieces.count] == length;
+        kind->split(cache->tokenizer, text, (size_t)(end - text), &pieces);
+        at_end = text + pieces.bounds[pieces.count] == end;
         if (!at_end || !whole)
             pieces.count -= pieces.count < SPLIT_UNSETTLED ? pieces.count : SPLIT_UNSETTLED;
-        if (!cache_count(&counter->cache, *at, &pieces, tokens))
-            return false;
         *at += pieces.bounds[pieces.count];
+        const unsigned last = at_end && whole ? ENDS_TEXT : 0;
+        if (kind->count_alone && pieces.count > 0 && !meter->begun &&
+            !count_end(cache, text, &pieces, STARTS_TEXT | (pieces.count == 1 ? last : 0),
+                       &meter->tokens))
+            return false;
+        meter->begun |= *at > text;
+        if ((kind->count_alone && pieces.count > 0 && last &&
+             !count_end(cache, text, &pieces, last, &meter->tokens)) ||
+            !cache_count(cache, text, &pieces, &meter->tokens))
+            return false;
     }
     return true;
 }
@@ -88,8 +87,7 @@ static bool count_pending(struct meter *meter, bool whole)
 {
     struct buffer *const pending = &meter->pending;
     const char *at = pending->bytes;
-    if (!count_settled(meter->counter, &at, at + scan_valid_utf8(at, pending->length), whole,
-                       &meter->tokens))
+    if (!count_settled(meter, &at, at + scan_valid_utf8(at, pending->length), whole))
         return false;
     meter->unsettled = pending->length - (size_t)(at - pending->bytes);
     memmove(pending->bytes, at, meter->unsettled);
@@ -116,17 +114,16 @@ enum toon_status toon_count(struct toon_counter *counter, struct toon_source tex
 {
     struct toon_error spare;
     error = error_begin(error, &spare);
-    uint64_t total = 0;
+    struct meter meter = { .counter = counter };
     struct input input;
     for (bool more = input_open(&input, text, error); more;) {
         more = input_refill(&input);
         if (error_failed(error) ||
-            !(count_settled(counter, &input.at, input.end, input.drained, &total) ||
-              error_memory(error)))
+            !(count_settled(&meter, &input.at, input.end, input.drained) || error_memory(error)))
             break;
     }
     input_close(&input);
-    *tokens = error_failed(error) ? 0 : total;
+    *tokens = error_failed(error) ? 0 : meter.tokens;
     return error->status;
 }
 

@@ -11,6 +11,7 @@ struct meter {
     uint64_t tokens; /* so far; the text has at least as many */
     struct buffer pending;
     size_t unsettled;
+    bool begun; /* the first piece is counted */
 };
 
 /* The text must be UTF-8, but a call may end inside a character. These return false when memory

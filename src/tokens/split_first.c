@@ -15,30 +15,13 @@ struct character {
     const char *next;
 };
 
-ALWAYS_INLINE uint32_t low_six(char continuation)
-{
-    return (uint8_t)continuation & 0x3FU;
-}
-
 ALWAYS_INLINE struct character character_at(const char *at, const char *end)
 {
     if (at == end)
         return (struct character){ 0, at };
-    const uint32_t lead = (uint8_t)*at;
-    if (lead < 0x80)
-        return (struct character){ tokens_classes.pages[0][lead], at + 1 };
-
-    uint32_t code = lead << 6 | low_six(at[1]);
-    if (lead < 0xE0) {
-        code &= 0x7FF;
-        at += 2;
-    } else if (lead < 0xF0) {
-        code = (code << 6 | low_six(at[2])) & 0xFFFF;
-        at += 3;
-    } else {
-        code = (code << 12 | low_six(at[2]) << 6 | low_six(at[3])) & 0x1FFFFF;
-        at += 4;
-    }
+    if ((uint8_t)*at < 0x80)
+        return (struct character){ tokens_classes.pages[0][(uint8_t)*at], at + 1 };
+    const uint32_t code = take_code(&at);
     const uint8_t page = tokens_classes.page_of[code / CLASS_PAGE_SIZE];
     return (struct character){ tokens_classes.pages[page][code % CLASS_PAGE_SIZE], at };
 }

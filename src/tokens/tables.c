@@ -19,3 +19,19 @@
 EMBED("classes");
 EMBED("o200k_base");
 EMBED("cl100k_base");
+
+#ifdef TOKEN_TABLES_OF_CLAUDE
+EMBED("claude_3");
+EMBED("claude_4_7");
+extern const char tokens_claude_3[], tokens_claude_4_7[];
+#define IF_BUILT(table) (table)
+#else
+#define IF_BUILT(table) NULL
+#endif
+
+const struct tokenizer tokenizers[] = {
+    { TOON_O200K_BASE, &tokens_by_merging, &tokens_o200k_base },
+    { TOON_CL100K_BASE, &tokens_by_merging, &tokens_cl100k_base },
+    { TOON_CLAUDE_3, &tokens_by_tiling, IF_BUILT(tokens_claude_3) },
+    { TOON_CLAUDE_4_7, &tokens_by_tiling, IF_BUILT(tokens_claude_4_7) },
+};

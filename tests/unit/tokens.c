@@ -155,7 +155,7 @@ static bool splits_as_whole(enum toon_tokenizer tokenizer, const struct buffer *
                             size_t spared)
 {
     struct pieces pieces;
-    split(tokenizer, text->bytes, cut, &pieces);
+    split(tokenizers + tokenizer, text->bytes, cut, &pieces);
     for (size_t i = 0; i + spared < pieces.count; i++) {
         const size_t at = pieces.bounds[i];
         if (pieces.bounds[i + 1] !=
