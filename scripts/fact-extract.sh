@@ -136,14 +136,24 @@ extract() {
     fi
 }
 
-# toon-count is left out of a build that has no vocabularies.
+# count_in TOKENIZER: sets the tokens of the prompt, and the JSON object `counts` of the others.
+count_in() {
+    local reply pretty compact
+    "$counter" -t "$1" prompt reply facts compact >counts &&
+        { read -r prompt _ && read -r reply _ && read -r pretty _ && read -r compact _; } <counts &&
+        printf -v counts '{"reply":%d,"pretty_json":%d,"compact_json":%d}' "$reply" "$pretty" "$compact"
+}
+
+# A build may lack toon-count, or Claude's vocabularies. Replies are not kept to be counted later.
 count_tokens() {
-    local counter encoder reply pretty compact prompt
+    local counter encoder name prompt counts others=''
     find_command counter toon-count && find_command encoder toon-encode && cd "$work" &&
-        "$encoder" facts | "$decoder" -c >compact && "$counter" reply facts compact >counts &&
-        { read -r reply _ && read -r pretty _ && read -r compact _; } <counts &&
-        printf '{"reply":%d,"pretty_json":%d,"compact_json":%d}' "$reply" "$pretty" "$compact" &&
-        { ! prompt=$("$counter" <prompt) || printf ',"prompt_tokens":%d' "$prompt"; }
+        "$encoder" facts | "$decoder" -c >compact || return
+    for name in claude-3 claude-4.7; do
+        ! count_in "$name" || others+=",\"$name\":{\"tokens\":$counts,\"prompt_tokens\":$prompt}"
+    done
+    count_in o200k_base &&
+        printf '%s,"prompt_tokens":%d,"by_tokenizer":{%s}' "$counts" "$prompt" "${others#,}"
 }
 
 # Built without jq, since starting jq 1.6 would be a third of this script's time.

@@ -23,6 +23,7 @@ FACT_LOG_DIR (default ~/.local/state/toon-tools).
       --json       the same for programs
       --check      exit 1 if calls fail, replies are unread, rows are lost or FACT_ON_STORE fails
       --price USD  what a million output tokens cost (default 5)
+  -t, --tokenizer T  o200k_base (default), claude-3, claude-4.7, or a model
   -h, --help       show this help
   -V, --version    show the version
 
@@ -45,7 +46,7 @@ check_stores() {
     done
 }
 
-json=false check=false price=5 storer=''
+json=false check=false price=5 storer='' counter='' tokenizer=${TOON_TOKENIZER:-o200k_base}
 while [ $# -gt 0 ]; do
     case $1 in
     -h | --help) help ;;
@@ -54,6 +55,8 @@ while [ $# -gt 0 ]; do
     --check) check=true ;;
     --price=*) price=${1#*=} ;;
     --price) shift && price=${1:-} ;;
+    --tokenizer=*) tokenizer=${1#*=} ;;
+    -t | --tokenizer) shift && tokenizer=${1:-} ;;
     -*) usage_error "unknown option $1" ;;
     *) usage_error "there is no operand, so '$1' is too much; FACT_LOG_DIR names the log's folder" ;;
     esac
@@ -64,11 +67,17 @@ done
 
 need_jq
 need_command storer fact-store
+if [ "$tokenizer" != o200k_base ]; then
+    need_command counter toon-count
+    tokenizer=$("$counter" --json -t "$tokenizer" </dev/null) || exit
+    tokenizer=$(jq -r '.tokenizer | if startswith("claude") then . else "o200k_base" end' <<<"$tokenizer")
+fi
 make_work_folder
 print_log >"$work/log" || die 3 "cannot read the log in $log_folder"
 check_stores >"$work/stores" || exit 3
 jq -nRr -f "$lib/fact-report.jq" --argjson json "$json" --argjson price "$price" \
-    --slurpfile stores "$work/stores" <"$work/log" >"$work/report" || die 3 'cannot make the report'
+    --arg tokenizer "$tokenizer" --slurpfile stores "$work/stores" <"$work/log" >"$work/report" ||
+    die 3 'cannot make the report'
 { read -r skipped alerts && cat; } <"$work/report" || exit 3
 [ "$skipped" -eq 0 ] || say "warning: skipped $skipped log lines that are damaged, or of a later version"
 [ -z "$alerts" ] || say "warning: $alerts; see $log_file"

@@ -24,7 +24,7 @@ Each question is one call for each form, through FACT_MODEL_CMD (default: claude
   -n, --questions N  how many questions (default 10)
       --seed N       draw other questions (default 1)
       --notation N   of the packed form (default 2)
-  -t, --tokenizer T  o200k_base (default) or cl100k_base
+  -t, --tokenizer T  o200k_base (default), cl100k_base, claude-3, claude-4.7, or a model
       --dry-run      print the questions and their answers, and ask nothing
       --json         write JSON, with every reply
   -h, --help         show this help
@@ -36,7 +36,7 @@ Examples:
 END
 }
 
-count=10 seed=1 notation=2 tokenizer=o200k_base dry_run=false json=false operands=()
+count=10 seed=1 notation=2 tokenizer=${TOON_TOKENIZER:-o200k_base} dry_run=false json=false operands=()
 while [ $# -gt 0 ]; do
     case $1 in
     --questions=* | --seed=* | --notation=* | --tokenizer=*)

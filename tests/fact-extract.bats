@@ -382,9 +382,9 @@ no_work_folder() {
 }
 
 @test "the log is bounded, and a torn line in it swallows nothing" {
-    export FACT_LOG_MAX_BYTES=1000 XDG_STATE_HOME=$PWD/state
+    export FACT_LOG_MAX_BYTES=1500 XDG_STATE_HOME=$PWD/state
     for i in {1..8}; do extract text review "run$i" kb; done
-    [ "$(cat state/toon-tools/* | wc -c)" -lt 3200 ]
+    [ "$(cat state/toon-tools/* | wc -c)" -lt 4800 ]
     [[ $(jq -r .focus state/toon-tools/extractions{.1,}.jsonl | paste -s -d ' ' -) == run[2-6]*'run7 run8' ]]
     printf '{"torn' >state/toon-tools/extractions.jsonl
     extract text review last kb

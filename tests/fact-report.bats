@@ -100,6 +100,15 @@ Tokens are o200k_base counts of 2 replies, at 10 USD a million.'
     [[ $output == *'840 in (800 cached), 60 out'*'saved of a whole call  10.0%'* ]]
 }
 
+@test "Claude's counts are used when they are asked for" {
+    needs_claude_vocabularies
+    printf 'facts[1|]{title|summary|relevance_score}:\n  Idempotent|Retries.|1\n' >reply
+    STAND_IN_REPLY=reply fact-extract.sh text review test kb
+    record 1 'tokens: { reply: 60, pretty_json: 100, compact_json: 50 }'
+    [ "$(fact-report.sh --json -t claude-opus-4-7 | jq -r '"\(.tokenizer) \(.overall.tokens.reply)"')" = \
+        "claude-4.7 $(toon-count -t claude-4.7 <reply)" ]
+}
+
 @test "a log of version 1 is read whole" {
     cp "$ROOT/tests/data/store-1/extractions.jsonl" log
     [ "$(fact-report.sh --json | jq -c '[.skipped_log_lines, .overall.replies, .overall.facts_stored]')" = '[0,2,3]' ]

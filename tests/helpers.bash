@@ -14,7 +14,7 @@ common_setup() {
     export TOON_BIN=$BIN PATH=$ROOT/tests/stand-ins:$BIN:$ROOT/scripts:$PATH
     # Leaks and undefined behaviour must not pass for the rejection that a test expects.
     export ASAN_OPTIONS=exitcode=99 UBSAN_OPTIONS=exitcode=99
-    unset "${!FACT_@}" "${!XDG_@}" USE_TOON_FORMAT NO_COLOR
+    unset "${!FACT_@}" "${!XDG_@}" USE_TOON_FORMAT TOON_TOKENIZER NO_COLOR
     cd work || return
 }
 
@@ -24,6 +24,10 @@ setup() {
 
 needs() {
     command -v "$1" >/dev/null || skip "$1 is not there"
+}
+
+needs_claude_vocabularies() {
+    toon-count -t claude-3 </dev/null >/dev/null 2>&1 || skip "the build lacks Claude's vocabularies"
 }
 
 # given INPUT COMMAND...: runs the command on a pipe. INPUT may hold printf's %b escapes.

@@ -123,3 +123,39 @@ setup() {
     given '' toon-count --compare missing
     fails 3 missing
 }
+
+@test "a model's name or TOON_TOKENIZER picks the tokenizer, and a bare claude does not" {
+    [ "$(TOON_TOKENIZER=gpt-4 toon-count --json </dev/null | jq -r .tokenizer)" = cl100k_base ]
+    [ "$(TOON_TOKENIZER=wrong toon-count -t gpt-4o --json </dev/null | jq -r .tokenizer)" = o200k_base ]
+    for command in toon-count toon-pack toon-fit; do
+        TOON_TOKENIZER=claude given '[1]' $command
+        fails 2 TOON_TOKENIZER claude-3 claude-4.7
+    done
+}
+
+@test "Claude's tokenizers count, or say how to get them" {
+    given 'hello, world' toon-count -t claude-haiku-4-5
+    [ "$status" -ne 2 ] || { fails 2 'make claude-vocab' && return; }
+    gives 3
+    given 'hello, world' toon-count -t claude-4.7
+    gives 4
+}
+
+@test "-r counts a tree, and a file that is not UTF-8 does not stop it" {
+    mkdir -p tree/{b,.git} && ln -s .. tree/loop
+    printf one | tee tree/a tree/b/c tree/.git/d >tree/.rc
+    printf 'x\0' >tree/binary && printf 'caf\xe9' >tree/b/bad
+    run --separate-stderr toon-count -r tree/
+    [[ $status -eq 1 && $output == $'1 tree/.rc\n1 tree/a\n1 tree/b/c\n3 total' ]] || show_result
+    says 'tree/b/bad:1:4' 'left out 1 binary file'
+}
+
+@test "--files0-from takes any names, and names an empty one" {
+    printf one | tee 'a b' >./-c
+    given 'a b\0-c' toon-count --files0-from -
+    gives '1 a b\n1 -c\n2 total'
+    given 'a b\0\0' toon-count --files0-from -
+    [[ $status -eq 1 && $output == '1 a b' && $stderr == *empty* ]]
+    given '' toon-count --files0-from - 'a b'
+    fails 2 'does not go with'
+}

@@ -150,3 +150,21 @@ stand_in_curl() {
   run -2 "$script"
   [[ $output == Usage:* ]]
 }
+
+@test "make claude-vocab keeps a download only if it has the pinned checksums" {
+  local claude=$genuine/../claude-vocab
+  fetch() {
+    PATH=$PWD/fakes:$PATH HOME=$PWD/home XDG_CACHE_HOME='' MAKEFLAGS='' make -s -C "$BATS_TEST_DIRNAME/.." \
+      claude-vocab CLAUDE_VOCAB="$PWD/got" CLAUDE_VOCAB_DIR='' MAKE=:
+  }
+  stand_in_curl
+  mkdir fakes served && mv bin/curl fakes
+  echo '{}' | tee served/pieces_v3.json >served/pieces_v4_7.json
+  run -2 fetch
+  [[ $output == *'expected SHA-256'*CLAUDE_VOCAB_DIR* && ! -e got/verified ]]
+  [ -f "$claude/verified" ] || skip "the build lacks Claude's vocabularies"
+  cp "$claude"/*.json served
+  fetch
+  [[ -f got/verified && $(<calls) == *sanderland/ctok/70872fd* ]]
+  cmp got/pieces_v3.json "$claude/pieces_v3.json"
+}

@@ -4,7 +4,7 @@ _toon_tools() {
     local current=${COMP_WORDS[COMP_CWORD]} previous=${COMP_WORDS[COMP_CWORD - 1]} words='' word
     case ${1##*/}:$previous in
     toon-encode:-d | *:--delimiter) words='comma tab pipe' ;;
-    *:-t | *:--tokenizer) words='o200k_base cl100k_base' ;;
+    *:-t | *:--tokenizer) words='o200k_base cl100k_base claude-3 claude-4.7' ;;
     toon-fit:--hook) words='claude' ;;
     *:--spec) words='3 4' ;;
     toon-pack:--format) words='auto toon packed json text' ;;

@@ -78,14 +78,18 @@ def alerts($overall):
 
 def is_record: type == "object" and .version == 1 and (.time | type) == "string" and (.scores | type) == "array";
 
+def in_tokenizer:
+    if $tokenizer == "o200k_base" then . else . + { tokens: null, prompt_tokens: null } + .by_tokenizer[$tokenizer] end;
+
 def report:
     [inputs | select(. != "") | [try fromjson catch empty][0]] as $lines
-    | ($lines | map(select(is_record))) as $records
+    | ($lines | map(select(is_record) | in_tokenizer)) as $records
     | ($records | figures) as $overall
     | ($records | alerts($overall)) as $alerts
     | {
         healthy: ($alerts == []),
         alerts: $alerts,
+        tokenizer: $tokenizer,
         usd_a_million_tokens: $price,
         overall: $overall,
         days: ($records | group_by(.time[:10]) | map({ day: .[0].time[:10] } + figures)),
@@ -146,7 +150,7 @@ def dashboard:
         (.overall | overview), "", "By day", (.days | table_of_days),
         "", "Store integrity", (.stores[] | integrity), "",
         if .overall.counted_replies == 0 then "No tokens were counted: that needs toon-count, and a reply that was read."
-        else "Tokens are o200k_base counts of \(.overall.counted_replies) replies, at \($price) USD a million." end
+        else "Tokens are \($tokenizer) counts of \(.overall.counted_replies) replies, at \($price) USD a million." end
     end;
 
 # The first line is for the script: a count for its warning, and the alerts.

@@ -8,19 +8,36 @@ enum {
     GROWTH_BITS = 2,
 };
 
+/* Writing first spares each fresh page a second fault. */
+static void *take_table(size_t size)
+{
+    enum { PAGE = 4096 };
+    char *const table = calloc(size, 1);
+    for (size_t i = 0; table && i < size; i += PAGE)
+        ((volatile char *)table)[i] = 0;
+    return table;
+}
+
 static bool grow_when_crowded(struct cache *cache)
 {
     if (cache->narrow && (cache->bits == MOST_BITS || cache->misses < (size_t)1 << cache->bits))
         return true;
-    const unsigned bits = cache->narrow ? cache->bits + GROWTH_BITS : FEWEST_BITS;
-    cache_free(cache);
-    cache->narrow = calloc((size_t)1 << bits, sizeof *cache->narrow);
-    cache->wide = calloc((size_t)1 << (bits - WIDE_FEWER_BITS), sizeof *cache->wide);
-    cache->bits = bits;
-    if (cache->narrow && cache->wide)
-        return true;
-    cache_free(cache);
-    return false;
+    struct cache old = *cache;
+    cache->bits = old.narrow ? old.bits + GROWTH_BITS : FEWEST_BITS;
+    cache->narrow = take_table(sizeof *cache->narrow << cache->bits);
+    cache->wide = take_table(sizeof *cache->wide << (cache->bits - WIDE_FEWER_BITS));
+    cache->scratch = (struct scratch){ 0 };
+    cache->misses = 0;
+    const bool grown = cache->narrow && cache->wide;
+    for (size_t i = 0; grown && old.narrow && i < (size_t)1 << old.bits; i++) {
+        const struct key entry = old.narrow[i];
+        const uint64_t uncounted = entry.high & ~(UINT64_MAX << COUNT_SHIFT);
+        *narrow_entry(cache, (struct key){ entry.low, uncounted }) = entry;
+    }
+    cache_free(&old);
+    if (!grown)
+        cache_free(cache);
+    return grown;
 }
 
 /* Adds up the pieces that have narrow entries, and lists the others. There is no branch, and

@@ -31,7 +31,7 @@ enum {
     COUNT_SHIFT = 60,
     MOST_NARROW_TOKENS = 15,
     WIDE_BYTES = 62,
-    WIDE_FEWER_BITS = 2,
+    WIDE_FEWER_BITS = 3,
 };
 
 struct wide_entry {

@@ -26,11 +26,12 @@ class Bench:
     inputs: Sequence[Path] = ()  # JSON files that the user gave, in place of generated ones
     peers: Sequence[str] = ()  # further commands, as NAME:DIRECTION=COMMAND
     chart: Path | None = None
+    shared: Path = ROOT.parent / "shared"  # may hold real texts
 
     def environment(self) -> dict[str, str]:
         """Our commands and the stand-in model come first on PATH, and HOME is temporary."""
         first = [ROOT / "tests/stand-ins", self.build / "bin", ROOT / "scripts"]
-        kept = {k: v for k, v in os.environ.items() if not k.startswith(("FACT_", "XDG_"))}
+        kept = {k: v for k, v in os.environ.items() if not k.startswith(("FACT_", "XDG_", "TOON_"))}
         path = os.pathsep.join([*map(str, first), os.environ["PATH"]])
         ours = {"TOON_BIN": self.build / "bin", "HOME": self.work, "TMPDIR": self.work}
         return {**kept, "PATH": path, **{name: str(folder) for name, folder in ours.items()}}

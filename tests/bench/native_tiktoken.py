@@ -1,6 +1,6 @@
 """usage: native_tiktoken.py VOCABULARY FILE...
 
-Prints, for each file, its o200k_base tokens and the median seconds of encode_ordinary alone.
+Prints, for each file, its tokens and the median seconds of encode_ordinary alone.
 """
 import base64
 import statistics
@@ -19,7 +19,7 @@ def read_ranks(*_: object, **__: object) -> dict[bytes, int]:
 
 def main() -> None:
     openai_public.load_tiktoken_bpe = read_ranks  # in place of a download
-    encoding = tiktoken.Encoding(**openai_public.o200k_base())
+    encoding = tiktoken.Encoding(**getattr(openai_public, Path(sys.argv[1]).stem)())
     for path in sys.argv[2:]:
         text = Path(path).read_bytes().decode()
         times = []

@@ -1,6 +1,7 @@
 """toon-count: throughput beside native tiktoken, start-up beside cat, long runs, and memory."""
 import base64
 import itertools
+import json
 import os
 import random
 import re
@@ -10,7 +11,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from harness import MIB, Bench, print_table
-from workloads import compact, nested
+
+TOKENIZERS = ["o200k_base", "cl100k_base", "claude-3", "claude-4.7"]
 
 
 def find_tiktoken(bench: Bench) -> Path | None:
@@ -52,68 +54,91 @@ def write_script(bench: Bench, path: Path, size: int, pattern: str) -> Path:
     return path
 
 
-def write_json(path: Path, size: int) -> Path:
-    rng = random.Random(1)
-    with path.open("w", encoding="utf-8") as file:
-        while size > 0:
-            size -= file.write(compact(nested(rng)) + "\n")
-    return path
+def write_real_texts(bench: Bench) -> list[Path]:
+    """Each text once, so that no repetition flatters the cache."""
+    if not (bench.shared / "vocab/recorded.jsonl").exists():
+        print("\nLeft out the real texts: ../shared is not there.")
+        return []
+    recorded = [json.loads(line) for line in (bench.shared / "vocab/recorded.jsonl").open()]
+    english = [*bench.shared.glob("spec/*.md"), *Path("/usr/share/common-licenses").glob("*-*")]
+    texts = {"English": [path.read_text() for path in sorted(english)],
+             "code": [r["text"] for r in recorded if r["corpus"] != "udhr"],
+             "JSON": [path.read_text() for path in sorted(bench.shared.glob("payloads/*.json"))],
+             "many languages": [r["text"] for r in recorded if r["corpus"] == "udhr"]}
+    for name, parts in texts.items():
+        (bench.work / name).write_text("\n".join(parts))
+    return [bench.work / name for name in texts]
+
+
+def built_tokenizers(bench: Bench) -> list[str]:
+    return [name for name in TOKENIZERS
+            if subprocess.run([bench.build / "bin/toon-count", "-t", name, os.devnull],
+                              capture_output=True).returncode == 0]
+
+
+def time_counting(bench: Bench, path: Path) -> dict[str, float]:
+    """Without the time to start and count nothing, as tiktoken's is without its loading."""
+    names = built_tokenizers(bench)
+    jobs = {name: (["toon-count", "-t", name], path) for name in names}
+    times = bench.take_turns({**jobs, "start": (["toon-count"], Path(os.devnull))}, runs=3)
+    return {name: times[name].seconds - times["start"].seconds for name in names}
+
+
+def time_tiktoken(bench: Bench, python: Path, name: str, path: Path) -> float:
+    script = Path(__file__).with_name("native_tiktoken.py")
+    tokens, seconds = bench.output([python, "-B", script, bench.vocab / f"{name}.tiktoken", path]).split()
+    if bench.output(["toon-count", "-t", name, path]).split()[0] != tokens:
+        raise RuntimeError(f"tiktoken counts {path} differently")
+    return float(seconds)
 
 
 def throughput(bench: Bench, paths: Sequence[Path]) -> None:
-    peer = [["", ""]] * len(paths)
-    if python := find_tiktoken(bench):
-        script = Path(__file__).with_name("native_tiktoken.py")
-        output = bench.output([python, "-B", script, bench.vocab / "o200k_base.tiktoken", *paths])
-        peer = [line.split() for line in output.decode().splitlines()]
-    else:
+    if not (python := find_tiktoken(bench)):
         print("\nLeft out native tiktoken: set TIKTOKEN_PYTHON, or install micromamba.")
     rows = []
-    for path, (tokens, seconds) in zip(paths, peer):
-        megabytes = path.stat().st_size / 1e6
-        ours = bench.measure(["toon-count", path]).seconds
-        if tokens and bench.output(["toon-count", path]).split()[0].decode() != tokens:
-            raise RuntimeError(f"tiktoken counts {path} differently")
-        theirs = ["-", "-"]
-        if seconds:
-            theirs = [f"{megabytes / float(seconds):.1f}", f"{float(seconds) / ours:.1f}"]
-        rows.append([path.name, f"{megabytes:.2f}", f"{megabytes / ours:.0f}", *theirs])
-    print_table("Counting o200k_base: toon-count's whole process, tiktoken's encoding alone",
-                ["input", "MB", "toon-count MB/s", "tiktoken MB/s", "times as fast"], rows)
+    for path in paths:
+        megabytes, ours = path.stat().st_size / 1e6, time_counting(bench, path)
+        row = [path.name, f"{megabytes:.2f}", f"{megabytes / ours['o200k_base']:.0f}"]
+        row += [f"{time_tiktoken(bench, python, name, path) / ours[name]:.1f}" if python else "-"
+                for name in TOKENIZERS[:2]]
+        row += [f"{ours['o200k_base'] / ours[name]:.2f}" if name in ours else "-" for name in TOKENIZERS[2:]]
+        rows.append(row)
+    print_table("Counting: OpenAI's tokenizers against tiktoken, and Claude's against our o200k_base",
+                ["input", "MB", "o200k_base MB/s", *TOKENIZERS], rows)
 
 
 def start_up(bench: Bench, prose: Path) -> None:
     prompt = bench.work / "prompt.txt"
     prompt.write_bytes(prose.read_bytes()[:4096])
-    ours, cat = (bench.measure([name, prompt], runs=201).seconds for name in ("toon-count", "cat"))
-    print_table("A 4 KiB prompt, whole process", ["toon-count ms", "cat ms", "times cat"],
-                [[f"{ours * 1e3:.2f}", f"{cat * 1e3:.2f}", f"{ours / cat:.1f}"]])
+    jobs = {name: (["toon-count", "-t", name], prompt) for name in built_tokenizers(bench)}
+    times = bench.take_turns({**jobs, "cat": (["cat"], prompt)}, runs=21)
+    print_table("A 4 KiB prompt, whole process, in ms", list(times),
+                [[f"{result.seconds * 1e3:.2f}" for result in times.values()]])
 
 
 def scaling(bench: Bench, prose: Path) -> None:
     path = bench.work / "long.txt"
     rows = []
-    for name, tenth in (("letters", b"a" * 10**6), ("spaces", b" " * 10**6),
-                        ("dashes", b"-" * 10**6), ("prose", prose.read_bytes())):
+    texts = {"letters": b"a" * 10**6, "spaces": b" " * 10**6, "dashes": b"-" * 10**6,
+             "prose": prose.read_bytes()}
+    for tokenizer, (name, tenth) in itertools.product(built_tokenizers(bench)[::2], texts.items()):
         path.write_bytes(tenth)
-        small = bench.measure(["toon-count", path], runs=3)
+        small = bench.measure(["toon-count", "-t", tokenizer, path], runs=3)
         path.write_bytes(tenth * 10)
-        large = bench.measure(["toon-count", path], runs=3)
-        rows.append([name, f"{len(tenth) / 1e5:.0f}", f"{large.seconds:.2f}",
-                     f"{large.seconds / small.seconds:.1f}", f"{large.peak_mib:.0f}",
-                     f"{large.peak_mib / small.peak_mib:.1f}"])
+        large = bench.measure(["toon-count", "-t", tokenizer, path], runs=3)
+        rows.append([tokenizer, name, f"{len(tenth) / 1e5:.0f}", f"{large.seconds:.2f}",
+                     f"{large.seconds / small.seconds:.1f}", f"{large.peak_mib:.0f}"])
     print_table("Counting a run of one character, or long prose, against a tenth of it",
-                ["input", "MB", "seconds", "times the time", "peak MiB", "times the memory"], rows)
+                ["tokenizer", "input", "MB", "seconds", "times the time", "peak MiB"], rows)
 
 
 def run(bench: Bench) -> None:
-    prose = write_prose(bench, bench.work / "prose.txt", 8 * MIB)
-    paths = [prose, write_json(bench.work / "records.jsonl", 8 * MIB)]
-    for name, pattern in (("cyrillic", " ?[а-я]+"), ("chinese", "[一-鿿]+")):
-        paths.append(write_script(bench, bench.work / f"{name}.txt", 8 * MIB, pattern))
+    prose = write_prose(bench, bench.work / "generated prose", 8 * MIB)
+    paths = [*write_real_texts(bench),
+             write_script(bench, bench.work / "invented Cyrillic words", 8 * MIB, " ?[а-я]+")]
     if bench.inputs:  # joined, or small files would measure only the start-up
-        paths.append(bench.work / "given-files.txt")
+        paths.append(bench.work / "given files")
         paths[-1].write_bytes(b"".join(path.read_bytes() for path in bench.inputs))
     throughput(bench, paths)
-    start_up(bench, prose)
+    start_up(bench, paths[0])
     scaling(bench, prose)

@@ -1,4 +1,4 @@
-/* Any chunking gives the same count, and that count is a plain quadratic merge's. The first byte
+/* Any chunking gives the same count, which for BPE is a plain quadratic merge's. The first byte
  * chooses the tokenizer and the size of the chunks. */
 #include <stdlib.h>
 
@@ -58,8 +58,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
 {
     if (size == 0)
         return 0;
-    const enum toon_tokenizer tokenizer = bytes[0] & 1 ? TOON_CL100K_BASE : TOON_O200K_BASE;
-    struct trickle trickle = { (const char *)bytes + 1, size - 1, 1U + (bytes[0] >> 1), 0 };
+    const enum toon_tokenizer tokenizer =
+        (enum toon_tokenizer)(bytes[0] & (toon_tokenizer_name(TOON_CLAUDE_3) ? 3 : 1));
+    struct trickle trickle = { (const char *)bytes + 1, size - 1, 1U + (bytes[0] >> 2), 0 };
     const char *const text = trickle.bytes;
     const size_t length = trickle.length;
     struct toon_counter *const counter = toon_counter_new(tokenizer, NULL);
@@ -67,7 +68,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
     const enum toon_status status = toon_count_buffer(counter, text, length, &whole, NULL);
     if (toon_count(counter, trickle_source(&trickle), &chunked, NULL) != status || chunked != whole)
         abort();
-    if (status == TOON_OK && length <= LONGEST_MERGED &&
+    if (status == TOON_OK && tokenizer < TOON_CLAUDE_3 && length <= LONGEST_MERGED &&
         count_plainly(tokenizer, text, length) != whole)
         abort();
     toon_counter_free(counter);

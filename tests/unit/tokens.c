@@ -7,6 +7,7 @@
 #include "base/buffer.h"
 #include "base/utf8.h"
 #include "check.h"
+#include "tokens/cache.h"
 #include "tokens/merge.h"
 #include "tokens/split.h"
 #include "tokens/tables.h"
@@ -105,7 +106,21 @@ static void test_names(void)
           "tokenizers are found by name");
     check(!toon_tokenizer_find("o200k", &found) && !toon_tokenizer_find("", &found),
           "a part of a name finds nothing");
-    const enum toon_tokenizer unknown = (enum toon_tokenizer)(TOON_CL100K_BASE + 1);
+    static const struct {
+        const char *name;
+        enum toon_tokenizer tokenizer;
+    } models[] = { { "gpt-4o-mini", TOON_O200K_BASE },
+                   { "gpt-4-turbo", TOON_CL100K_BASE },
+                   { "openai/gpt-4.1", TOON_O200K_BASE },
+                   { "claude-haiku-4-5", TOON_CLAUDE_3 },
+                   { "claude-sonnet-4-20250514", TOON_CLAUDE_3 },
+                   { "claude-3-7-sonnet", TOON_CLAUDE_3 },
+                   { "claude-opus-4-7", TOON_CLAUDE_4_7 },
+                   { "us.anthropic.claude-opus-5", TOON_CLAUDE_4_7 } };
+    for (size_t i = 0; i < COUNT_OF(models); i++)
+        check(toon_tokenizer_find(models[i].name, &found) && found == models[i].tokenizer,
+              "%s has its tokenizer", models[i].name);
+    const enum toon_tokenizer unknown = (enum toon_tokenizer)(TOON_CLAUDE_4_7 + 1);
     struct toon_error error;
     check(!toon_tokenizer_name(unknown) && !toon_counter_new(unknown, &error) &&
               error.status == TOON_EOPTION,
@@ -292,6 +307,43 @@ static void test_invalid_text(struct toon_counter *counter)
           "a counter works after a failure");
 }
 
+/* The text as one piece needs no rule for cuts, and no cache. */
+static void test_claude_cuts(enum toon_tokenizer tokenizer)
+{
+    static const char *const parts[] = {
+        "a",  "the", "NASA", "Hi", "s",    "'",        "’",   " ", " ",        "\n", "\r\n",
+        "\r", "\t",  "\x01", "1",  "2345", ",",        "(\"", "é", "\xCC\x81", "я",  "文",
+        "가", "。",  "—",    "٣",  "½",    "\xC2\xA0", "क",   "्",  "ा",        "😀",  "\xEF\xB8\x8F"
+    };
+    struct toon_counter *const counter = toon_counter_new(tokenizer, NULL);
+    struct cache cache = { .tokenizer = tokenizers + tokenizer };
+    struct buffer text = { 0 };
+    bool agree = true;
+    uint64_t state = 1;
+    for (size_t round = 0; round < 3000 && agree; round++) {
+        const size_t kinds = round % 2 ? COUNT_OF(parts) : 18;
+        text.length = 0;
+        for (size_t i = 0; i <= round % 90; i++) {
+            state = state * UINT64_C(6364136223846793005) + 1;
+            const char *const part = parts[(state >> 33) % kinds];
+            buffer_append(&text, part, strlen(part));
+        }
+        struct trickle trickle = { .at = text.bytes,
+                                   .end = text.bytes + text.length,
+                                   .step = 1 + round % 97 };
+        uint64_t whole = 0, streamed;
+        tokens_by_tiling.count_alone(&cache, (struct span){ text.bytes, text.length },
+                                     STARTS_TEXT | ENDS_TEXT, &whole);
+        agree = toon_count(counter, (struct toon_source){ read_trickle, NULL, &trickle }, &streamed,
+                           NULL) == TOON_OK &&
+                streamed == whole;
+    }
+    check(agree, "%s: a text counts the same in pieces as whole", toon_tokenizer_name(tokenizer));
+    buffer_free(&text);
+    cache_free(&cache);
+    toon_counter_free(counter);
+}
+
 int main(void)
 {
     const struct vocabulary *const vocabularies[] = { &tokens_o200k_base, &tokens_cl100k_base };
@@ -311,5 +363,7 @@ int main(void)
             test_invalid_text(counter);
         toon_counter_free(counter);
     }
+    for (enum toon_tokenizer claude = TOON_CLAUDE_3; toon_tokenizer_name(claude); claude++)
+        test_claude_cuts(claude);
     return check_finish();
 }

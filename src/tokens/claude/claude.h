@@ -23,10 +23,4 @@ bool claude_normalise(const struct claude_vocabulary *vocabulary, struct span te
 bool claude_mark(const struct claude_vocabulary *vocabulary, const uint32_t *codes, unsigned ends,
                  struct scratch *scratch, size_t *count);
 
-/* A symbol, and above it what it costs alone. */
-ALWAYS_INLINE uint16_t priced(unsigned symbol, unsigned cost)
-{
-    return (uint16_t)(cost << SYMBOL_BITS | symbol);
-}
-
 #endif

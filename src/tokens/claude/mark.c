@@ -52,14 +52,13 @@ ALWAYS_INLINE void put_mark(struct marker *marker, unsigned mark)
 
 ALWAYS_INLINE void put_code(struct marker *marker, uint32_t code)
 {
-    const struct character_facts facts = facts_of(marker->vocabulary, code);
-    *marker->at++ = priced(facts.symbol, facts.cost);
+    *marker->at++ = facts_of(marker->vocabulary, code).priced;
 }
 
 /* `case_mark` may be 0. */
 ALWAYS_INLINE void begin_word(struct marker *marker, unsigned case_mark)
 {
-    const uint16_t space = priced(facts_of(marker->vocabulary, ' ').symbol, 1);
+    const uint16_t space = facts_of(marker->vocabulary, ' ').priced;
     const ptrdiff_t written = marker->at - marker->start;
     if (written > 0 && marker->at[-1] == space &&
         (written == 1 ? !marker->starts_text : marker->at[-2] == priced(END_WORD, 1)))

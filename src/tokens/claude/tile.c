@@ -5,25 +5,29 @@
 /* A piece has at most 128 symbols, so only that many places ahead have a cost yet. */
 enum { WINDOW = 256 };
 
-static uint64_t tile(const struct claude_vocabulary *vocabulary, const uint16_t *symbols,
-                     size_t count)
+struct trie {
+    const uint32_t *slots;
+    uint32_t bits;
+};
+
+/* Moves along an edge, and returns its slot; or 0 if there is none. */
+ALWAYS_INLINE uint32_t step(struct trie trie, uint32_t *node, uint16_t symbol)
 {
-    const uint32_t *const slots =
-        (const uint32_t *)(const void *)(vocabulary->pages + vocabulary->page_count);
-    const uint32_t bits = vocabulary->slot_bits;
+    *node = edge_slot(trie.slots, trie.bits, edge_key(*node, symbol & ((1U << SYMBOL_BITS) - 1)));
+    return *node == ROOT ? 0 : trie.slots[*node];
+}
+
+static uint64_t tile_any(struct trie trie, const uint16_t *symbols, size_t count)
+{
     uint64_t costs[WINDOW];
     size_t known = 0;
     costs[0] = 0;
     for (size_t start = 0; start < count; start++) {
         const uint64_t so_far = costs[start % WINDOW];
         uint64_t cost = so_far + (symbols[start] >> SYMBOL_BITS);
-        if (known == count && costs[count % WINDOW] <= so_far + 1)
-            continue;
         uint32_t node = ROOT;
         for (size_t end = start + 1;; end++) {
-            node = edge_slot(slots, bits,
-                             edge_key(node, symbols[end - 1] & ((1U << SYMBOL_BITS) - 1)));
-            const uint32_t slot = node == ROOT ? 0 : slots[node];
+            const uint32_t slot = step(trie, &node, symbols[end - 1]);
             cost = slot & SLOT_ENDS ? so_far + 1 : cost;
             costs[end % WINDOW] =
                 end > known || cost < costs[end % WINDOW] ? cost : costs[end % WINDOW];
@@ -34,6 +38,41 @@ static uint64_t tile(const struct claude_vocabulary *vocabulary, const uint16_t 
         }
     }
     return costs[count % WINDOW];
+}
+
+/* For fewer than 64 symbols that each cost 1. A bit is a place that so many tokens reach. The
+ * farthest is tried first, since it usually reaches the end. */
+static uint64_t tile_short(struct trie trie, const uint16_t *symbols, size_t count)
+{
+    uint64_t tokens = 1;
+    for (uint64_t reached = 1, frontier = 1;; tokens++) {
+        uint64_t next = frontier << 1;
+        while (frontier && !(next >> count)) {
+            size_t at = (size_t)(63 - __builtin_clzll(frontier));
+            frontier ^= UINT64_C(1) << at;
+            for (uint32_t node = ROOT, slot = SLOT_GOES_ON; slot & SLOT_GOES_ON && at < count;) {
+                slot = step(trie, &node, symbols[at++]);
+                next |= (uint64_t)(slot & SLOT_ENDS) << at;
+            }
+        }
+        if (next >> count)
+            return tokens;
+        frontier = next & ~reached;
+        reached |= next;
+    }
+}
+
+static uint64_t tile(const struct claude_vocabulary *vocabulary, const uint16_t *symbols,
+                     size_t count)
+{
+    const struct trie trie = { (const uint32_t *)(const void *)(vocabulary->pages +
+                                                                vocabulary->page_count),
+                               vocabulary->slot_bits };
+    unsigned costs = 0;
+    for (size_t i = 0; count < 64 && i < count; i++)
+        costs |= symbols[i];
+    return costs >> SYMBOL_BITS == 1 ? tile_short(trie, symbols, count)
+                                     : tile_any(trie, symbols, count);
 }
 
 static bool add_tiled(struct cache *cache, const uint32_t *codes, size_t count, unsigned ends,

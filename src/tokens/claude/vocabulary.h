@@ -48,8 +48,7 @@ enum {
 };
 
 struct character_facts {
-    uint16_t symbol : 13; /* in the trie; 0 if no piece has it */
-    uint16_t cost : 3;    /* alone, by its bytes if need be */
+    uint16_t priced; /* see below */
     uint8_t run : 4, edge : 4;
     uint8_t traits;
 };
@@ -72,6 +71,13 @@ ALWAYS_INLINE struct character_facts facts_of(const struct claude_vocabulary *vo
                                               uint32_t code)
 {
     return vocabulary->pages[vocabulary->page_of[code / CLASS_PAGE_SIZE]][code % CLASS_PAGE_SIZE];
+}
+
+/* A symbol of the trie, which is 0 for a character that no piece has; and above it what it costs
+ * alone, by its bytes if need be. */
+ALWAYS_INLINE uint16_t priced(unsigned symbol, unsigned cost)
+{
+    return (uint16_t)(cost << SYMBOL_BITS | symbol);
 }
 
 ALWAYS_INLINE uint32_t edge_key(uint32_t node, uint32_t symbol)

@@ -18,7 +18,8 @@ struct piece {
 static struct piece pieces[MOST_PIECES];
 static size_t piece_count;
 static struct character_facts facts[CODE_POINTS];
-static bool joins[CODE_POINTS], in_longer_piece[CODE_POINTS];
+static uint16_t symbols[CODE_POINTS];
+static bool joins[CODE_POINTS], is_piece[CODE_POINTS], in_longer_piece[CODE_POINTS];
 static uint8_t
     is_prefix[1 << 24]; /* by the two or three bytes of a token that is part of a character */
 static uint32_t slots[1 << MOST_SLOT_BITS];
@@ -96,11 +97,11 @@ static uint16_t cost_by_bytes(uint32_t code)
 static uint32_t symbol_of(uint32_t code)
 {
     static uint16_t next = FIRST_CHARACTER_SYMBOL;
-    if (code < MARKS && facts[code].symbol == 0) {
+    if (code < MARKS && symbols[code] == 0) {
         require(next < 1 << SYMBOL_BITS, "too many different characters");
-        facts[code].symbol = next++ & ((1 << SYMBOL_BITS) - 1);
+        symbols[code] = next++;
     }
-    return code < MARKS ? facts[code].symbol : code - MARKS;
+    return code < MARKS ? symbols[code] : code - MARKS;
 }
 
 /* Returns false if the slots get crowded. */
@@ -157,15 +158,14 @@ static void describe_characters(bool folds_quotes)
     for (const struct piece *piece = pieces; piece < pieces + piece_count; piece++)
         for (size_t i = 0; i < piece->length; i++)
             if (piece->codes[i] < MARKS && piece->length == 1)
-                facts[piece->codes[i]].cost = 1;
+                is_piece[piece->codes[i]] = true;
             else if (piece->codes[i] < MARKS)
                 in_longer_piece[piece->codes[i]] = true;
     for (uint32_t code = 0; code < CODE_POINTS; code++) {
         const enum run_kind run = run_of(code);
         const bool normal = !joins[code] && survives_nfc(code) &&
                             claude_fold(code, folds_quotes) == code && code != THAI_NIKHAHIT;
-        if (facts[code].cost == 0)
- facts[code].cost = cost_by_bytes(code) & 7;
+        facts[code].priced = priced(symbols[code], is_piece[code] ? 1 : cost_by_bytes(code));
         facts[code].run = run & 15;
         facts[code].edge = edge_of(code, folds_quotes) & 15;
         facts[code].traits = (uint8_t)(traits_of(code, run) | (normal ? TRAIT_NORMAL : 0U));
