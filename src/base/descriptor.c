@@ -1,6 +1,7 @@
 #include "base/descriptor.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <poll.h>
 #include <unistd.h>
 
@@ -30,4 +31,14 @@ bool descriptor_write(int descriptor, const char *bytes, size_t size)
             return false;
     }
     return true;
+}
+
+bool descriptor_sync(int descriptor)
+{
+#ifdef F_FULLFSYNC
+    /* On macOS fsync stops at the drive's cache. Some file systems there offer nothing more. */
+    if (fcntl(descriptor, F_FULLFSYNC) == 0)
+        return true;
+#endif
+    return fsync(descriptor) == 0 || errno == EINVAL;
 }

@@ -86,14 +86,14 @@ bool escape_decode(const char *text, const char *end, enum dialect dialect, stru
     return true;
 }
 
-bool escape_resolve(struct token *token, struct buffer *value, struct toon_error *error)
+bool escape_resolve(struct event *event, struct buffer *value, struct toon_error *error)
 {
     struct escape_stop stop;
-    if (token->spelling != SPELLING_ESCAPED)
+    if (event->spelling != SPELLING_ESCAPED)
         return true;
-    if (!escape_decode(token->text, token->text + token->length, DIALECT_TOON, value, &stop))
+    if (!escape_decode(event->text, event->text + event->length, DIALECT_TOON, value, &stop))
         return error_memory(error);
-    *token = token_of(TOON_STRING, value->bytes, value->length, SPELLING_RAW);
+    *event = event_of(TOON_STRING, value->bytes, value->length, SPELLING_RAW);
     return true;
 }
 
@@ -141,7 +141,7 @@ ALWAYS_INLINE void write_escape(struct output *output, char byte, enum dialect d
     output->at = at;
 }
 
-void escape_write_inside(struct output *output, struct token string, enum dialect dialect)
+void escape_write_inside(struct output *output, struct event string, enum dialect dialect)
 {
     const char *text = string.text;
     const char *const end = text + string.length;
@@ -155,7 +155,7 @@ void escape_write_inside(struct output *output, struct token string, enum dialec
     }
 }
 
-void escape_write(struct output *output, struct token string, enum dialect dialect)
+void escape_write(struct output *output, struct event string, enum dialect dialect)
 {
     output_byte(output, '"');
     escape_write_inside(output, string, dialect);

@@ -3,9 +3,9 @@
 #define BASE_ESCAPE_H
 
 #include "base/buffer.h"
+#include "base/event.h"
 #include "base/output.h"
 #include "base/scan.h"
-#include "base/token.h"
 
 enum dialect {
     DIALECT_JSON,
@@ -15,7 +15,7 @@ enum dialect {
 
 /* Matches the string that opens at `quote` in padded text, if it closes there and holds only
  * what both formats spell alike. Returns what follows it, or NULL. */
-ALWAYS_INLINE const char *escape_match_string(const char *quote, struct token *token)
+ALWAYS_INLINE const char *escape_match_string(const char *quote, struct event *event)
 {
     const char *const text = quote + 1;
     const char *stop = scan_to_escape(text);
@@ -28,7 +28,7 @@ ALWAYS_INLINE const char *escape_match_string(const char *quote, struct token *t
     }
     if (UNLIKELY((size_t)(stop - text) > TOON_MAX_TOKEN))
         return NULL;
-    *token = token_of(TOON_STRING, text, (size_t)(stop - text), spelling);
+    *event = event_of(TOON_STRING, text, (size_t)(stop - text), spelling);
     return stop + 1;
 }
 
@@ -46,14 +46,14 @@ enum { LONGEST_ESCAPE = sizeof "\\ud83d\\ude00" - 1 };
 bool escape_decode(const char *text, const char *end, enum dialect dialect, struct buffer *value,
                    struct escape_stop *stop);
 
-/* Makes a SPELLING_ESCAPED token SPELLING_RAW, with its text in `value`. */
-bool escape_resolve(struct token *token, struct buffer *value, struct toon_error *error);
+/* Makes a SPELLING_ESCAPED event SPELLING_RAW, with its text in `value`. */
+bool escape_resolve(struct event *event, struct buffer *value, struct toon_error *error);
 
 /* Needs no padding. */
 bool escape_is_needed(const char *text, size_t length);
 
 /* Writes a string between quotes, or only what would stand between them. */
-void escape_write_inside(struct output *output, struct token string, enum dialect dialect);
-void escape_write(struct output *output, struct token string, enum dialect dialect);
+void escape_write_inside(struct output *output, struct event string, enum dialect dialect);
+void escape_write(struct output *output, struct event string, enum dialect dialect);
 
 #endif

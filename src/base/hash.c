@@ -1,19 +1,14 @@
 #include "base/hash.h"
 
 #include <string.h>
-#include <time.h>
+#include <sys/random.h>
 
 #define GOLDEN_RATIO UINT64_C(0x9E3779B97F4A7C15)
 
-/* The clock and the randomised addresses cost no system call, and whoever wrote the input
- * knows neither. */
 uint64_t hash_seed(void)
 {
-    struct timespec now = { 0 };
-    clock_gettime(CLOCK_REALTIME, &now);
-    const uint64_t time = (uint64_t)now.tv_sec << 30 ^ (uint64_t)now.tv_nsec;
-    const uint64_t stack = hash_mix(time ^ GOLDEN_RATIO, (uintptr_t)&now ^ ~GOLDEN_RATIO);
-    return hash_mix(stack, (uintptr_t)hash_seed ^ GOLDEN_RATIO);
+    uint64_t seed;
+    return getentropy(&seed, sizeof seed) == 0 ? seed : GOLDEN_RATIO;
 }
 
 static uint64_t load(const char *bytes, size_t size)

@@ -14,7 +14,7 @@
 #define FULL_READ BUFFER_SIZE(128 << 10, 19)
 #define PIN_LIMIT BUFFER_SIZE(8 << 20, 200)
 
-/* Room for the quotes, spaces and punctuation that are scanned along with a token. */
+/* Room for the quotes, spaces and punctuation that are scanned along with a lexeme. */
 #define PENDING_LIMIT (TOON_MAX_TOKEN + 4096)
 
 static void empty_window(struct input *input, uint64_t offset)
@@ -84,7 +84,7 @@ static bool make_room(struct input *input, size_t more)
     const size_t needed = end + more + PADDING;
     if (needed <= input->capacity)
         return true;
-    /* Not doubled, since one token may be most of the memory there is. */
+    /* Not doubled, since one lexeme may be most of the memory there is. */
     size_t capacity = 0;
     char *const window = array_grow(input->window, &capacity, needed + needed / 8, 1);
     if (!window)
@@ -96,7 +96,7 @@ static bool make_room(struct input *input, size_t more)
     return true;
 }
 
-/* A token that outgrows the window is scanned again after each refill, so the reads double. */
+/* A lexeme that outgrows the window is scanned again after each refill, so the reads double. */
 static size_t next_read_size(struct input *input)
 {
     const size_t pending = (size_t)(input->end - input->at);

@@ -7,7 +7,7 @@
 #define BASE_KEYS_H
 
 #include "base/buffer.h"
-#include "base/token.h"
+#include "base/event.h"
 
 /* Open addressing. Part of the hash is kept here, to spare a visit to each key that is passed. */
 struct key_slot {

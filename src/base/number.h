@@ -17,7 +17,7 @@ int number_compare(struct span a, struct span b);
 bool number_is_integer(struct span number);
 
 /* The length of the everyday number that starts padded text, if it is already canonical, else 0.
- * The caller checks that the token ends there. */
+ * The caller checks that the lexeme ends there. */
 ALWAYS_INLINE size_t number_match_canonical(const char *text)
 {
     const size_t sign = text[0] == '-';

@@ -3,7 +3,7 @@
 #ifndef BASE_PLACE_H
 #define BASE_PLACE_H
 
-#include "base/input.h"
+#include "base/window.h"
 
 enum { EXCERPT_BEFORE = 60 };
 

@@ -16,7 +16,7 @@ static void list_other(struct selection *selection, const struct key *key)
         snprintf(list + used, sizeof selection->others - used, ", ...");
 }
 
-static bool take(void *context, const struct key *key, struct token token)
+static bool take(void *context, const struct key *key, struct event event)
 {
     struct selection *const selection = context;
     if (selection->depth == 1) {
@@ -27,8 +27,8 @@ static bool take(void *context, const struct key *key, struct token token)
             list_other(selection, key);
         key = NULL;
     }
-    selection->depth = selection->depth + token_opens(token) - token_closes(token);
-    return !selection->passing || selection->next.take(selection->next.context, key, token);
+    selection->depth = selection->depth + event_opens(event) - event_closes(event);
+    return !selection->passing || selection->next.take(selection->next.context, key, event);
 }
 
 struct consumer selection_open(struct selection *selection, const char *name, struct consumer next)

@@ -2,7 +2,7 @@
 #ifndef BASE_SELECTION_H
 #define BASE_SELECTION_H
 
-#include "base/token.h"
+#include "base/event.h"
 
 struct selection {
     const char *name;

@@ -2,18 +2,24 @@
 #ifndef BASE_UTF16_H
 #define BASE_UTF16_H
 
+#include <iconv.h>
+
 #include "toon.h"
+
+enum { UTF16_PORTION = 4096 };
 
 struct utf16_source {
     struct toon_source raw;
-    bool converting, big_endian, drained;
-    uint16_t high_surrogate; /* waiting for its other half; 0 if none is */
-    uint16_t ready_start, ready_end;
-    char ready[6200];
+    iconv_t converter; /* NULL unless the source is UTF-16 */
+    bool drained;
+    uint16_t waiting_count, ready_start, ready_end;
+    char waiting[UTF16_PORTION];
+    char ready[UTF16_PORTION / 2 * 3]; /* a unit of two bytes can become three */
 };
 
-/* Reads two bytes to decide. Ill-formed UTF-16 comes out as ill-formed UTF-8, for the reader to
- * refuse with its place. */
+/* Reads two bytes to decide. An ill-formed unit comes out as a byte that is not UTF-8, for the
+ * reader to refuse with its place. It needs closing whether or not this succeeds. */
 bool utf16_open(struct utf16_source *utf16, struct toon_source *source, struct toon_error *error);
+void utf16_close(struct utf16_source *utf16);
 
 #endif

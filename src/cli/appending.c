@@ -20,7 +20,7 @@ static void sync_folder(const char *path)
     const int folder = open(path, O_RDONLY | O_CLOEXEC);
     if (folder < 0)
         return;
-    fsync(folder);
+    descriptor_sync(folder);
     close(folder);
 }
 
@@ -96,8 +96,7 @@ static int add_or_undo(int descriptor, const struct buffer *lines)
         (before.st_size > 0 && pread(descriptor, &last, 1, before.st_size - 1) < 0))
         return errno;
     if (descriptor_write(descriptor, "\n", last != '\n') &&
-        descriptor_write(descriptor, lines->bytes, lines->length) &&
-        (fsync(descriptor) == 0 || errno == EINVAL))
+        descriptor_write(descriptor, lines->bytes, lines->length) && descriptor_sync(descriptor))
         return 0;
     const int failure = errno;
     const bool grew = lseek(descriptor, 0, SEEK_END) != before.st_size;

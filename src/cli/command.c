@@ -9,7 +9,6 @@
 
 #include "base/error.h"
 #include "base/literal.h"
-#include "cli/report.h"
 
 void usage_error(const char *format, ...)
 {
@@ -113,21 +112,6 @@ const char *only_operand(int argc, char **argv)
         usage_error("only one input is read, but '%s' follows '%s'", argv[optind + 1],
                     argv[optind]);
     return optind < argc ? argv[optind] : "-";
-}
-
-enum exit_status exit_status_of(enum toon_status status)
-{
-    switch (status) {
-    case TOON_OK:
-        return EXIT_DONE;
-    case TOON_EINPUT:
-    case TOON_ELIMIT:
-        return EXIT_REJECTED;
-    case TOON_EOPTION:
-        return EXIT_USAGE;
-    default:
-        return EXIT_SYSTEM;
-    }
 }
 
 enum exit_status close_stdout(enum exit_status status)

@@ -1,16 +1,12 @@
-/* What every command shares: its name, its exit statuses, and reading its options. */
+/* What every command shares: its help, and reading its options. */
 #ifndef CLI_COMMAND_H
 #define CLI_COMMAND_H
 
 #include <getopt.h>
 
-#include "base/compiler.h"
-#include "toon.h"
+#include "cli/report.h"
 
-enum exit_status { EXIT_DONE, EXIT_REJECTED, EXIT_USAGE, EXIT_SYSTEM };
-
-/* Each main file defines these. */
-extern const char command_name[];
+/* Each main file defines it. */
 extern const char command_help[];
 
 /* Ends every table of options. */
@@ -39,8 +35,6 @@ bool parse_decimal(const char *text, double highest, double *value);
 
 /* The one operand after the options, or "-". */
 const char *only_operand(int argc, char **argv);
-
-enum exit_status exit_status_of(enum toon_status status);
 
 /* For commands that print through stdio: output that did not arrive is a failure. */
 enum exit_status close_stdout(enum exit_status status);

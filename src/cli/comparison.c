@@ -107,7 +107,10 @@ static bool read_data(struct tape *tape, struct input_file *file, const char *pa
     };
     struct toon_source source = file->source;
     struct utf16_source utf16;
-    return utf16_open(&utf16, &source, tape->error) && unpack_read(tape, source, &options, data);
+    const bool read =
+        utf16_open(&utf16, &source, tape->error) && unpack_read(tape, source, &options, data);
+    utf16_close(&utf16);
+    return read;
 }
 
 enum exit_status compare_file(const struct comparison *comparison, const char *path)

@@ -148,7 +148,7 @@ bool output_file_close(struct output_file *file, struct toon_error *error)
     if (!error_failed(error) && !release_held(file))
         fail(file, error);
     /* The old content is given up only once the new is on the disk. */
-    if (!error_failed(error) && file->replaces && fsync(file->descriptor) != 0 && errno != EINVAL)
+    if (!error_failed(error) && file->replaces && !descriptor_sync(file->descriptor))
         fail(file, error);
     if (file->name && file->descriptor >= 0 && close(file->descriptor) != 0)
         fail(file, error);

@@ -6,6 +6,7 @@
 
 #include "base/error.h"
 #include "base/scan.h"
+#include "cli/command.h"
 #include "cli/report.h"
 #include "cli/tokenizer.h"
 

@@ -106,6 +106,21 @@ static void print_finding(const char *file, const char *label, const struct toon
     fflush(stderr);
 }
 
+enum exit_status exit_status_of(enum toon_status status)
+{
+    switch (status) {
+    case TOON_OK:
+        return EXIT_DONE;
+    case TOON_EINPUT:
+    case TOON_ELIMIT:
+        return EXIT_REJECTED;
+    case TOON_EOPTION:
+        return EXIT_USAGE;
+    default:
+        return EXIT_SYSTEM;
+    }
+}
+
 enum exit_status report(const char *file, const struct toon_error *finding)
 {
     if (finding->status != TOON_EIO || finding->system_error != EPIPE)

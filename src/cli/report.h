@@ -2,7 +2,15 @@
 #ifndef CLI_REPORT_H
 #define CLI_REPORT_H
 
-#include "cli/command.h"
+#include "base/compiler.h"
+#include "toon.h"
+
+enum exit_status { EXIT_DONE, EXIT_REJECTED, EXIT_USAGE, EXIT_SYSTEM };
+
+/* Each main file defines it. */
+extern const char command_name[];
+
+enum exit_status exit_status_of(enum toon_status status);
 
 /* A finding whose status is TOON_OK is a warning. `file` may be NULL. A closed pipe is not
  * reported. Returns the exit status that the finding calls for. */

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "cli/command.h"
 #include "cli/report.h"
 
 enum toon_tokenizer choose_tokenizer(const char *name)

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/error.h"
+#include "cli/command.h"
 #include "cli/comparison.h"
 #include "cli/file_list.h"
 #include "cli/input_file.h"

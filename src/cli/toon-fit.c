@@ -5,6 +5,7 @@
 #include <time.h>
 
 #include "base/scan.h"
+#include "cli/command.h"
 #include "cli/fitting.h"
 #include "cli/input_file.h"
 #include "cli/output_file.h"

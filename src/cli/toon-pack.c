@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "base/error.h"
+#include "cli/command.h"
 #include "cli/input_file.h"
 #include "cli/output_file.h"
 #include "cli/pack_options.h"

@@ -1,6 +1,7 @@
 #include <inttypes.h>
 
 #include "base/error.h"
+#include "cli/command.h"
 #include "cli/fact_filters.h"
 #include "cli/input_file.h"
 #include "cli/print_json.h"

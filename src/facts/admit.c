@@ -1,5 +1,7 @@
 #include "facts/admit.h"
 
+#include <sys/random.h>
+
 #include "base/error.h"
 #include "base/hash.h"
 #include "base/keys.h"
@@ -139,18 +141,15 @@ bool admit_stamp(cJSON *facts, const struct tm *now, const char *origin, struct 
     memmove(date + length - 1, date + length - 2, 3);
     date[length - 2] = ':';
 
-    FILE *const entropy = fopen("/dev/urandom", "rb");
     for (cJSON *fact = facts->child; fact && !error_failed(error); fact = fact->next) {
         uint8_t random[32];
-        if (!entropy || fread(random, sizeof random, 1, entropy) != 1)
-            error_system(error, "read /dev/urandom");
+        if (getentropy(random, sizeof random) != 0)
+            error_system(error, "get random bytes");
         else if (!set_member(fact, "id", create_uuid4(random)) ||
                  !set_member(fact, "found_date", cJSON_CreateString(date)) ||
                  !set_member(fact, "auto_extracted", cJSON_CreateTrue()) ||
                  (origin && !set_member(fact, "origin", cJSON_CreateString(origin))))
             error_memory(error);
     }
-    if (entropy)
-        fclose(entropy);
     return !error_failed(error);
 }

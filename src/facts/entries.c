@@ -79,13 +79,13 @@ static bool read_text(struct scan *scan, struct buffer *text, size_t depth)
     }
     if (json_is_container(first))
         return json_skip_value(reader, depth);
-    struct token token;
-    if (!json_read_scalar(reader, first, &token))
+    struct event event;
+    if (!json_read_scalar(reader, first, &event))
         return false;
-    if (!text || (token.type != TOON_STRING && token.type != TOON_NUMBER))
+    if (!text || (event.type != TOON_STRING && event.type != TOON_NUMBER))
         return true;
-    return escape_resolve(&token, &scan->unescaped, error) &&
-           (buffer_append(text, token.text, token.length) || error_memory(error));
+    return escape_resolve(&event, &scan->unescaped, error) &&
+           (buffer_append(text, event.text, event.length) || error_memory(error));
 }
 
 static bool read_entry(struct scan *scan)

@@ -55,7 +55,7 @@ static bool count_term(struct ranking *ranking, struct term *term, size_t first_
     return true;
 }
 
-static void count_word(void *context, const struct word *word)
+static void count_word(void *context, const struct text_word *word)
 {
     struct ranking *const ranking = context;
     const uint32_t term = terms_find(&ranking->query, word);

@@ -5,7 +5,7 @@
 #include "base/hash.h"
 #include "base/names.h"
 
-static bool is_stop_word(const struct word *word)
+static bool is_stop_word(const struct text_word *word)
 {
     return is_among_words(
         (struct span){ word->text, word->length },
@@ -17,7 +17,7 @@ static bool is_stop_word(const struct word *word)
 }
 
 /* What a term is known by. It lasts until the next call, and as long as the word. */
-static struct span stem_of(struct terms *terms, const struct word *word)
+static struct span stem_of(struct terms *terms, const struct text_word *word)
 {
     if (word->kind >= WORD_CHARACTER || word->length >= LONGEST_WORD)
         return (struct span){ (const char *)&word->hash, sizeof word->hash };
@@ -32,13 +32,13 @@ static struct span stem_of(struct terms *terms, const struct word *word)
  * two wait here until that is known. */
 struct query_reader {
     struct terms *terms;
-    struct word character, before;
+    struct text_word character, before;
     bool paired; /* it has a neighbour of its own kind */
     size_t words;
-    struct word last;
+    struct text_word last;
 };
 
-static void add_term(struct terms *terms, const struct word *word)
+static void add_term(struct terms *terms, const struct text_word *word)
 {
     const struct span stem = stem_of(terms, word);
     terms->failed |= !key_set_add(&terms->stems, stem.text, stem.length);
@@ -46,12 +46,12 @@ static void add_term(struct terms *terms, const struct word *word)
 }
 
 /* Hiragana spells the endings and particles between Japanese words. */
-static bool is_hiragana(const struct word *word)
+static bool is_hiragana(const struct text_word *word)
 {
     return word->character >= 0x3040 && word->character < 0x30A0;
 }
 
-static void take_query_word(void *context, const struct word *word)
+static void take_query_word(void *context, const struct text_word *word)
 {
     struct query_reader *const reader = context;
     if (word->kind == WORD_PAIR) {
@@ -96,7 +96,7 @@ void terms_read_query(struct terms *terms, struct word_reader *words, struct spa
         add_term(terms, &reader.last);
 }
 
-uint32_t terms_find(struct terms *terms, const struct word *word)
+uint32_t terms_find(struct terms *terms, const struct text_word *word)
 {
     if (!terms->first_bytes[(uint8_t)word->text[0]]) /* which stemming never changes */
         return NO_TERM;

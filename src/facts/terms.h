@@ -23,7 +23,7 @@ struct terms {
 /* Words such as `the` are left out. The reader's callback is replaced. */
 void terms_read_query(struct terms *terms, struct word_reader *words, struct span query);
 
-uint32_t terms_find(struct terms *terms, const struct word *word);
+uint32_t terms_find(struct terms *terms, const struct text_word *word);
 void terms_free(struct terms *terms);
 
 #endif

@@ -71,7 +71,7 @@ ALWAYS_INLINE const struct folding *next_folding(struct word_reader *words, cons
     return folding;
 }
 
-ALWAYS_INLINE void add_code(struct word *word, uint32_t code)
+ALWAYS_INLINE void add_code(struct text_word *word, uint32_t code)
 {
     word->hash = extend(word->hash, code);
     if (word->length < LONGEST_WORD)
@@ -80,11 +80,11 @@ ALWAYS_INLINE void add_code(struct word *word, uint32_t code)
 
 /* The word that is open, and the name that it is a part of. */
 struct open_words {
-    struct word part, whole;
+    struct text_word part, whole;
     uint64_t last_character; /* its hash, if it was the last thing read */
 };
 
-ALWAYS_INLINE void give(const struct word_reader *reader, struct word *word)
+ALWAYS_INLINE void give(const struct word_reader *reader, struct text_word *word)
 {
     reader->take(reader->context, word);
     word->hash = word->length = 0;
@@ -113,7 +113,7 @@ ALWAYS_INLINE void end_word(const struct word_reader *reader, struct open_words 
 static void give_character(const struct word_reader *reader, struct open_words *open,
                            const struct folding *folding)
 {
-    struct word word = { .kind = WORD_CHARACTER, .character = folding->folded[0] };
+    struct text_word word = { .kind = WORD_CHARACTER, .character = folding->folded[0] };
     for (size_t i = 0; i < folding->count; i++)
         word.hash = extend(word.hash, folding->folded[i]);
     const uint64_t earlier = open->last_character;

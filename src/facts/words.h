@@ -16,7 +16,7 @@ enum word_kind {
 /* A word that is longer is told apart by its hash alone. */
 enum { LONGEST_WORD = 48 };
 
-struct word {
+struct text_word {
     uint64_t hash;
     enum word_kind kind;
     uint32_t character; /* the last, of the last two kinds */
@@ -33,7 +33,7 @@ struct folding {
 };
 
 struct word_reader {
-    void (*take)(void *context, const struct word *word);
+    void (*take)(void *context, const struct text_word *word);
     void *context;
     struct folding foldings[4096]; /* zeroed */
 };

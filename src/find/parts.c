@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "base/events.h"
+#include "base/handler.h"
 #include "base/source.h"
 #include "find/extent.h"
 #include "json/walk.h"

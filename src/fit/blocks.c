@@ -8,12 +8,12 @@ enum { SMALLEST_BLOCK = 200 };
 
 static bool is_blank_line(const struct sieve *sieve, size_t index)
 {
-    const struct entry *const entry = sieve->entries + index;
+    const struct sifted *const entry = sieve->entries + index;
     return entry->kind == PART_LINE && span_trim(sieve_text(sieve, entry)).length == 0;
 }
 
 /* Adds the entry's JSON to a run's value. False if it is none. */
-static bool add_value(struct tape *tape, const struct sieve *sieve, const struct entry *entry,
+static bool add_value(struct tape *tape, const struct sieve *sieve, const struct sifted *entry,
                       struct node *run)
 {
     struct span text = span_inside(sieve_text(sieve, entry), entry->json_start, 0);
@@ -37,7 +37,7 @@ static struct block read_run(struct tape *tape, const struct sieve *sieve, size_
                            0 };
     uint64_t unseen = 0;
     for (size_t i = first; kind != PART_LINE && i < sieve->count; i++) {
-        const struct entry *const entry = sieve->entries + i;
+        const struct sifted *const entry = sieve->entries + i;
         /* Events have a blank line each. Any more that is gone was text, which ends the run. */
         const uint64_t blanks = sieve->entries[first].json_start > 0 ? entry->values_before + 1 : 0;
         if (i > first && entry->lines_before > blanks)

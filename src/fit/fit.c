@@ -74,6 +74,7 @@ static bool read_input(struct fitting *fitting, struct toon_source source)
             !take_portion(fitting, &raw, !more, &clean))
             more = error_memory(fitting->error);
     }
+    utf16_close(&utf16);
     buffer_free(&raw);
     buffer_free(&clean);
     return !error_failed(fitting->error) &&

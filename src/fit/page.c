@@ -43,7 +43,7 @@ static void close_gap(struct writing *writing)
     writing->gap = 0;
 }
 
-static void write_line(struct writing *writing, const struct entry *entry)
+static void write_line(struct writing *writing, const struct sifted *entry)
 {
     const struct clipped line =
         clip_text(sieve_text(writing->page->sieve, entry), writing->longest_line, entry->omitted,
@@ -144,7 +144,7 @@ bool page_write(struct page *page, struct attempt attempt, struct buffer *text)
     struct writing writing = { page, text, 0,
                                choose_lines(page, share, attempt.longest_string, shown) };
     for (size_t i = 0, block = 0; i < sieve->count; i++) {
-        const struct entry *const entry = sieve->entries + i;
+        const struct sifted *const entry = sieve->entries + i;
         writing.gap += entry->lines_before + entry->values_before;
         if (block < page->block_count && i == page->blocks[block].first) {
             write_block(&writing, page->blocks + block, share);

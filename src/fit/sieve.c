@@ -25,7 +25,7 @@ static void close_gaps(struct sieve *sieve, const bool *kept)
     uint64_t lines = 0, values = 0;
     size_t count = 0, length = 0;
     for (size_t i = 0; i < sieve->count; i++) {
-        struct entry entry = sieve->entries[i];
+        struct sifted entry = sieve->entries[i];
         lines += entry.lines_before + (!kept[i] && entry.kind == PART_LINE ? entry.repeats : 0);
         values += entry.values_before + (!kept[i] && entry.kind != PART_LINE);
         if (!kept[i])
@@ -65,7 +65,7 @@ static bool thin(struct sieve *sieve)
 
 static bool add(struct sieve *sieve, struct part part)
 {
-    struct entry *const last = sieve->count > 0 ? sieve->entries + sieve->count - 1 : NULL;
+    struct sifted *const last = sieve->count > 0 ? sieve->entries + sieve->count - 1 : NULL;
     if (last && part.kind == PART_LINE && last->kind == PART_LINE && !part.continues &&
         last->omitted == 0 && span_equal(part.text, sieve_text(sieve, last))) {
         last->repeats++;
@@ -77,23 +77,23 @@ static bool add(struct sieve *sieve, struct part part)
          last->start - sieve->entries[0].length * (sieve->count > 1) > sieve->most_bytes) &&
         !thin(sieve))
         return false;
-    struct entry *const entries =
+    struct sifted *const entries =
         array_grow(sieve->entries, &sieve->capacity, sieve->count + 1, sizeof *entries);
     if (!entries)
         return false;
     sieve->entries = entries;
-    entries[sieve->count++] = (struct entry){ .start = sieve->text.length,
-                                              .length = part.text.length,
-                                              .repeats = 1,
-                                              .json_start = (uint32_t)part.json_start,
-                                              .kind = (uint8_t)part.kind };
+    entries[sieve->count++] = (struct sifted){ .start = sieve->text.length,
+                                               .length = part.text.length,
+                                               .repeats = 1,
+                                               .json_start = (uint32_t)part.json_start,
+                                               .kind = (uint8_t)part.kind };
     return buffer_append(&sieve->text, part.text.text, part.text.length);
 }
 
 /* Of a line that comes in several parts, a start and the end stay. */
 static bool continue_line(struct sieve *sieve, struct part part)
 {
-    struct entry *const line = sieve->entries + sieve->count - 1;
+    struct sifted *const line = sieve->entries + sieve->count - 1;
     size_t skipped = part.text.length;
     if (!part.continues)
         skipped =

@@ -6,7 +6,7 @@
 #include "find/parts.h"
 #include "fit/rank.h"
 
-struct entry {
+struct sifted {
     size_t start, length;                 /* in the sieve's text */
     uint64_t repeats;                     /* of a line; at least 1 */
     uint64_t lines_before, values_before; /* that are gone */
@@ -22,13 +22,13 @@ struct sieve {
     size_t most_entries, most_bytes;
     const regex_t *keep;
 
-    struct entry *entries;
+    struct sifted *entries;
     size_t count, capacity;
     struct buffer text;
     bool in_line, has_lost;
 };
 
-static inline struct span sieve_text(const struct sieve *sieve, const struct entry *entry)
+static inline struct span sieve_text(const struct sieve *sieve, const struct sifted *entry)
 {
     return (struct span){ sieve->text.bytes + entry->start, entry->length };
 }

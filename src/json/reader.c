@@ -20,6 +20,7 @@ void json_close(struct json_reader *reader)
 {
     input_close(&reader->input);
     spool_close(&reader->spool);
+    utf16_close(&reader->utf16);
     key_memory_close(&reader->keys);
     buffer_free(&reader->scratch);
 }
@@ -68,11 +69,11 @@ static bool refuse_string(struct input *input, struct escape_stop stop)
 }
 
 /* Starts again whenever the window cuts the string, which refills make a constant factor. */
-static bool read_string(struct json_reader *reader, struct token *token)
+static bool read_string(struct json_reader *reader, struct event *event)
 {
     struct input *const input = &reader->input;
     for (bool last_try = false;; last_try = !input_refill(input)) {
-        const char *const end = escape_match_string(input->at, token);
+        const char *const end = escape_match_string(input->at, event);
         if (end) {
             input->at = end;
             return true;
@@ -88,8 +89,8 @@ static bool read_string(struct json_reader *reader, struct token *token)
         if (*stop.at == '"') {
             if ((size_t)(stop.at - input->at - 1) > TOON_MAX_TOKEN)
                 return place_too_long(input, input->at);
-            *token =
-                token_of(TOON_STRING, reader->scratch.bytes, reader->scratch.length, SPELLING_RAW);
+            *event =
+                event_of(TOON_STRING, reader->scratch.bytes, reader->scratch.length, SPELLING_RAW);
             input->at = stop.at + 1;
             return true;
         }
@@ -119,7 +120,7 @@ static bool is_non_finite(const char *word, size_t length)
            (length == sign + 8 && memcmp(word + sign, "Infinity", 8) == 0);
 }
 
-static bool read_word(struct json_reader *reader, struct token *token)
+static bool read_word(struct json_reader *reader, struct event *event)
 {
     static const char padded_null[PADDING] = "null";
     struct input *const input = &reader->input;
@@ -128,18 +129,18 @@ static bool read_word(struct json_reader *reader, struct token *token)
         return false;
     const char *const word = input->at;
     if (literal_type(word, length) != TOON_STRING) {
-        *token = token_of(literal_type(word, length), word, length, SPELLING_CLEAN);
+        *event = event_of(literal_type(word, length), word, length, SPELLING_CLEAN);
     } else if (number_is_valid(word, length)) {
         if (!number_canonical(word, length, &reader->scratch))
             return error_memory(input->error);
-        *token =
-            token_of(TOON_NUMBER, reader->scratch.bytes, reader->scratch.length, SPELLING_CLEAN);
+        *event =
+            event_of(TOON_NUMBER, reader->scratch.bytes, reader->scratch.length, SPELLING_CLEAN);
     } else if (is_non_finite(word, length)) {
         if (!reader->warned_of_non_finite)
             place_warn(input, word, &reader->listener,
                        "NaN and Infinity are not JSON, and become null");
         reader->warned_of_non_finite = true;
-        *token = token_of(TOON_NULL, padded_null, 4, SPELLING_CLEAN);
+        *event = event_of(TOON_NULL, padded_null, 4, SPELLING_CLEAN);
     } else {
         return json_refuse_value(input, length);
     }
@@ -147,12 +148,12 @@ static bool read_word(struct json_reader *reader, struct token *token)
     return true;
 }
 
-bool json_read_scalar_slowly(struct json_reader *reader, struct token *token)
+bool json_read_scalar_slowly(struct json_reader *reader, struct event *event)
 {
-    return *reader->input.at == '"' ? read_string(reader, token) : read_word(reader, token);
+    return *reader->input.at == '"' ? read_string(reader, event) : read_word(reader, event);
 }
 
-bool json_read_raw_key(struct json_reader *reader, struct token *key)
+bool json_read_raw_key(struct json_reader *reader, struct event *key)
 {
     struct input *const input = &reader->input;
     if (json_peek(reader) != '"')
@@ -174,7 +175,7 @@ bool json_read_raw_key(struct json_reader *reader, struct token *key)
 
 struct key *json_read_key_slowly(struct json_reader *reader, struct key_set *keys)
 {
-    struct token text = { 0 };
+    struct event text = { 0 };
     if (!json_read_raw_key(reader, &text))
         return NULL;
     struct key *const key = key_set_add(keys, text.text, text.length);

@@ -18,7 +18,7 @@
 
 struct json_reader {
     struct input input;
-    struct buffer scratch; /* holds the last token, if it had to be respelled */
+    struct buffer scratch; /* holds the last event's text, if it had to be respelled */
     struct key_memory keys;
     struct toon_listener listener;
     bool warned_of_non_finite;
@@ -36,13 +36,13 @@ bool json_open(struct json_reader *reader, struct toon_source source, bool rewin
                struct toon_listener listener, struct toon_error *error);
 void json_close(struct json_reader *reader);
 
-/* The token lasts until the next step. */
-bool json_read_raw_key(struct json_reader *reader, struct token *key);
+/* The event lasts until the next step. */
+bool json_read_raw_key(struct json_reader *reader, struct event *key);
 
 char json_peek_slowly(struct json_reader *reader);
 enum json_step json_next_slowly(struct json_reader *reader, char closer, bool first);
 struct key *json_read_key_slowly(struct json_reader *reader, struct key_set *keys);
-bool json_read_scalar_slowly(struct json_reader *reader, struct token *token);
+bool json_read_scalar_slowly(struct json_reader *reader, struct event *event);
 
 /* Passes white space. NUL at the end of the input and after a failure. */
 ALWAYS_INLINE char json_peek(struct json_reader *reader)
@@ -121,30 +121,30 @@ ALWAYS_INLINE bool json_ends_word(char next)
     return ends[(uint8_t)next];
 }
 
-/* `first` is what json_peek gave. The token is padded, and lasts until the next step. */
-ALWAYS_INLINE bool json_read_scalar(struct json_reader *reader, char first, struct token *token)
+/* `first` is what json_peek gave. The event is padded, and lasts until the next step. */
+ALWAYS_INLINE bool json_read_scalar(struct json_reader *reader, char first, struct event *event)
 {
     const char *const text = reader->input.at;
     const char *end;
     if (first == '"') {
-        end = escape_match_string(text, token);
+        end = escape_match_string(text, event);
     } else if (first <= '9') {
         const size_t length = number_match_canonical(text);
-        *token = token_of(TOON_NUMBER, text, length, SPELLING_CLEAN);
+        *event = event_of(TOON_NUMBER, text, length, SPELLING_CLEAN);
         end = length && json_ends_word(text[length]) ? text + length : NULL;
     } else {
         const size_t length = first == 'f' ? 5 : 4;
-        *token = token_of(literal_type(text, length), text, length, SPELLING_CLEAN);
-        end = token->type != TOON_STRING && json_ends_word(text[length]) ? text + length : NULL;
+        *event = event_of(literal_type(text, length), text, length, SPELLING_CLEAN);
+        end = event->type != TOON_STRING && json_ends_word(text[length]) ? text + length : NULL;
     }
     if (LIKELY(end)) {
         reader->input.at = end;
         return true;
     }
-    /* A copy, so that the caller's token can stay in registers. */
-    struct token slow = { 0 };
+    /* A copy, so that the caller's event can stay in registers. */
+    struct event slow = { 0 };
     const bool read = json_read_scalar_slowly(reader, &slow);
-    *token = slow;
+    *event = slow;
     return read;
 }
 

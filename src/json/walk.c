@@ -1,6 +1,6 @@
 #include "json/walk.h"
 
-#include "base/events.h"
+#include "base/handler.h"
 #include "base/place.h"
 
 struct walk {
@@ -11,9 +11,9 @@ struct walk {
 static bool walk_container(const struct walk *walk, const struct key *key, size_t depth,
                            uint8_t way);
 
-static bool give(const struct walk *walk, const struct key *key, struct token token)
+static bool give(const struct walk *walk, const struct key *key, struct event event)
 {
-    return walk->consumer.take(walk->consumer.context, key, token);
+    return walk->consumer.take(walk->consumer.context, key, event);
 }
 
 ALWAYS_INLINE bool walk_value(const struct walk *walk, const struct key *key, size_t depth,
@@ -22,8 +22,8 @@ ALWAYS_INLINE bool walk_value(const struct walk *walk, const struct key *key, si
     const char first = json_peek(walk->reader);
     if (json_is_container(first))
         return walk_container(walk, key, depth + 1, way);
-    struct token token;
-    return json_read_scalar(walk->reader, first, &token) && give(walk, key, token);
+    struct event event;
+    return json_read_scalar(walk->reader, first, &event) && give(walk, key, event);
 }
 
 static bool walk_elements(const struct walk *walk, char closer, size_t depth, uint8_t way)
@@ -60,9 +60,9 @@ static bool walk_container(const struct walk *walk, const struct key *key, size_
         return place_too_deep(input, input->at);
     const bool object = *input->at == '{';
     json_enter(walk->reader);
-    return give(walk, key, token_mark(object ? TOON_OBJECT : TOON_ARRAY)) &&
+    return give(walk, key, event_mark(object ? TOON_OBJECT : TOON_ARRAY)) &&
            (object ? walk_members(walk, depth, way) : walk_elements(walk, ']', depth, way)) &&
-           give(walk, NULL, token_mark(object ? TOON_OBJECT_END : TOON_ARRAY_END));
+           give(walk, NULL, event_mark(object ? TOON_OBJECT_END : TOON_ARRAY_END));
 }
 
 bool json_walk(struct toon_source source, struct consumer consumer, struct toon_listener listener,
@@ -87,8 +87,8 @@ enum toon_status toon_read_json(struct toon_source json, struct toon_handler han
 {
     struct toon_error spare;
     error = error_begin(error, &spare);
-    struct events events;
-    json_walk(json, events_open(&events, handler, error), (struct toon_listener){ 0 }, error);
-    events_close(&events);
+    struct relay relay;
+    json_walk(json, relay_open(&relay, handler, error), (struct toon_listener){ 0 }, error);
+    relay_close(&relay);
     return error->status;
 }

@@ -1,4 +1,4 @@
-/* JSON to tokens, in one pass. */
+/* JSON to events, in one pass. */
 #ifndef JSON_WALK_H
 #define JSON_WALK_H
 
@@ -14,7 +14,7 @@ bool json_skip_container(struct json_reader *reader, size_t depth);
 ALWAYS_INLINE bool json_skip_value(struct json_reader *reader, size_t depth)
 {
     const char first = json_peek(reader);
-    struct token ignored;
+    struct event ignored;
     return json_is_container(first) ? json_skip_container(reader, depth)
                                     : json_read_scalar(reader, first, &ignored);
 }

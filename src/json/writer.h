@@ -1,15 +1,15 @@
-/* Tokens to JSON. */
+/* Events to JSON. */
 #ifndef JSON_WRITER_H
 #define JSON_WRITER_H
 
+#include "base/event.h"
 #include "base/output.h"
-#include "base/token.h"
 
 struct json_writer {
     struct output output;
-    struct consumer consumer; /* give it the tokens */
+    struct consumer consumer; /* give it the events */
     size_t depth;
-    uint8_t indent; /* for TOON_JSON_PRETTY; may be changed before the first token */
+    uint8_t indent; /* for TOON_JSON_PRETTY; may be changed before the first event */
     bool follows_value;
     bool in_root_array; /* for TOON_JSON_LINES */
 };

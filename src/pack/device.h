@@ -9,7 +9,7 @@ struct contest;
 struct fields;
 struct grid;
 struct restorer;
-struct scope;
+struct lineage;
 
 /* Where a word can stand. All but the last are about the first word of a marker. */
 enum word_use {
@@ -41,7 +41,7 @@ struct word {
     enum undone (*undo)(struct restorer *, struct node *member, const struct marker_step *);
     bool (*close)(struct restorer *, struct node *object, const struct node *member);
     bool (*share)(struct restorer *, const struct node *member, struct node *target);
-    bool (*settle)(struct restorer *, struct node *member, const struct scope *);
+    bool (*settle)(struct restorer *, struct node *member, const struct lineage *);
 };
 
 struct device {

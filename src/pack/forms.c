@@ -2,7 +2,7 @@
  * the best are counted. */
 #include "pack/forms.h"
 
-#include "base/events.h"
+#include "base/handler.h"
 #include "base/hash.h"
 #include "base/source.h"
 #include "pack/layout.h"

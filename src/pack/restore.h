@@ -14,9 +14,9 @@ struct restorer {
 };
 
 /* The objects around a value, innermost first. */
-struct scope {
+struct lineage {
     const struct node *object;
-    const struct scope *outer;
+    const struct lineage *outer;
 };
 
 /* Returns false without an error if it uses up the allowance. */
@@ -46,12 +46,12 @@ bool restore_merge(struct restorer *restorer, const struct node *fields, struct 
                    enum precedence precedence);
 
 /* Works out all that waits for other values. */
-bool restore_settle(struct restorer *restorer, struct node *node, const struct scope *scope);
+bool restore_settle(struct restorer *restorer, struct node *node, const struct lineage *scope);
 
 /* The settled value at the path that `member` gives, from the nearest object that has its first
  * name. */
 bool restore_find(struct restorer *restorer, const struct node *member, struct span path,
-                  const struct scope *scope, struct node *found);
+                  const struct lineage *scope, struct node *found);
 
 /* Takes the first name off a path. The object's member of that name, or NULL. */
 const struct node *restore_step(struct restorer *restorer, const struct node *object,

@@ -4,10 +4,10 @@
 enum { MOST_HOPS = 8, MEMBERS_A_CHARGE = 64 };
 
 static bool settle_items(struct restorer *restorer, struct node *container,
-                         const struct scope *scope)
+                         const struct lineage *scope)
 {
     const struct node unsettled = *container;
-    const struct scope inner = { &unsettled, scope };
+    const struct lineage inner = { &unsettled, scope };
     for (uint32_t i = 0; i < unsettled.length; i++) {
         struct node item = unsettled.items[i];
         if (!item.rule && !node_is_container(&item))
@@ -27,7 +27,7 @@ static bool settle_items(struct restorer *restorer, struct node *container,
     return true;
 }
 
-bool restore_settle(struct restorer *restorer, struct node *node, const struct scope *scope)
+bool restore_settle(struct restorer *restorer, struct node *node, const struct lineage *scope)
 {
     if (node->rule) {
         const struct word *const word = word_of_rule(node->rule);
@@ -65,7 +65,7 @@ const struct node *restore_step(struct restorer *restorer, const struct node *ob
 
 /* `path` is what follows the member's name, and has no text at the end. */
 static bool descend(struct restorer *restorer, const struct node *member, struct span path,
-                    const struct scope *scope, struct node *found)
+                    const struct lineage *scope, struct node *found)
 {
     struct node value = *member;
     if ((value.rule || !path.text) && !restore_settle(restorer, &value, scope))
@@ -75,11 +75,11 @@ static bool descend(struct restorer *restorer, const struct node *member, struct
         return true;
     }
     member = restore_step(restorer, &value, &path);
-    return member && descend(restorer, member, path, &(struct scope){ &value, scope }, found);
+    return member && descend(restorer, member, path, &(struct lineage){ &value, scope }, found);
 }
 
 bool restore_find(struct restorer *restorer, const struct node *member, struct span path,
-                  const struct scope *scope, struct node *found)
+                  const struct lineage *scope, struct node *found)
 {
     struct span rest = path;
     const struct node *first = NULL;

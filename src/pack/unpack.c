@@ -3,7 +3,7 @@
 
 #include <inttypes.h>
 
-#include "base/events.h"
+#include "base/handler.h"
 #include "base/source.h"
 #include "base/utf8.h"
 #include "pack/restore.h"
@@ -58,9 +58,9 @@ static bool is_json(const char *text)
     return *text == '"' && strchr("\r\n", text[1]);
 }
 
-static bool refuse_unknown(void *context, const struct key *key, struct token token)
+static bool refuse_unknown(void *context, const struct key *key, struct event event)
 {
-    (void)token;
+    (void)event;
     return !key || marker_parse((struct span){ key->text, key->length }).known ||
            restore_refuse_marker((struct span){ key->text, key->length }, context);
 }
@@ -71,7 +71,7 @@ static void place_unknown_marker(struct memory_source memory, struct toon_decode
 {
     struct toon_error placed = { .status = TOON_OK };
     options.listener = (struct toon_listener){ 0 };
-    decode_tokens(source_from_memory(&memory), (struct consumer){ refuse_unknown, &placed },
+    decode_events(source_from_memory(&memory), (struct consumer){ refuse_unknown, &placed },
                   &options, &placed);
     if (placed.status == TOON_EINPUT && strcmp(placed.reason, error->reason) == 0)
         *error = placed;
@@ -119,10 +119,10 @@ bool unpack_read(struct tape *tape, struct toon_source source, const struct unpa
     return read && tape_walk(root, consumer_of_nothing(), tape->error);
 }
 
-static bool stop_at_marker(void *context, const struct key *key, struct token token)
+static bool stop_at_marker(void *context, const struct key *key, struct event event)
 {
     bool *const found = context;
-    (void)token;
+    (void)event;
     const struct marker marker =
         marker_parse(key ? (struct span){ key->text, key->length } : span_of(""));
     *found = marker.known && marker.count > 0;
@@ -136,7 +136,7 @@ bool unpack_is_needed(struct span start, const struct toon_decode_options *optio
     bool found = false;
     quiet.listener = (struct toon_listener){ 0 };
     if (span_search(start, span_of("(=")))
-        decode_tokens(source_from_memory(&(struct memory_source){ start.text, start.length, 0 }),
+        decode_events(source_from_memory(&(struct memory_source){ start.text, start.length, 0 }),
                       (struct consumer){ stop_at_marker, &found }, &quiet, &ignored);
     return found;
 }

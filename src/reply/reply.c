@@ -15,11 +15,12 @@ enum { VALUES_A_BYTE = 2, STEPS_A_BYTE = 32, SPARE_WORK = 1 << 22 };
 static bool read_text(struct toon_source source, struct buffer *text, struct toon_error *error)
 {
     struct utf16_source utf16;
-    return utf16_open(&utf16, &source, error) &&
-           source_read_all(source, REPLY_MAX_BYTES, text, error) &&
-           (text->length <= REPLY_MAX_BYTES ||
-            error_set(error, TOON_ELIMIT, "the reply is longer than the limit of %d MiB",
-                      REPLY_MAX_BYTES >> 20));
+    const bool read =
+        utf16_open(&utf16, &source, error) && source_read_all(source, REPLY_MAX_BYTES, text, error);
+    utf16_close(&utf16);
+    return read && (text->length <= REPLY_MAX_BYTES ||
+                    error_set(error, TOON_ELIMIT, "the reply is longer than the limit of %d MiB",
+                              REPLY_MAX_BYTES >> 20));
 }
 
 static bool has_capital_keys(const struct text_lines *lines)

@@ -80,7 +80,7 @@ static void write_note(struct output *output, bool first, const char *kind,
     write_text(output, "\",\"message\":\"");
     for (const char *text = finding->reason; *text;) {
         const size_t valid = scan_valid_utf8(text, strlen(text));
-        escape_write_inside(output, token_of(TOON_STRING, text, valid, SPELLING_RAW), DIALECT_JSON);
+        escape_write_inside(output, event_of(TOON_STRING, text, valid, SPELLING_RAW), DIALECT_JSON);
         write_text(output, text[valid] ? "\\ufffd" : "");
         text += valid + (text[valid] != '\0');
     }

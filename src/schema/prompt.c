@@ -39,7 +39,7 @@ static void add_key(struct prompter *prompter, struct span key)
         return;
     }
     if (output_open(&output, buffer_sink(prompter->prompt), prompter->error))
-        escape_write(&output, token_of(TOON_STRING, key.text, key.length, SPELLING_RAW),
+        escape_write(&output, event_of(TOON_STRING, key.text, key.length, SPELLING_RAW),
                      DIALECT_TOON);
     output_close(&output);
 }

@@ -6,7 +6,7 @@
 #include "base/vector.h"
 #include "tokens/tokenizer.h"
 
-struct block {
+struct byte_masks {
     uint64_t letters, capitals, digits, white, spaces, newlines, slashes, apostrophes, non_ascii;
 };
 
@@ -20,9 +20,9 @@ ALWAYS_INLINE uint64_t bits_at(vector verdicts, size_t offset)
     return (uint64_t)vector_bits(verdicts) << offset;
 }
 
-ALWAYS_INLINE struct block classify(const char *text)
+ALWAYS_INLINE struct byte_masks classify(const char *text)
 {
-    struct block block = { 0 };
+    struct byte_masks block = { 0 };
 #pragma GCC unroll 8
     for (size_t i = 0; i < SPLIT_BLOCK; i += VECTOR_SIZE) {
         const vector bytes = vector_load(text + i);

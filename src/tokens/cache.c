@@ -30,9 +30,9 @@ static bool grow_when_crowded(struct cache *cache)
     cache->misses = 0;
     const bool grown = cache->narrow && cache->wide;
     for (size_t i = 0; grown && old.narrow && i < (size_t)1 << old.bits; i++) {
-        const struct key entry = old.narrow[i];
+        const struct gram entry = old.narrow[i];
         const uint64_t uncounted = entry.high & ~(UINT64_MAX << COUNT_SHIFT);
-        *narrow_entry(cache, (struct key){ entry.low, uncounted }) = entry;
+        *narrow_entry(cache, (struct gram){ entry.low, uncounted }) = entry;
     }
     cache_free(&old);
     if (!grown)
@@ -49,18 +49,19 @@ static size_t add_narrow(const struct cache *remembered, const char *text,
     struct lookup lookups[COUNT_OF(pieces->bounds)];
     const size_t count = pieces->count;
     for (size_t i = 0; i < count; i++) {
-        /* A longer piece gets a key that no entry has: a byte of text, but no length. */
+        /* A longer piece gets a gram that no entry has: a byte of text, but no length. */
         const size_t length = pieces->bounds[i + 1] - pieces->bounds[i];
-        struct key key = narrow_key(text + pieces->bounds[i], length <= NARROW_BYTES ? length : 0);
-        key.low |= length > NARROW_BYTES;
-        lookups[i] = (struct lookup){ key, narrow_entry(&cache, key) };
+        struct gram gram =
+            narrow_key(text + pieces->bounds[i], length <= NARROW_BYTES ? length : 0);
+        gram.low |= length > NARROW_BYTES;
+        lookups[i] = (struct lookup){ gram, narrow_entry(&cache, gram) };
         __builtin_prefetch(lookups[i].slot);
     }
 
     size_t misses = 0;
     uint64_t tokens = 0;
     for (size_t i = 0; i < count; i++) {
-        const uint64_t hit = narrow_holds(lookups[i].slot, lookups[i].key);
+        const uint64_t hit = narrow_holds(lookups[i].slot, lookups[i].gram);
         tokens += lookups[i].slot->high >> COUNT_SHIFT & -hit;
         missed[misses] = (uint16_t)i;
         misses += (size_t)(hit ^ 1);

@@ -11,7 +11,7 @@
 struct cache {
     const struct tokenizer *tokenizer;
     struct scratch scratch;
-    struct key *narrow;
+    struct gram *narrow;
     struct wide_entry *wide;
     unsigned bits; /* of a place among the narrow entries */
     size_t misses; /* since the tables last grew */
@@ -24,7 +24,7 @@ bool cache_count(struct cache *cache, const char *text, const struct pieces *pie
 /* Leaves it empty. */
 void cache_free(struct cache *cache);
 
-/* A narrow entry is a key whose last byte holds the length and, above it, the count. */
+/* A narrow entry is a gram whose last byte holds the length and, above it, the count. */
 enum {
     NARROW_BYTES = 15,
     LENGTH_SHIFT = 56,
@@ -39,36 +39,36 @@ struct wide_entry {
     char text[WIDE_BYTES];
 };
 
-ALWAYS_INLINE struct key narrow_key(const char *text, size_t length)
+ALWAYS_INLINE struct gram narrow_key(const char *text, size_t length)
 {
-    struct key key = key_of(text, length);
-    key.high |= (uint64_t)length << LENGTH_SHIFT;
-    return key;
+    struct gram gram = gram_of(text, length);
+    gram.high |= (uint64_t)length << LENGTH_SHIFT;
+    return gram;
 }
 
-ALWAYS_INLINE struct key *narrow_entry(const struct cache *cache, struct key key)
+ALWAYS_INLINE struct gram *narrow_entry(const struct cache *cache, struct gram gram)
 {
-    return &cache->narrow[key_hash(key) >> (64 - cache->bits)];
+    return &cache->narrow[gram_hash(gram) >> (64 - cache->bits)];
 }
 
-ALWAYS_INLINE bool narrow_holds(const struct key *entry, struct key key)
+ALWAYS_INLINE bool narrow_holds(const struct gram *entry, struct gram gram)
 {
-    return ((entry->low ^ key.low) | (entry->high ^ key.high) << (64 - COUNT_SHIFT)) == 0;
+    return ((entry->low ^ gram.low) | (entry->high ^ gram.high) << (64 - COUNT_SHIFT)) == 0;
 }
 
 ALWAYS_INLINE struct wide_entry *wide_entry(const struct cache *cache, const char *text,
                                             size_t length)
 {
-    return &cache->wide[key_hash_long(text, length) >> (64 - cache->bits + WIDE_FEWER_BITS)];
+    return &cache->wide[gram_hash_long(text, length) >> (64 - cache->bits + WIDE_FEWER_BITS)];
 }
 
 /* Returns 0 for a piece that is not there. */
 ALWAYS_INLINE size_t cache_recall(const struct cache *cache, const char *text, size_t length)
 {
     if (length <= NARROW_BYTES) {
-        const struct key key = narrow_key(text, length);
-        const struct key *const entry = narrow_entry(cache, key);
-        return narrow_holds(entry, key) ? (size_t)(entry->high >> COUNT_SHIFT) : 0;
+        const struct gram gram = narrow_key(text, length);
+        const struct gram *const entry = narrow_entry(cache, gram);
+        return narrow_holds(entry, gram) ? (size_t)(entry->high >> COUNT_SHIFT) : 0;
     }
     if (length > WIDE_BYTES)
         return 0;
@@ -81,9 +81,9 @@ ALWAYS_INLINE void cache_remember(struct cache *cache, const char *text, size_t 
 {
     cache->misses++;
     if (length <= NARROW_BYTES) {
-        const struct key key = narrow_key(text, length);
-        *narrow_entry(cache, key) =
-            (struct key){ key.low, key.high | (uint64_t)count << COUNT_SHIFT };
+        const struct gram gram = narrow_key(text, length);
+        *narrow_entry(cache, gram) =
+            (struct gram){ gram.low, gram.high | (uint64_t)count << COUNT_SHIFT };
     } else if (length <= WIDE_BYTES) {
         struct wide_entry *const entry = wide_entry(cache, text, length);
         memcpy(entry->text, text, WIDE_BYTES);

@@ -18,7 +18,7 @@ ALWAYS_INLINE uint64_t white_starts(uint64_t white, uint64_t newlines)
  * the first byte that only split_first can pass, or 0. */
 ALWAYS_INLINE uint64_t settled_starts(bool o200k, const char *text, size_t length, size_t *obstacle)
 {
-    const struct block block = classify(text);
+    const struct byte_masks block = classify(text);
     uint64_t symbols = ~(block.letters | block.digits | block.white);
 
     /* The carry of an addition runs from the line break after a symbol to the end of its tail. */

@@ -1,11 +1,11 @@
 /* A vocabulary as it lies in the binary, and how to look things up in it. generate/vocabulary.c
- * writes it with the same functions. Text must be followed by KEY_BYTES that can be read. */
+ * writes it with the same functions. Text must be followed by GRAM_BYTES that can be read. */
 #ifndef TOKENS_VOCABULARY_H
 #define TOKENS_VOCABULARY_H
 
 #include <stdbool.h>
 
-#include "tokens/key.h"
+#include "tokens/gram.h"
 
 enum {
     LONGEST_TOKEN = 128,
@@ -15,7 +15,7 @@ enum {
     PARTIAL_JOIN_BITS = 17,
 };
 
-/* A slot is a key whose `high` has the rank on top, and the length below that. A token that is
+/* A slot is a gram whose `high` has the rank on top, and the length below that. A token that is
  * too long for it has SLOT_ELSEWHERE as its length there, the true one in the lower bits, and
  * its offset in the long text as `low`. */
 enum {
@@ -40,14 +40,14 @@ struct vocabulary {
      * a character, and then the byte nearest the meeting stands for it. */
     uint8_t whole_joins[(1 << WHOLE_JOIN_BITS) / 8];
     uint8_t partial_joins[(1 << PARTIAL_JOIN_BITS) / 8];
-    _Alignas(64) struct key slots[];
+    _Alignas(64) struct gram slots[];
 };
 
-ALWAYS_INLINE struct key slot_key(const char *text, size_t length)
+ALWAYS_INLINE struct gram slot_key(const char *text, size_t length)
 {
-    struct key key = key_of(text, length);
-    key.high |= (uint64_t)length << SLOT_LENGTH_SHIFT;
-    return key;
+    struct gram gram = gram_of(text, length);
+    gram.high |= (uint64_t)length << SLOT_LENGTH_SHIFT;
+    return gram;
 }
 
 ALWAYS_INLINE uint64_t slot_long_mark(size_t length)
@@ -57,7 +57,7 @@ ALWAYS_INLINE uint64_t slot_long_mark(size_t length)
 
 ALWAYS_INLINE uint64_t token_hash(const char *text, size_t length)
 {
-    return length <= SLOT_BYTES ? key_hash(slot_key(text, length)) : key_hash_long(text, length);
+    return length <= SLOT_BYTES ? gram_hash(slot_key(text, length)) : gram_hash_long(text, length);
 }
 
 ALWAYS_INLINE size_t bucket_of(uint64_t hash)
@@ -78,7 +78,7 @@ ALWAYS_INLINE uint16_t filter_bits(uint64_t hash)
 
 /* Most text that is no token is sent to the first slot, which stays in the processor's cache.
  * Hits and misses come in no order, so a branch here, or in lookup_rank, would be mispredicted. */
-ALWAYS_INLINE const struct key *vocabulary_slot(const struct vocabulary *vocabulary, uint64_t hash)
+ALWAYS_INLINE const struct gram *vocabulary_slot(const struct vocabulary *vocabulary, uint64_t hash)
 {
     const struct bucket bucket = vocabulary->buckets[bucket_of(hash)];
     const size_t may_be_token = (filter_bits(hash) & ~bucket.filter) == 0;
@@ -87,14 +87,14 @@ ALWAYS_INLINE const struct key *vocabulary_slot(const struct vocabulary *vocabul
 
 /* A look-up in two halves, so that other work can go on while the slot comes from memory. */
 struct lookup {
-    struct key key;
-    const struct key *slot;
+    struct gram gram;
+    const struct gram *slot;
 };
 
-/* For text longer than SLOT_BYTES. It does all the work, and gives a key that matches or not. */
+/* For text longer than SLOT_BYTES. It does all the work, and gives a gram that matches or not. */
 struct lookup lookup_long(const struct vocabulary *vocabulary, const char *text, size_t length);
 
-/* No slot, full or empty, has this key. */
+/* No slot, full or empty, has this gram. */
 ALWAYS_INLINE struct lookup lookup_nothing(const struct vocabulary *vocabulary)
 {
     return (struct lookup){ { 1, 0 }, vocabulary->slots };
@@ -105,17 +105,17 @@ ALWAYS_INLINE struct lookup lookup_begin(const struct vocabulary *vocabulary, co
 {
     if (UNLIKELY(length > SLOT_BYTES))
         return lookup_long(vocabulary, text, length);
-    const struct key key = slot_key(text, length);
-    const struct key *const slot = vocabulary_slot(vocabulary, key_hash(key));
+    const struct gram gram = slot_key(text, length);
+    const struct gram *const slot = vocabulary_slot(vocabulary, gram_hash(gram));
     __builtin_prefetch(slot);
-    return (struct lookup){ key, slot };
+    return (struct lookup){ gram, slot };
 }
 
 ALWAYS_INLINE uint32_t lookup_rank(struct lookup lookup)
 {
-    const struct key slot = *lookup.slot;
-    const uint64_t difference = (slot.low ^ lookup.key.low) | (slot.high ^ lookup.key.high)
-                                                                  << (64 - SLOT_RANK_SHIFT);
+    const struct gram slot = *lookup.slot;
+    const uint64_t difference = (slot.low ^ lookup.gram.low) | (slot.high ^ lookup.gram.high)
+                                                                   << (64 - SLOT_RANK_SHIFT);
     return (uint32_t)(slot.high >> SLOT_RANK_SHIFT) | (NO_RANK & -(uint32_t)(difference != 0));
 }
 
@@ -136,10 +136,10 @@ ALWAYS_INLINE size_t character_size(char lead)
     return (size_t)1 + (byte >= 0xC0) + (byte >= 0xE0) + (byte >= 0xF0);
 }
 
-/* Each side is the bytes of a character, as the `low` of its key, or just one of them. */
+/* Each side is the bytes of a character, as the `low` of its gram, or just one of them. */
 ALWAYS_INLINE size_t join_index(uint64_t left, uint64_t right, unsigned bits)
 {
-    return (size_t)(key_hash((struct key){ left << 32 | right, 0 }) >> (64 - bits));
+    return (size_t)(gram_hash((struct gram){ left << 32 | right, 0 }) >> (64 - bits));
 }
 
 /* The first place in well-formed text, between two characters, that no token can lie across; or

@@ -29,10 +29,10 @@ static bool push(struct builder *builder, cJSON *node, size_t depth, uint8_t way
 
 /* `earlier` is the node that the new one takes the place of, or NULL. */
 static cJSON *attach(struct builder *builder, cJSON *parent, cJSON *earlier, const char *name,
-                     size_t name_length, struct token token)
+                     size_t name_length, struct event event)
 {
     cJSON *const node =
-        node_create(token, name, name_length, builder->numbers, &builder->scratch, builder->error);
+        node_create(event, name, name_length, builder->numbers, &builder->scratch, builder->error);
     if (!node || !earlier) {
         cJSON_AddItemToArray(parent, node);
         return node;
@@ -61,16 +61,16 @@ static struct key *find_or_add(struct builder *builder, struct key_set *keys, co
 }
 
 static cJSON *set_member(struct builder *builder, cJSON *object, struct key *entry,
-                         const char *name, size_t length, struct token token)
+                         const char *name, size_t length, struct event event)
 {
-    cJSON *const node = attach(builder, object, node_of(entry), name, length, token);
+    cJSON *const node = attach(builder, object, node_of(entry), name, length, event);
     memcpy(&entry->value, &node, sizeof(cJSON *));
     return node;
 }
 
 /* Objects under one key are merged. Any other meeting is a conflict. */
 static cJSON *merge_member(struct builder *builder, cJSON *object, const char *name, size_t length,
-                           struct token token)
+                           struct event event)
 {
     /* An object is known by its key's address, which a replacement takes along. */
     const void *const identity = object->string ? (void *)object->string : (void *)object;
@@ -85,10 +85,10 @@ static cJSON *merge_member(struct builder *builder, cJSON *object, const char *n
     if (!entry)
         return NULL;
     cJSON *const earlier = node_of(entry);
-    if (cJSON_IsObject(earlier) && token.type == TOON_OBJECT)
+    if (cJSON_IsObject(earlier) && event.type == TOON_OBJECT)
         return earlier;
     if (!earlier || builder->lenient)
-        return set_member(builder, object, entry, name, length, token);
+        return set_member(builder, object, entry, name, length, event);
     error_set(builder->error, TOON_EINPUT, "expanding paths gives '%.*s' two values",
               error_quotable(name, length), name);
     error_hint(builder->error, "--no-strict keeps the last one");
@@ -104,7 +104,7 @@ static bool is_path(const struct key *key)
 }
 
 static cJSON *set_path(struct builder *builder, cJSON *object, const struct key *key,
-                       struct token token, size_t *depth)
+                       struct event event, size_t *depth)
 {
     const char *name = key->text;
     const char *const end = name + key->length;
@@ -114,32 +114,32 @@ static cJSON *set_path(struct builder *builder, cJSON *object, const struct key 
             error_depth(builder->error);
             return NULL;
         }
-        object = merge_member(builder, object, name, (size_t)(dot - name), token_mark(TOON_OBJECT));
+        object = merge_member(builder, object, name, (size_t)(dot - name), event_mark(TOON_OBJECT));
     }
-    return object ? merge_member(builder, object, name, (size_t)(end - name), token) : NULL;
+    return object ? merge_member(builder, object, name, (size_t)(end - name), event) : NULL;
 }
 
-static bool take(void *context, const struct key *key, struct token token)
+static bool take(void *context, const struct key *key, struct event event)
 {
     struct builder *const builder = context;
     struct open_node parent = builder->open[builder->open_count - 1];
-    if (token_closes(token)) {
+    if (event_closes(event)) {
         key_memory_leave(parent.keys);
         builder->open_count--;
         return true;
     }
     cJSON *node;
     if (!key) {
-        node = attach(builder, parent.node, NULL, NULL, 0, token);
+        node = attach(builder, parent.node, NULL, NULL, 0, event);
     } else if (builder->expand_paths) {
-        node = set_path(builder, parent.node, key, token, &parent.depth);
+        node = set_path(builder, parent.node, key, event, &parent.depth);
     } else {
         struct key *const entry = find_or_add(builder, parent.keys, key->text, key->length);
         node =
-            entry ? set_member(builder, parent.node, entry, key->text, key->length, token) : NULL;
+            entry ? set_member(builder, parent.node, entry, key->text, key->length, event) : NULL;
         parent.way = key_way(parent.way, parent.keys);
     }
-    return node && (!token_opens(token) || push(builder, node, parent.depth + 1, parent.way));
+    return node && (!event_opens(event) || push(builder, node, parent.depth + 1, parent.way));
 }
 
 bool builder_open(struct builder *builder)

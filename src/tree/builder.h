@@ -1,4 +1,4 @@
-/* Tokens to a tree. A repeated key keeps its first place and its last value. */
+/* Events to a tree. A repeated key keeps its first place and its last value. */
 #ifndef TREE_BUILDER_H
 #define TREE_BUILDER_H
 

@@ -13,7 +13,7 @@ static void stream(struct toon_source toon, struct toon_sink json,
     struct json_writer writer;
     struct selection selection;
     if (json_writer_open(&writer, json, options->layout, error) &&
-        decode_tokens(toon, selection_open(&selection, options->name, writer.consumer), options,
+        decode_events(toon, selection_open(&selection, options->name, writer.consumer), options,
                       error))
         selection_finish(&selection, error);
     json_writer_close(&writer);

@@ -44,7 +44,7 @@ static cJSON *create_text(int type, const char *text, size_t length)
     return NULL;
 }
 
-static cJSON *create_string(struct token string, struct buffer *scratch, struct toon_error *error)
+static cJSON *create_string(struct event string, struct buffer *scratch, struct toon_error *error)
 {
     if (!escape_resolve(&string, scratch, error))
         return NULL;
@@ -60,18 +60,18 @@ static cJSON *create_string(struct token string, struct buffer *scratch, struct 
     return node;
 }
 
-static cJSON *create_value(struct token token, enum tree_numbers numbers, struct buffer *scratch,
+static cJSON *create_value(struct event event, enum tree_numbers numbers, struct buffer *scratch,
                            struct toon_error *error)
 {
     double value;
-    switch (token.type) {
+    switch (event.type) {
     case TOON_STRING:
-        return create_string(token, scratch, error);
+        return create_string(event, scratch, error);
     case TOON_NUMBER:
         if (numbers == TREE_NUMBERS_AS_DOUBLES &&
-            double_from_text(token.text, token.length, &value))
+            double_from_text(event.text, event.length, &value))
             return cJSON_CreateNumber(value);
-        return create_text(cJSON_Raw, token.text, token.length);
+        return create_text(cJSON_Raw, event.text, event.length);
     case TOON_OBJECT:
         return cJSON_CreateObject();
     case TOON_ARRAY:
@@ -79,14 +79,14 @@ static cJSON *create_value(struct token token, enum tree_numbers numbers, struct
     case TOON_NULL:
         return cJSON_CreateNull();
     default:
-        return cJSON_CreateBool(token.type == TOON_TRUE);
+        return cJSON_CreateBool(event.type == TOON_TRUE);
     }
 }
 
-cJSON *node_create(struct token token, const char *name, size_t name_length,
+cJSON *node_create(struct event event, const char *name, size_t name_length,
                    enum tree_numbers numbers, struct buffer *scratch, struct toon_error *error)
 {
-    cJSON *const node = create_value(token, numbers, scratch, error);
+    cJSON *const node = create_value(event, numbers, scratch, error);
     if (node && (!name || (node->string = copy_text(name, name_length))))
         return node;
     cJSON_Delete(node);

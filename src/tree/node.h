@@ -1,4 +1,4 @@
-/* Single cJSON nodes from tokens. */
+/* Single cJSON nodes from events. */
 #ifndef TREE_NODE_H
 #define TREE_NODE_H
 
@@ -12,7 +12,7 @@
 bool node_append_key(struct buffer *text, const char *name);
 
 /* A scalar or an empty container, under the key `name` unless that is NULL. */
-cJSON *node_create(struct token token, const char *name, size_t name_length,
+cJSON *node_create(struct event event, const char *name, size_t name_length,
                    enum tree_numbers numbers, struct buffer *scratch, struct toon_error *error);
 
 #endif

@@ -125,9 +125,9 @@ static inline struct span name_text(const struct name *name)
     return (struct span){ name->key.text, name->key.length };
 }
 
-static inline struct token node_token(const struct node *scalar)
+static inline struct event node_event(const struct node *scalar)
 {
-    return (struct token){ scalar->text, scalar->length, scalar->type, scalar->spelling };
+    return (struct event){ scalar->text, scalar->length, scalar->type, scalar->spelling };
 }
 
 /* Null, true or false; or an empty container. */

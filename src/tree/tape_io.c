@@ -61,53 +61,53 @@ static NEVER_INLINE bool grow_stack(struct loader *loader)
     return stack || error_memory(loader->tape->error);
 }
 
-static bool take(void *context, const struct key *key, struct token token)
+static bool take(void *context, const struct key *key, struct event event)
 {
     struct loader *const loader = context;
-    if (token_closes(token))
+    if (event_closes(event))
         return close_container(loader);
     struct name *const name = key ? intern(loader, key) : NULL;
     if (loader->count == loader->capacity && !grow_stack(loader))
         return false;
-    if (token_opens(token)) {
-        token.length = (uint32_t)loader->open;
+    if (event_opens(event)) {
+        event.length = (uint32_t)loader->open;
         loader->open = loader->count;
-    } else if (token.type < TOON_NUMBER) {
-        token.text = node_of(token.type).text;
+    } else if (event.type < TOON_NUMBER) {
+        event.text = node_of(event.type).text;
     } else {
-        if (token.spelling == SPELLING_ESCAPED &&
-            !escape_resolve(&token, &loader->scratch, loader->tape->error))
+        if (event.spelling == SPELLING_ESCAPED &&
+            !escape_resolve(&event, &loader->scratch, loader->tape->error))
             return false;
-        char *const text = arena_take(&loader->tape->text, token.length);
+        char *const text = arena_take(&loader->tape->text, event.length);
         if (!text)
             return error_memory(loader->tape->error);
-        if (token.spelling == SPELLING_CLEAN && token.length <= SHORT_TEXT)
-            copy_short(text, token.text, token.length);
-        else if (token.length > 0)
-            memcpy(text, token.text, token.length);
-        token.text = text;
+        if (event.spelling == SPELLING_CLEAN && event.length <= SHORT_TEXT)
+            copy_short(text, event.text, event.length);
+        else if (event.length > 0)
+            memcpy(text, event.text, event.length);
+        event.text = text;
     }
-    loader->stack[loader->count++] = (struct node){ .text = token.text,
+    loader->stack[loader->count++] = (struct node){ .text = event.text,
                                                     .name = name,
-                                                    .length = token.length,
-                                                    .type = token.type,
-                                                    .spelling = token.spelling };
+                                                    .length = event.length,
+                                                    .type = event.type,
+                                                    .spelling = event.spelling };
     return true;
 }
 
 /* A key is only compared here, which is quick beside storing a value. */
-static bool take_within_allowance(void *context, const struct key *key, struct token token)
+static bool take_within_allowance(void *context, const struct key *key, struct event event)
 {
     struct loader *const loader = context;
-    const uint64_t size = token_closes(token) ? 0 : NODE_WEIGHT + (key ? key->length / 16 : 0);
+    const uint64_t size = event_closes(event) ? 0 : NODE_WEIGHT + (key ? key->length / 16 : 0);
     loader->allowance -= size < loader->allowance ? size : loader->allowance;
-    return loader->allowance > 0 && take(loader, key, token);
+    return loader->allowance > 0 && take(loader, key, event);
 }
 
 static bool loader_open(struct loader *loader, struct tape *tape)
 {
     *loader = (struct loader){ .tape = tape };
-    return take(loader, NULL, token_mark(TOON_ARRAY));
+    return take(loader, NULL, event_mark(TOON_ARRAY));
 }
 
 static bool loader_finish(struct loader *loader, bool read, struct node *roots)
@@ -173,7 +173,7 @@ bool tape_read_toon(struct tape *tape, struct toon_source source,
     bool read = loader_open(&loader, tape);
     loader.allowance = *allowance;
     read = read && (options->expand_paths ? read_expanded(source, consumer, *options, tape->error)
-                                          : decode_tokens(source, consumer, options, tape->error));
+                                          : decode_events(source, consumer, options, tape->error));
     *allowance = loader.allowance;
     if (!loader_finish(&loader, read && loader.allowance > 0, root))
         return false;
@@ -216,23 +216,23 @@ static bool walk_container(const struct walk *walk, const struct node *node, con
     const bool object = node->type == TOON_OBJECT;
     if (depth > TOON_MAX_DEPTH)
         return error_depth(walk->error);
-    if (error_failed(walk->error) || !consumer.take(consumer.context, key, token_mark(node->type)))
+    if (error_failed(walk->error) || !consumer.take(consumer.context, key, event_mark(node->type)))
         return false;
     NODE_EACH (item, node) {
         key = object ? &item->name->key : NULL;
         if (!(node_is_container(item) ? walk_container(walk, item, key, depth + 1)
-                                      : consumer.take(consumer.context, key, node_token(item))))
+                                      : consumer.take(consumer.context, key, node_event(item))))
             return false;
     }
     return consumer.take(consumer.context, NULL,
-                         token_mark(object ? TOON_OBJECT_END : TOON_ARRAY_END));
+                         event_mark(object ? TOON_OBJECT_END : TOON_ARRAY_END));
 }
 
 bool tape_walk(const struct node *root, struct consumer consumer, struct toon_error *error)
 {
     return node_is_container(root)
                ? walk_container(&(struct walk){ consumer, error }, root, NULL, 1)
-               : consumer.take(consumer.context, NULL, node_token(root));
+               : consumer.take(consumer.context, NULL, node_event(root));
 }
 
 bool tape_write_selected(const struct node *root, struct toon_sink sink,

@@ -1,4 +1,4 @@
-/* Onto the tape from tokens, and back. A repeated key keeps its first place and its last value. */
+/* Onto the tape from events, and back. A repeated key keeps its first place and its last value. */
 #ifndef TREE_TAPE_IO_H
 #define TREE_TAPE_IO_H
 
@@ -25,7 +25,7 @@ cJSON *tape_to_tree(const struct node *root, const struct toon_decode_options *o
                     struct toon_error *error);
 bool tape_read_tree(struct tape *tape, const cJSON *tree, struct node *root);
 
-/* Gives the consumer the tokens of a value, without its own name. */
+/* Gives the consumer the events of a value, without its own name. */
 bool tape_walk(const struct node *root, struct consumer consumer, struct toon_error *error);
 bool tape_write_json(const struct node *root, struct toon_sink sink, enum toon_json_layout layout,
                      struct toon_error *error);

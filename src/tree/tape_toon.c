@@ -45,7 +45,7 @@ static bool pass_json(void *context, const char *bytes, size_t size)
     struct tape_writer *const writer = context;
     writer->json_bytes += size;
     if (writer->escapes)
-        escape_write_inside(&writer->toon.output, token_of(TOON_STRING, bytes, size, SPELLING_RAW),
+        escape_write_inside(&writer->toon.output, event_of(TOON_STRING, bytes, size, SPELLING_RAW),
                             DIALECT_TOON);
     else
         output_bytes(&writer->toon.output, bytes, size);
@@ -118,7 +118,7 @@ static void write_cells(struct tape_writer *writer, const struct node *object,
         }
         row->ends_blank = false;
         if (LIKELY(cell->style == STYLE_USUAL))
-            write_cell(&writer->toon, node_token(cell));
+            write_cell(&writer->toon, node_event(cell));
         else
             write_styled_cell(writer, cell, row);
         row->cells++;
@@ -209,7 +209,7 @@ static void write_array(struct tape_writer *writer, const struct node *array, si
     if (node_is_inline(array)) {
         write_pair(toon, ':', ' ');
         NODE_EACH (item, array)
-            write_cell(toon, node_token(item));
+            write_cell(toon, node_event(item));
         write_row_end(toon);
         return;
     }
@@ -239,9 +239,9 @@ static void write_value(struct tape_writer *writer, const struct node *node,
         if (node->style == STYLE_JSON)
             write_json(writer, node, false);
         else if (kind == AT_ROOT)
-            write_root_scalar(toon, node_token(node));
+            write_root_scalar(toon, node_event(node));
         else
-            write_scalar(toon, node_token(node));
+            write_scalar(toon, node_event(node));
     } else if (is_table(writer, node, kind)) {
         write_table(writer, node, level + 1);
     } else if (node->type == TOON_OBJECT) {

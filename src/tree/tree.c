@@ -40,7 +40,7 @@ cJSON *tree_read_toon(struct toon_source source, const struct toon_decode_option
                                .lenient = options && options->lenient,
                                .error = error };
     if (builder_open(&builder))
-        decode_tokens(source, builder_consumer(&builder), options, error);
+        decode_events(source, builder_consumer(&builder), options, error);
     cJSON *const tree = builder_finish_one(&builder);
     if (tree && options && options->name)
         return select_field(tree, options->name, numbers, error);

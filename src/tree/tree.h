@@ -3,7 +3,7 @@
 #ifndef TREE_TREE_H
 #define TREE_TREE_H
 
-#include "base/token.h"
+#include "base/event.h"
 #include "toon_cjson.h"
 
 enum tree_numbers {
@@ -19,7 +19,7 @@ cJSON *tree_read_json(struct toon_source source, bool slurp, enum tree_numbers n
 cJSON *tree_read_toon(struct toon_source source, const struct toon_decode_options *options,
                       enum tree_numbers numbers, struct toon_error *error);
 
-/* Gives the consumer the tokens of a tree, leaving out the root's own key. */
+/* Gives the consumer the events of a tree, leaving out the root's own key. */
 bool tree_walk(const cJSON *tree, struct consumer consumer, struct toon_error *error);
 
 bool tree_write_json(const cJSON *tree, struct toon_sink sink, enum toon_json_layout layout,

@@ -1,4 +1,4 @@
-/* A tree to tokens. The tree may be a caller's own, so its text and its depth are checked. */
+/* A tree to events. The tree may be a caller's own, so its text and its depth are checked. */
 #include <math.h>
 
 #include "base/escape.h"
@@ -12,13 +12,13 @@ struct walk {
     struct consumer consumer;
     struct toon_error *error;
     struct buffer name, number;
-    const struct key *raw_key; /* for the first token of a raw node */
+    const struct key *raw_key; /* for the first event of a raw node */
     size_t raw_depth, raw_values;
 };
 
-static bool give(const struct walk *walk, const struct key *key, struct token token)
+static bool give(const struct walk *walk, const struct key *key, struct event event)
 {
-    return walk->consumer.take(walk->consumer.context, key, token);
+    return walk->consumer.take(walk->consumer.context, key, event);
 }
 
 static bool check_text(const struct walk *walk, const char *text, size_t length)
@@ -49,7 +49,7 @@ static bool give_number(struct walk *walk, const struct key *key, const char *te
     if (!number_canonical(text, length, &walk->number))
         return error_memory(walk->error);
     return give(walk, key,
-                token_of(TOON_NUMBER, walk->number.bytes, walk->number.length, SPELLING_CLEAN));
+                event_of(TOON_NUMBER, walk->number.bytes, walk->number.length, SPELLING_CLEAN));
 }
 
 static bool give_word(const struct walk *walk, const struct key *key, enum toon_event_type type)
@@ -57,18 +57,18 @@ static bool give_word(const struct walk *walk, const struct key *key, enum toon_
     static const char words[][PADDING] = {
         [TOON_NULL] = "null", [TOON_FALSE] = "false", [TOON_TRUE] = "true"
     };
-    return give(walk, key, token_of(type, words[type], strlen(words[type]), SPELLING_CLEAN));
+    return give(walk, key, event_of(type, words[type], strlen(words[type]), SPELLING_CLEAN));
 }
 
-static bool take_raw(void *context, const struct key *key, struct token token)
+static bool take_raw(void *context, const struct key *key, struct event event)
 {
     struct walk *const walk = context;
     if (walk->raw_depth == 0) {
         key = walk->raw_key;
         walk->raw_values++;
     }
-    walk->raw_depth = walk->raw_depth + token_opens(token) - token_closes(token);
-    return walk->raw_values > 1 || give(walk, key, token);
+    walk->raw_depth = walk->raw_depth + event_opens(event) - event_closes(event);
+    return walk->raw_values > 1 || give(walk, key, event);
 }
 
 static bool walk_raw(struct walk *walk, const struct key *key, const char *json)
@@ -92,7 +92,7 @@ static bool walk_container(struct walk *walk, const cJSON *node, const struct ke
     const bool object = cJSON_IsObject(node);
     if (depth > TOON_MAX_DEPTH)
         return error_depth(walk->error);
-    if (!give(walk, key, token_mark(object ? TOON_OBJECT : TOON_ARRAY)))
+    if (!give(walk, key, event_mark(object ? TOON_OBJECT : TOON_ARRAY)))
         return false;
     for (const cJSON *child = node->child; child; child = child->next) {
         struct key name;
@@ -100,7 +100,7 @@ static bool walk_container(struct walk *walk, const cJSON *node, const struct ke
             !walk_node(walk, child, object ? &name : NULL, depth))
             return false;
     }
-    return give(walk, NULL, token_mark(object ? TOON_OBJECT_END : TOON_ARRAY_END));
+    return give(walk, NULL, event_mark(object ? TOON_OBJECT_END : TOON_ARRAY_END));
 }
 
 static bool walk_node(struct walk *walk, const cJSON *node, const struct key *key, size_t depth)
@@ -113,7 +113,7 @@ static bool walk_node(struct walk *walk, const cJSON *node, const struct key *ke
         return walk_container(walk, node, key, depth + 1);
     case cJSON_String:
         return check_text(walk, text, strlen(text)) &&
-               give(walk, key, token_of(TOON_STRING, text, strlen(text), SPELLING_RAW));
+               give(walk, key, event_of(TOON_STRING, text, strlen(text), SPELLING_RAW));
     case cJSON_Raw:
         return walk_raw(walk, key, text);
     case cJSON_Number:

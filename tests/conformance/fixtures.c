@@ -6,7 +6,7 @@
 #include <unistd.h>
 
 #include "../unit/check.h"
-#include "base/events.h"
+#include "base/handler.h"
 #include "base/source.h"
 #include "tree/tree.h"
 
@@ -48,10 +48,10 @@ static struct text text_of(const cJSON *string)
 {
     struct toon_error error = { .status = TOON_OK };
     struct text text = { .length = 0 };
-    struct events events;
-    tree_walk(string, events_open(&events, (struct toon_handler){ keep_text, &text }, &error),
+    struct relay relay;
+    tree_walk(string, relay_open(&relay, (struct toon_handler){ keep_text, &text }, &error),
               &error);
-    events_close(&events);
+    relay_close(&relay);
     return text;
 }
 

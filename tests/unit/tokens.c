@@ -256,7 +256,7 @@ static void test_tokens_merge_whole(enum toon_tokenizer tokenizer,
     const char *const long_text = (const char *)(vocabulary->slots + vocabulary->slot_count);
     size_t whole = 0;
     for (size_t i = 0; i < vocabulary->slot_count; i++) {
-        const struct key slot = vocabulary->slots[i];
+        const struct gram slot = vocabulary->slots[i];
         char text[LONGEST_TOKEN + PADDING] = { 0 };
         size_t length = slot.high >> SLOT_LENGTH_SHIFT & 0xF;
         if (length == SLOT_ELSEWHERE) {

@@ -181,7 +181,7 @@ static enum undone undo(struct restorer *restorer, struct node *member,
                                        : restore_refuse(restorer, member, "is not a path");
 }
 
-static bool settle(struct restorer *restorer, struct node *member, const struct scope *scope)
+static bool settle(struct restorer *restorer, struct node *member, const struct lineage *scope)
 {
     struct node found;
     if (!restore_find(restorer, member, node_text(member), scope, &found))

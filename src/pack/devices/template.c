@@ -307,7 +307,7 @@ static enum undone undo(struct restorer *restorer, struct node *member,
 }
 
 /* Takes a placeholder or a doubled `<` off the text, and gives what it stands for. */
-static bool fill(struct restorer *restorer, const struct node *member, const struct scope *scope,
+static bool fill(struct restorer *restorer, const struct node *member, const struct lineage *scope,
                  struct span *text, struct span *value)
 {
     if (take_front(text, span_of("<<"))) {
@@ -326,7 +326,7 @@ static bool fill(struct restorer *restorer, const struct node *member, const str
            restore_refuse(restorer, member, "is made from what is neither a string nor a number");
 }
 
-static bool settle(struct restorer *restorer, struct node *member, const struct scope *scope)
+static bool settle(struct restorer *restorer, struct node *member, const struct lineage *scope)
 {
     struct buffer made = { 0 };
     bool filled = restore_charge_copy(restorer, member);

@@ -59,7 +59,7 @@ ALWAYS_INLINE const char *first_cut(const struct claude_vocabulary *vocabulary, 
 /* The same for a block, with all that is not ASCII taken as unstable. */
 ALWAYS_INLINE uint64_t cuts_in_block(const char *text, size_t length)
 {
-    const struct block block = classify(text);
+    const struct byte_masks block = classify(text);
     uint64_t tabs = 0, line_feeds = 0, printable = 0;
 #pragma GCC unroll 8
     for (size_t i = 0; i < SPLIT_BLOCK; i += VECTOR_SIZE) {

@@ -86,10 +86,10 @@ ALWAYS_INLINE uint32_t edge_key(uint32_t node, uint32_t symbol)
 }
 
 /* The edge's slot, or the free one where it belongs. The root's slot is never free or a match. */
-ALWAYS_INLINE uint32_t edge_slot(const uint32_t *slots, uint32_t bits, uint32_t key)
+ALWAYS_INLINE uint32_t edge_slot(const uint32_t *slots, uint32_t bits, uint32_t gram)
 {
-    uint32_t slot = key * UINT32_C(0x9E3779B1) >> (32 - bits);
-    while (slots[slot] != 0 && (slots[slot] & ~UINT32_C(3)) != key)
+    uint32_t slot = gram * UINT32_C(0x9E3779B1) >> (32 - bits);
+    while (slots[slot] != 0 && (slots[slot] & ~UINT32_C(3)) != gram)
         slot = (slot + 1) & ((UINT32_C(1) << bits) - 1);
     return slot;
 }

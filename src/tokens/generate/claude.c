@@ -113,10 +113,10 @@ static bool build_trie(uint32_t bits)
     for (const struct piece *piece = pieces; piece < pieces + piece_count; piece++) {
         uint32_t node = ROOT;
         for (size_t i = 0; i < piece->length; i++) {
-            const uint32_t key = edge_key(node, symbol_of(piece->codes[i]));
-            node = edge_slot(slots, bits, key);
+            const uint32_t gram = edge_key(node, symbol_of(piece->codes[i]));
+            node = edge_slot(slots, bits, gram);
             used += slots[node] == 0;
-            slots[node] |= key | (i + 1 == piece->length ? SLOT_ENDS : SLOT_GOES_ON);
+            slots[node] |= gram | (i + 1 == piece->length ? SLOT_ENDS : SLOT_GOES_ON);
             if (used > (size_t)1 << bits >> 1)
                 return false;
         }

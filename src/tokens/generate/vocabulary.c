@@ -16,7 +16,7 @@ enum {
 };
 
 struct token {
-    char text[LONGEST_TOKEN + KEY_BYTES];
+    char text[LONGEST_TOKEN + GRAM_BYTES];
     size_t length;
     uint64_t hash;
 };
@@ -85,8 +85,8 @@ static void add_joins(struct vocabulary *vocabulary, const struct token *token)
         const bool left_whole = !utf8_is_continuation(text[start]);
         const bool right_whole = at + size <= token->length;
         const uint64_t left =
-            left_whole ? key_of(text + start, at - start).low : (uint8_t)text[at - 1];
-        const uint64_t right = key_of(text + at, right_whole ? size : 1).low;
+            left_whole ? gram_of(text + start, at - start).low : (uint8_t)text[at - 1];
+        const uint64_t right = gram_of(text + at, right_whole ? size : 1).low;
         if (left_whole && right_whole)
             add_join(vocabulary->whole_joins, WHOLE_JOIN_BITS, left, right);
         else
@@ -95,10 +95,10 @@ static void add_joins(struct vocabulary *vocabulary, const struct token *token)
     }
 }
 
-static struct key make_slot(uint32_t rank)
+static struct gram make_slot(uint32_t rank)
 {
     const struct token *const token = &tokens[rank];
-    struct key slot = { long_text_length, slot_long_mark(token->length) };
+    struct gram slot = { long_text_length, slot_long_mark(token->length) };
     if (token->length <= SLOT_BYTES) {
         slot = slot_key(token->text, token->length);
     } else {
@@ -156,7 +156,7 @@ int main(void)
     const uint32_t count = read_tokens();
     /* A few spare slots let the last buckets find a place, and round the size for aligned_alloc. */
     const uint32_t slot_count = (count + count / 64 + 64) / 64 * 64;
-    const size_t size = sizeof(struct vocabulary) + slot_count * sizeof(struct key);
+    const size_t size = sizeof(struct vocabulary) + slot_count * sizeof(struct gram);
     struct vocabulary *const vocabulary = aligned_alloc(_Alignof(struct vocabulary), size);
     if (!vocabulary)
         fail("out of memory");

@@ -1,7 +1,7 @@
 /* The state of the one TOON decoder, which also validates.
  *
  * It never needs a whole line in the window, since one line can hold a whole array. Between
- * lines, `input.at` is on the next line's content; within one, on the next token. */
+ * lines, `input.at` is on the next line's content; within one, on the next lexeme. */
 #ifndef TOON_DECODE_DECODER_H
 #define TOON_DECODE_DECODER_H
 
@@ -26,7 +26,7 @@ struct decoder {
 
     struct key_memory keys;
     struct columns columns;
-    struct buffer scratch; /* holds the last token, if it had to be respelled */
+    struct buffer scratch; /* holds the last event's text, if it had to be respelled */
 
     bool validating;
     struct toon_error first_error;
@@ -42,9 +42,9 @@ struct scope {
     uint8_t way;    /* see key_way */
 };
 
-ALWAYS_INLINE bool decoder_give(struct decoder *decoder, const struct key *key, struct token token)
+ALWAYS_INLINE bool decoder_give(struct decoder *decoder, const struct key *key, struct event event)
 {
-    return decoder->consumer.take(decoder->consumer.context, key, token);
+    return decoder->consumer.take(decoder->consumer.context, key, event);
 }
 
 /* When validating, reports the error that was just recorded and clears it. Returns whether the

@@ -1,8 +1,8 @@
 #include "toon/decode/header.h"
 
 #include "base/place.h"
+#include "toon/decode/lexeme.h"
 #include "toon/decode/lines.h"
-#include "toon/decode/tokens.h"
 
 /* A field list that is whole in the window. */
 struct field_list {
@@ -47,8 +47,8 @@ static struct key *add_column(struct field_list *list, size_t group, const char 
 {
     struct decoder *const decoder = list->decoder;
     struct key_set *const keys = decoder->columns.groups + group;
-    struct token text = { 0 };
-    if (!token_parse_key(decoder, name, length, &text))
+    struct event text = { 0 };
+    if (!lexeme_parse_key(decoder, name, length, &text))
         return NULL;
     const size_t count = keys->count;
     struct key *const column = decoder->options.lenient

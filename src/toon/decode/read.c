@@ -1,6 +1,6 @@
 #include "toon/decode/read.h"
 
-#include "base/events.h"
+#include "base/handler.h"
 #include "base/place.h"
 #include "toon/decode/decoder.h"
 
@@ -48,7 +48,7 @@ static bool run(struct decoder *decoder, struct toon_source source,
     return !error_failed(error);
 }
 
-bool decode_tokens(struct toon_source source, struct consumer consumer,
+bool decode_events(struct toon_source source, struct consumer consumer,
                    const struct toon_decode_options *options, struct toon_error *error)
 {
     struct decoder decoder = { .consumer = consumer };
@@ -60,9 +60,9 @@ enum toon_status toon_read(struct toon_source toon, struct toon_handler handler,
 {
     struct toon_error spare;
     error = error_begin(error, &spare);
-    struct events events;
-    decode_tokens(toon, events_open(&events, handler, error), options, error);
-    events_close(&events);
+    struct relay relay;
+    decode_events(toon, relay_open(&relay, handler, error), options, error);
+    relay_close(&relay);
     return error->status;
 }
 

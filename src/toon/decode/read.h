@@ -1,12 +1,12 @@
-/* TOON to tokens. */
+/* TOON to events. */
 #ifndef TOON_DECODE_READ_H
 #define TOON_DECODE_READ_H
 
-#include "base/token.h"
+#include "base/event.h"
 
 /* Of the options, this takes those about the input. When lenient, keys may repeat. An error about
  * the input that the consumer records is given the current place. */
-bool decode_tokens(struct toon_source source, struct consumer consumer,
+bool decode_events(struct toon_source source, struct consumer consumer,
                    const struct toon_decode_options *options, struct toon_error *error);
 
 /* Whether terminated text that opens with a bracket goes on as a header does, and no JSON can. */

@@ -1,8 +1,8 @@
 #include "toon/decode/rows.h"
 
 #include "base/place.h"
+#include "toon/decode/lexeme.h"
 #include "toon/decode/lines.h"
-#include "toon/decode/tokens.h"
 
 struct row {
     const struct header *header;
@@ -13,8 +13,8 @@ struct row {
 uint64_t decode_inline_values(struct decoder *decoder, char delimiter)
 {
     for (uint64_t count = 1;; count++) {
-        struct token value;
-        if (!token_read_value(decoder, delimiter, delimiter, &value) ||
+        struct event value;
+        if (!lexeme_read_value(decoder, delimiter, delimiter, &value) ||
             !decoder_give(decoder, NULL, value))
             return 0;
         if (*decoder->input.at != delimiter)
@@ -53,7 +53,7 @@ static bool decode_group(struct decoder *decoder, const struct key *key,
     struct input *const input = &decoder->input;
     const char delimiter = row->header->delimiter;
     const struct key *const end = group->keys + group->count;
-    if (!decoder_give(decoder, key, token_mark(TOON_OBJECT)))
+    if (!decoder_give(decoder, key, event_mark(TOON_OBJECT)))
         return false;
     for (const struct key *column = group->keys; column < end; column++) {
         if (UNLIKELY(column_is_group(column))) {
@@ -61,13 +61,13 @@ static bool decode_group(struct decoder *decoder, const struct key *key,
                 return false;
             continue;
         }
-        struct token cell;
+        struct event cell;
         bool read;
         if (row->cells++ == 0) {
-            read = token_read_value(decoder, delimiter, row->other_stop, &cell);
+            read = lexeme_read_value(decoder, delimiter, row->other_stop, &cell);
         } else if (LIKELY(*input->at == delimiter)) {
             input->at++;
-            read = token_read_value(decoder, delimiter, delimiter, &cell);
+            read = lexeme_read_value(decoder, delimiter, delimiter, &cell);
         } else {
             row->cells--;
             return refuse_width(decoder, row);
@@ -75,7 +75,7 @@ static bool decode_group(struct decoder *decoder, const struct key *key,
         if (!read || !decoder_give(decoder, column, cell))
             return false;
     }
-    return decoder_give(decoder, NULL, token_mark(TOON_OBJECT_END));
+    return decoder_give(decoder, NULL, event_mark(TOON_OBJECT_END));
 }
 
 static bool decode_cells(struct decoder *decoder, const struct key *key, struct row row)
@@ -99,7 +99,7 @@ bool decode_entry(struct decoder *decoder, const struct header *header, struct k
         return false;
     if (input->at[colon] != ':')
         return place_fail(input, input->at, "a row of a keyed table needs a key and a colon");
-    const struct key *const key = token_read_key(decoder, keys, colon);
+    const struct key *const key = lexeme_read_key(decoder, keys, colon);
     if (!key)
         return false;
     input->at++;

@@ -3,9 +3,9 @@
 
 #include "base/place.h"
 #include "toon/decode/foreign.h"
+#include "toon/decode/lexeme.h"
 #include "toon/decode/lines.h"
 #include "toon/decode/rows.h"
-#include "toon/decode/tokens.h"
 
 /* An array or a keyed table, while its lines are counted. */
 struct counted {
@@ -49,9 +49,9 @@ static bool give_empty(struct decoder *decoder, const struct key *key, struct sc
 {
     if (scope.depth >= TOON_MAX_DEPTH)
         return place_too_deep(&decoder->input, decoder->input.at);
-    return decoder_give(decoder, key, token_mark(type)) &&
+    return decoder_give(decoder, key, event_mark(type)) &&
            decoder_give(decoder, NULL,
-                        token_mark(type == TOON_ARRAY ? TOON_ARRAY_END : TOON_OBJECT_END));
+                        event_mark(type == TOON_ARRAY ? TOON_ARRAY_END : TOON_OBJECT_END));
 }
 
 /* A value that takes the rest of its line: a scalar, or `[]`. */
@@ -59,8 +59,8 @@ ALWAYS_INLINE bool decode_lone_value(struct decoder *decoder, const struct key *
                                      struct scope scope)
 {
     const bool bracket = *decoder->input.at == '[';
-    struct token value;
-    if (!token_read_value(decoder, NO_DELIMITER, NO_DELIMITER, &value))
+    struct event value;
+    if (!lexeme_read_value(decoder, NO_DELIMITER, NO_DELIMITER, &value))
         return false;
     if (UNLIKELY(bracket) && value.length == 2 && value.text[1] == ']')
         return give_empty(decoder, key, scope, TOON_ARRAY) && line_next(decoder);
@@ -78,13 +78,13 @@ static NEVER_INLINE const struct key *read_field_key(struct decoder *decoder, st
         place_fail(input, input->at, "a header among fields needs a key");
     else if (kind == LINE_HEADER && strchr(" \t", input->at[length - 1]) && input->at[length - 1])
         place_fail(input, input->at + length - 1, "white space between a key and its header");
-    return error_failed(input->error) ? NULL : token_read_key(decoder, keys, length);
+    return error_failed(input->error) ? NULL : lexeme_read_key(decoder, keys, length);
 }
 
 /* Where the key that the object is expected to have next ends, if it is there. */
 ALWAYS_INLINE const char *match_field_key(const struct decoder *decoder, const struct key *expected)
 {
-    const char *const end = expected ? token_match_key(decoder->input.at, expected) : NULL;
+    const char *const end = expected ? lexeme_match_key(decoder->input.at, expected) : NULL;
     return end && (*end == ':' || header_is_short(end)) ? end : NULL;
 }
 
@@ -115,7 +115,7 @@ static bool decode_object(struct decoder *decoder, const struct key *key, struct
     struct key_set *const keys = key_memory_enter(&decoder->keys, fields.depth, fields.way);
     if (!keys)
         return error_memory(decoder->input.error);
-    if (!decoder_give(decoder, key, token_mark(TOON_OBJECT)))
+    if (!decoder_give(decoder, key, event_mark(TOON_OBJECT)))
         return false;
     if (on_hyphen_line) {
         decoder->level = fields.level;
@@ -126,7 +126,7 @@ static bool decode_object(struct decoder *decoder, const struct key *key, struct
             !line_recover(decoder, fields.level))
             return false;
     key_memory_leave(keys);
-    return decoder_give(decoder, NULL, token_mark(TOON_OBJECT_END));
+    return decoder_give(decoder, NULL, event_mark(TOON_OBJECT_END));
 }
 
 static bool decode_item_content(struct decoder *decoder, struct scope item)
@@ -230,7 +230,7 @@ ALWAYS_INLINE bool decode_counted(struct decoder *decoder, const struct key *key
         return false;
     if (UNLIKELY(header->leaves > 0) && !key && scope.depth > 0)
         return place_fail_at_bookmark(input, &counted->mark, "a table in a list needs a key");
-    if (!decoder_give(decoder, key, token_mark(header->keyed ? TOON_OBJECT : TOON_ARRAY)))
+    if (!decoder_give(decoder, key, event_mark(header->keyed ? TOON_OBJECT : TOON_ARRAY)))
         return false;
     if (line_ends(decoder)) {
         if (!line_next(decoder) ||
@@ -244,7 +244,7 @@ ALWAYS_INLINE bool decode_counted(struct decoder *decoder, const struct key *key
         return false;
     }
     return decoder_give(decoder, NULL,
-                        token_mark(header->keyed ? TOON_OBJECT_END : TOON_ARRAY_END));
+                        event_mark(header->keyed ? TOON_OBJECT_END : TOON_ARRAY_END));
 }
 
 static bool decode_headed(struct decoder *decoder, const struct key *key, struct scope scope)

@@ -114,7 +114,7 @@ ALWAYS_INLINE enum json_step members_next(struct encoder *encoder, struct member
 }
 
 static NEVER_INLINE bool write_spec3_key(struct toon_writer *writer, const struct key *key,
-                                         enum key_use use, struct token value)
+                                         enum key_use use, struct event value)
 {
     if (value.type == TOON_STRING && spec3_needs_quoted_key(value))
         write_quoted_key(writer, key);
@@ -124,7 +124,7 @@ static NEVER_INLINE bool write_spec3_key(struct toon_writer *writer, const struc
 }
 
 ALWAYS_INLINE bool write_field_start(struct toon_writer *writer, const struct key *key,
-                                     struct token value, size_t level)
+                                     struct event value, size_t level)
 {
     write_line_start(writer, level);
     if (UNLIKELY(writer->spec3))
@@ -139,10 +139,10 @@ ALWAYS_INLINE bool encode_field(struct encoder *encoder, const struct key *key, 
     struct toon_writer *const writer = &encoder->writer;
     const char first = json_peek(&encoder->reader);
     if (json_is_container(first))
-        return write_field_start(writer, key, token_mark(first == '[' ? TOON_ARRAY : TOON_OBJECT),
+        return write_field_start(writer, key, event_mark(first == '[' ? TOON_ARRAY : TOON_OBJECT),
                                  spot.level) &&
                encode_container(encoder, spot, IN_FIELD);
-    struct token value;
+    struct event value;
     if (!json_read_scalar(&encoder->reader, first, &value) ||
         !write_field_start(writer, key, value, spot.level))
         return false;
@@ -201,7 +201,7 @@ static bool encode_object(struct encoder *encoder, const struct note *note, stru
                           enum position_kind kind)
 {
     struct toon_writer *const writer = &encoder->writer;
-    if (note && note->form == FORM_TABLE && kind != IN_LIST) {
+    if (note && note->form == AS_TABLE && kind != IN_LIST) {
         writer->line_is_open = false;
         return encode_entries(encoder, note, inside(spot, true));
     }
@@ -211,7 +211,7 @@ static bool encode_object(struct encoder *encoder, const struct note *note, stru
 
 ALWAYS_INLINE bool encode_scalar(struct encoder *encoder, char first)
 {
-    struct token value;
+    struct event value;
     if (!json_read_scalar(&encoder->reader, first, &value))
         return false;
     write_scalar(&encoder->writer, value);
@@ -292,10 +292,10 @@ ALWAYS_INLINE bool encode_array(struct encoder *encoder, const struct note *note
     if (!note)
         return encode_short_array(encoder);
     write_count(writer, note->count, false);
-    if (note->form == FORM_TABLE && kind != IN_LIST)
+    if (note->form == AS_TABLE && kind != IN_LIST)
         return encode_rows(encoder, note, closer, element);
     output_byte(&writer->output, ':');
-    if (note->form != FORM_PLAIN)
+    if (note->form != AS_PLAIN)
         return encode_items(encoder, note, closer, element);
     output_byte(&writer->output, ' ');
     return encode_inline_values(encoder, closer) == note->count || encoder_input_changed(encoder);
@@ -316,7 +316,7 @@ static bool encode_container(struct encoder *encoder, struct spot spot, enum pos
 
 static bool encode_root_scalar(struct encoder *encoder, char first)
 {
-    struct token value;
+    struct event value;
     if (!json_read_scalar(&encoder->reader, first, &value))
         return false;
     write_root_scalar(&encoder->writer, value);
@@ -340,7 +340,7 @@ bool encode_document(struct encoder *encoder, const struct note *sequence, bool 
         return encode_root(encoder, name) &&
                (json_next(&encoder->reader, JSON_SEQUENCE, false) == JSON_DONE ||
                 encoder_input_changed(encoder));
-    if (name && !write_field_start(&encoder->writer, name, token_mark(TOON_ARRAY), 0))
+    if (name && !write_field_start(&encoder->writer, name, event_mark(TOON_ARRAY), 0))
         return false;
     return encode_array(encoder, sequence, JSON_SEQUENCE, (struct spot){ .level = 1 },
                         name ? IN_FIELD : AT_ROOT);

@@ -10,16 +10,16 @@
 
 enum { SHORT_ARRAY_COUNT = 9, SHORT_ARRAY_BYTES = 512 };
 
-enum form {
-    FORM_PLAIN, /* fields, or an inline array */
-    FORM_LIST,
-    FORM_TABLE, /* for an object, a keyed table */
+enum written_as {
+    AS_PLAIN, /* fields, or an inline array */
+    AS_LIST,
+    AS_TABLE, /* for an object, a keyed table */
 };
 
 struct note {
     uint64_t start, end; /* offsets of the opening bracket, and past the closing one */
     uint64_t count;
-    uint8_t form;  /* an enum form */
+    uint8_t form;  /* an enum written_as */
     bool shuffled; /* some row repeats a key, or differs in order from the first */
     bool repeats;  /* the object repeats a key */
 };

@@ -49,7 +49,7 @@ bool encode_field_list(struct encoder *encoder, size_t depth)
 
 ALWAYS_INLINE bool copy_cell(struct encoder *encoder)
 {
-    struct token cell;
+    struct event cell;
     if (!json_read_scalar(&encoder->reader, json_peek(&encoder->reader), &cell))
         return false;
     write_cell(&encoder->writer, cell);
@@ -58,7 +58,7 @@ ALWAYS_INLINE bool copy_cell(struct encoder *encoder)
 
 static NEVER_INLINE bool expect_key_slowly(struct encoder *encoder, const struct key *column)
 {
-    struct token key = { 0 };
+    struct event key = { 0 };
     return (json_read_raw_key(&encoder->reader, &key) && key.length == column->length &&
             memcmp(key.text, column->text, key.length) == 0) ||
            encoder_input_changed(encoder);
@@ -96,7 +96,7 @@ static bool locate_cells(struct encoder *encoder, struct key_set *group, size_t 
     for (; step == JSON_MORE; step = json_next(reader, '}', false)) {
         struct key *column = group->keys + likely;
         if (likely == group->count || !json_match_key(reader, column)) {
-            struct token key = { 0 };
+            struct event key = { 0 };
             if (!json_read_raw_key(reader, &key))
                 return false;
             column = key_set_find(group, key.text, key.length);

@@ -6,8 +6,8 @@
 #define TOON_ENCODE_SHAPE_H
 
 #include "base/compiler.h"
+#include "base/event.h"
 #include "base/hash.h"
-#include "base/token.h"
 
 struct shape {
     uint64_t keys;  /* one of the values below, or a hash that ignores order */

@@ -39,7 +39,7 @@ bool spec3_needs_quotes(const char *text, size_t length)
            is_loose_number(text, length);
 }
 
-bool spec3_needs_quoted_key(struct token value)
+bool spec3_needs_quoted_key(struct event value)
 {
     const char *const end = value.text + value.length;
     const char *at = value.text;
@@ -85,7 +85,7 @@ bool spec3_check_key(const struct key *key, enum key_use use, struct toon_error 
     return !why || refuse(error, "key", key->text, key->length, why);
 }
 
-bool spec3_check_number(struct token number, struct toon_error *error)
+bool spec3_check_number(struct event number, struct toon_error *error)
 {
     /* Every magnitude below this one rounds to a finite double. */
     static const char overflow[] = "17976931348623158";

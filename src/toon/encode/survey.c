@@ -17,7 +17,7 @@ ALWAYS_INLINE struct shape survey_value(struct survey *survey, size_t depth, uin
     if (json_is_container(first))
         return first == '{' ? survey_object(survey, depth + 1, way)
                             : survey_array(survey, depth + 1, way);
-    struct token ignored;
+    struct event ignored;
     return json_read_scalar(survey->reader, first, &ignored)
                ? (struct shape){ SHAPE_SCALAR, SHAPE_UNORDERED }
                : failed;
@@ -81,9 +81,9 @@ ALWAYS_INLINE bool survey_elements(struct survey *survey, char closer, size_t de
     note->end = input_offset(&reader->input);
     note->count = count;
     note->shuffled = containers.shuffled;
-    note->form = FORM_PLAIN;
+    note->form = AS_PLAIN;
     if (containers.count > 0)
-        note->form = shape_is_table(&containers, count) ? FORM_TABLE : FORM_LIST;
+        note->form = shape_is_table(&containers, count) ? AS_TABLE : AS_LIST;
     return step == JSON_DONE;
 }
 
@@ -94,7 +94,7 @@ static struct shape survey_array(struct survey *survey, size_t depth, uint8_t wa
     if (!enter(survey, depth) || !survey_elements(survey, ']', depth, way, &note))
         return failed;
     leave(survey, slot, note,
-          note.form != FORM_PLAIN || note.count > SHORT_ARRAY_COUNT ||
+          note.form != AS_PLAIN || note.count > SHORT_ARRAY_COUNT ||
               note.end - note.start > SHORT_ARRAY_BYTES);
     return (struct shape){ SHAPE_IRREGULAR, SHAPE_UNORDERED };
 }
@@ -157,10 +157,10 @@ static struct shape survey_object(struct survey *survey, size_t depth, uint8_t w
     if (survey->spec3)
         members.irregular |= members.containers.count > 0 || has_closing_brace(keys);
     else if (note.count >= FEWEST_KEYED_ROWS && shape_is_table(&members.containers, note.count))
-        note.form = FORM_TABLE;
+        note.form = AS_TABLE;
     note.shuffled = members.containers.shuffled;
     key_memory_leave(keys);
-    leave(survey, slot, note, note.form != FORM_PLAIN || note.repeats);
+    leave(survey, slot, note, note.form != AS_PLAIN || note.repeats);
     return shape_of_object(&members, note.count);
 }
 

@@ -34,7 +34,7 @@ static enum dialect dialect_of(const struct toon_writer *writer)
 void write_quoted_key(struct toon_writer *writer, const struct key *key)
 {
     const enum spelling spelling = key->clean ? SPELLING_CLEAN : SPELLING_RAW;
-    escape_write(&writer->output, token_of(TOON_STRING, key->text, key->length, spelling),
+    escape_write(&writer->output, event_of(TOON_STRING, key->text, key->length, spelling),
                  dialect_of(writer));
 }
 
@@ -46,7 +46,7 @@ void write_key_slowly(struct toon_writer *writer, const struct key *key)
         write_quoted_key(writer, key);
 }
 
-static bool string_needs_quotes(const struct toon_writer *writer, struct token string)
+static bool string_needs_quotes(const struct toon_writer *writer, struct event string)
 {
     return string.spelling == SPELLING_ESCAPED ||
            (string.spelling == SPELLING_RAW && escape_is_needed(string.text, string.length)) ||
@@ -54,7 +54,7 @@ static bool string_needs_quotes(const struct toon_writer *writer, struct token s
            (writer->spec3 && spec3_needs_quotes(string.text, string.length));
 }
 
-void write_scalar_slowly(struct toon_writer *writer, struct token scalar)
+void write_scalar_slowly(struct toon_writer *writer, struct event scalar)
 {
     if (writer->spec3 && scalar.type == TOON_NUMBER)
         spec3_check_number(scalar, writer->output.error);
@@ -110,7 +110,7 @@ void write_empty_array(struct toon_writer *writer, enum position_kind kind)
     write_pair(writer, '[', ']');
 }
 
-void write_root_scalar(struct toon_writer *writer, struct token scalar)
+void write_root_scalar(struct toon_writer *writer, struct event scalar)
 {
     /* Unquoted, it would be dropped as a byte-order mark. */
     if (scalar.length >= UTF8_BOM_BYTES && memcmp(scalar.text, UTF8_BOM, UTF8_BOM_BYTES) == 0)

@@ -20,7 +20,7 @@ enum position_kind { AT_ROOT, IN_FIELD, IN_LIST };
 bool looks_like_number(const char *text, size_t length);
 void write_key_slowly(struct toon_writer *writer, const struct key *key);
 void write_quoted_key(struct toon_writer *writer, const struct key *key);
-void write_scalar_slowly(struct toon_writer *writer, struct token scalar);
+void write_scalar_slowly(struct toon_writer *writer, struct event scalar);
 
 /* `[3]`, `[3:|]`. */
 void write_count(struct toon_writer *writer, uint64_t count, bool keyed);
@@ -28,7 +28,7 @@ void write_count(struct toon_writer *writer, uint64_t count, bool keyed);
 /* `{a,b{c}}:`. False if `spec3` refuses a name. */
 bool write_field_list(struct toon_writer *writer, const struct columns *columns);
 void write_empty_array(struct toon_writer *writer, enum position_kind kind);
-void write_root_scalar(struct toon_writer *writer, struct token scalar);
+void write_root_scalar(struct toon_writer *writer, struct event scalar);
 
 ALWAYS_INLINE void write_line_start(struct toon_writer *writer, size_t level)
 {
@@ -92,8 +92,8 @@ ALWAYS_INLINE bool needs_quotes(const char *text, size_t length, char delimiter)
     return start == NEVER_FIRST || looks_like_number(text, length);
 }
 
-/* The token must be padded. */
-ALWAYS_INLINE void write_scalar(struct toon_writer *writer, struct token scalar)
+/* The event must be padded. */
+ALWAYS_INLINE void write_scalar(struct toon_writer *writer, struct event scalar)
 {
     if (UNLIKELY(scalar.length > SHORT_TEXT || scalar.spelling != SPELLING_CLEAN ||
                  writer->spec3)) {
@@ -111,7 +111,7 @@ ALWAYS_INLINE void write_scalar(struct toon_writer *writer, struct token scalar)
     writer->output.at = at;
 }
 
-ALWAYS_INLINE void write_cell(struct toon_writer *writer, struct token scalar)
+ALWAYS_INLINE void write_cell(struct toon_writer *writer, struct event scalar)
 {
     write_scalar(writer, scalar);
     output_byte(&writer->output, writer->delimiter);

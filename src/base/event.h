@@ -1,6 +1,6 @@
-/* What readers hand to writers: a token, and the key it stands under. */
-#ifndef BASE_TOKEN_H
-#define BASE_TOKEN_H
+/* What readers hand to writers: an event, and the key it stands under. */
+#ifndef BASE_EVENT_H
+#define BASE_EVENT_H
 
 #include "toon.h"
 
@@ -12,7 +12,7 @@ enum spelling {
 };
 
 /* Small enough to travel in two registers. Null, true and false carry their text too. */
-struct token {
+struct event {
     const char *text;
     uint32_t length;
     uint8_t type;     /* an enum toon_event_type */
@@ -29,32 +29,32 @@ struct key {
     uint64_t value; /* for whoever owns the key_set */
 };
 
-/* `key` is NULL outside objects, and for the token that ends one. False stops the reader. */
+/* `key` is NULL outside objects, and for the event that ends one. False stops the reader. */
 struct consumer {
-    bool (*take)(void *context, const struct key *key, struct token token);
+    bool (*take)(void *context, const struct key *key, struct event event);
     void *context;
 };
 
-static inline struct token token_of(enum toon_event_type type, const char *text, size_t length,
+static inline struct event event_of(enum toon_event_type type, const char *text, size_t length,
                                     enum spelling spelling)
 {
-    return (struct token){ text, (uint32_t)length, (uint8_t)type, (uint8_t)spelling };
+    return (struct event){ text, (uint32_t)length, (uint8_t)type, (uint8_t)spelling };
 }
 
 /* The start or end of an object or array. */
-static inline struct token token_mark(enum toon_event_type type)
+static inline struct event event_mark(enum toon_event_type type)
 {
-    return token_of(type, NULL, 0, SPELLING_RAW);
+    return event_of(type, NULL, 0, SPELLING_RAW);
 }
 
-static inline bool token_opens(struct token token)
+static inline bool event_opens(struct event event)
 {
-    return token.type == TOON_OBJECT || token.type == TOON_ARRAY;
+    return event.type == TOON_OBJECT || event.type == TOON_ARRAY;
 }
 
-static inline bool token_closes(struct token token)
+static inline bool event_closes(struct event event)
 {
-    return token.type == TOON_OBJECT_END || token.type == TOON_ARRAY_END;
+    return event.type == TOON_OBJECT_END || event.type == TOON_ARRAY_END;
 }
 
 #endif

@@ -1,10 +1,10 @@
-#include "toon/decode/tokens.h"
+#include "toon/decode/lexeme.h"
 
 #include "base/place.h"
 #include "toon/decode/lines.h"
 
 static bool parse_quoted(struct decoder *decoder, const char *text, size_t length,
-                         struct token *string)
+                         struct event *string)
 {
     struct input *const input = &decoder->input;
     if (escape_match_string(text, string) == text + length)
@@ -22,21 +22,21 @@ static bool parse_quoted(struct decoder *decoder, const char *text, size_t lengt
         place_fail(input, stop.at + 1, "text after the closing quote");
         return error_hint(input->error, "quote the whole text, and write \\\" for a quote in it");
     }
-    *string = token_of(TOON_STRING, decoder->scratch.bytes, decoder->scratch.length, SPELLING_RAW);
+    *string = event_of(TOON_STRING, decoder->scratch.bytes, decoder->scratch.length, SPELLING_RAW);
     return true;
 }
 
 static bool parse_string(struct decoder *decoder, const char *text, size_t length,
-                         struct token *string)
+                         struct event *string)
 {
     if (length > 0 && *text == '"')
         return parse_quoted(decoder, text, length, string);
-    *string = token_of(TOON_STRING, text, length, SPELLING_RAW);
+    *string = event_of(TOON_STRING, text, length, SPELLING_RAW);
     return length <= TOON_MAX_TOKEN || place_too_long(&decoder->input, text);
 }
 
 static bool parse_value(struct decoder *decoder, const char *text, size_t length,
-                        struct token *value)
+                        struct event *value)
 {
     if (length > TOON_MAX_TOKEN || !number_is_valid(text, length)) {
         const bool parsed = parse_string(decoder, text, length, value);
@@ -45,7 +45,7 @@ static bool parse_value(struct decoder *decoder, const char *text, size_t length
     }
     if (!number_canonical(text, length, &decoder->scratch))
         return error_memory(decoder->input.error);
-    *value = token_of(TOON_NUMBER, decoder->scratch.bytes, decoder->scratch.length, SPELLING_CLEAN);
+    *value = event_of(TOON_NUMBER, decoder->scratch.bytes, decoder->scratch.length, SPELLING_CLEAN);
     return true;
 }
 
@@ -56,8 +56,8 @@ static size_t without_trailing_spaces(const char *text, size_t length)
     return length;
 }
 
-bool token_read_value_slowly(struct decoder *decoder, char delimiter, char other_stop,
-                             struct token *value)
+bool lexeme_read_value_slowly(struct decoder *decoder, char delimiter, char other_stop,
+                              struct event *value)
 {
     struct input *const input = &decoder->input;
     size_t stop = 0;
@@ -72,17 +72,17 @@ bool token_read_value_slowly(struct decoder *decoder, char delimiter, char other
     return true;
 }
 
-bool token_parse_key(struct decoder *decoder, const char *text, size_t length, struct token *key)
+bool lexeme_parse_key(struct decoder *decoder, const char *text, size_t length, struct event *key)
 {
     return parse_string(decoder, text, length, key) &&
            escape_resolve(key, &decoder->scratch, decoder->input.error);
 }
 
-struct key *token_read_key(struct decoder *decoder, struct key_set *keys, size_t length)
+struct key *lexeme_read_key(struct decoder *decoder, struct key_set *keys, size_t length)
 {
     struct input *const input = &decoder->input;
-    struct token text = { 0 };
-    if (!token_parse_key(decoder, input->at, without_trailing_spaces(input->at, length), &text))
+    struct event text = { 0 };
+    if (!lexeme_parse_key(decoder, input->at, without_trailing_spaces(input->at, length), &text))
         return NULL;
     const size_t count = keys->count;
     struct key *const key = key_set_add(keys, text.text, text.length);
