@@ -1,7 +1,7 @@
 #include "facts/reading.h"
 
 #include "facts/grammar.h"
-#include "tree/tape_io.h"
+#include "tree/tree.h"
 
 #define WORDS(text)                                                                                \
     {                                                                                              \
@@ -22,8 +22,8 @@ static bool finish_fact(struct tape *tape, struct node *fact, struct toon_error 
 {
     if (is_placeholder(fact, FACT_TITLE) && is_placeholder(fact, FACT_SUMMARY))
         return error_set(fault, TOON_EINPUT, "it is the prompt's template");
-    cJSON *const tree = tape_to_tree(fact, NULL, fault);
-    const bool normal = tree && fact_normalise(tree, fault) && tape_read_tree(tape, tree, fact);
+    cJSON *const tree = tree_from_tape(fact, fault);
+    const bool normal = tree && fact_normalise(tree, fault) && tree_to_tape(tape, tree, fact);
     cJSON_Delete(tree);
     return normal;
 }

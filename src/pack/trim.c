@@ -63,17 +63,24 @@ static bool round_number(const char *number, uint16_t decimals, struct buffer *t
     return buffer_append(text, suffix, (size_t)snprintf(suffix, sizeof suffix, "e%lld", point + 1));
 }
 
+/* The point is taken out, since a program that calls the library may have set a locale. */
 long double number_value(const struct node *number)
 {
-    char text[64];
-    const char *const exponent = span_find(node_text(number), 'e');
-    /* Further digits could not change the value, but a long integer needs them all counted. */
-    const size_t digits = exponent ? (size_t)(exponent - number->text) : number->length;
-    const size_t kept = digits < sizeof text / 2 ? digits : sizeof text / 2;
-    const char *const point = span_find(node_text(number), '.');
-    snprintf(text, sizeof text, "%.*s%.*s", (int)kept, number->text, (int)(number->length - digits),
-             number->text + digits);
-    return strtold(text, NULL) * (point ? 1 : powl(10, (long double)(digits - kept)));
+    enum { DIGITS = 32 }; /* further ones could not change the value */
+    const struct span text = node_text(number);
+    const char *const mark = span_find(text, 'e'), *const point = span_find(text, '.');
+    const char *const end = mark ? mark : span_end(text);
+    char digits[DIGITS + 1] = "", exponent[DIGITS] = "0";
+    ptrdiff_t kept = 0;
+    for (const char *at = text.text; at < end && kept < DIGITS; at++)
+        if (at != point)
+            digits[kept++] = *at;
+    if (mark)
+        snprintf(exponent, sizeof exponent, "%.*s", (int)(span_end(text) - mark - 1), mark + 1);
+    char plain[3 * DIGITS];
+    const long double scale = (long double)((point ? point : end) - text.text - kept);
+    snprintf(plain, sizeof plain, "%se%.0Lf", digits, strtold(exponent, NULL) + scale);
+    return strtold(plain, NULL);
 }
 
 static void round_node(struct tape *tape, struct node *number, uint16_t decimals)

@@ -7,6 +7,7 @@
 #include "base/utf16.h"
 #include "base/utf8.h"
 #include "reply/choice.h"
+#include "tree/expander.h"
 #include "tree/tape_io.h"
 
 /* For each byte of the reply, and for any reply. Honest input stays far below both. */
@@ -93,10 +94,11 @@ static bool tell(void *context, const void *origin, bool dropped, const char *me
 
 static bool expand_paths(const struct reader *reader, struct node *value)
 {
-    cJSON *const tree = tape_to_tree(value, &reader->options->decoding, reader->tape->error);
-    const bool expanded = tree && tape_read_tree(reader->tape, tree, value);
-    cJSON_Delete(tree);
-    return expanded;
+    struct tape *const tape = reader->tape;
+    struct expander expander;
+    const struct consumer consumer =
+        expander_open(&expander, tape, reader->options->decoding.lenient);
+    return expander_finish(&expander, tape_walk(value, consumer, tape->error), value);
 }
 
 static bool hold_answer(struct reader *reader, size_t length, struct node *value)

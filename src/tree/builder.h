@@ -8,21 +8,17 @@
 struct open_node {
     cJSON *node;
     struct key_set *keys; /* each key's value is its node */
-    size_t depth;         /* in the tree, where a path can add several levels */
     uint8_t way;
 };
 
 struct builder {
     /* Set these, and zero the rest. */
     enum tree_numbers numbers;
-    bool expand_paths, lenient;
     struct toon_error *error;
 
     struct open_node *open; /* the first is an array of the roots */
     size_t open_count, open_capacity;
     struct key_memory keys;
-    struct key_set members; /* for paths, which return to closed objects: address and key to node */
-    cJSON *replaced;        /* kept, so that no address in `members` is used twice */
     struct buffer scratch;
 };
 

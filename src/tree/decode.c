@@ -1,11 +1,11 @@
 /* TOON to JSON. It streams, except where a later line can change what an earlier one gave:
- * repeated keys when lenient, and expanded paths. Those go through a tree. */
+ * repeated keys when lenient, and expanded paths. Those go through the tape. */
 #include "base/buffer.h"
 #include "base/selection.h"
 #include "base/source.h"
 #include "json/writer.h"
 #include "toon/decode/read.h"
-#include "tree/tree.h"
+#include "tree/tape_io.h"
 
 static void stream(struct toon_source toon, struct toon_sink json,
                    const struct toon_decode_options *options, struct toon_error *error)
@@ -19,6 +19,17 @@ static void stream(struct toon_source toon, struct toon_sink json,
     json_writer_close(&writer);
 }
 
+static void hold_whole(struct toon_source toon, struct toon_sink json,
+                       const struct toon_decode_options *options, struct toon_error *error)
+{
+    struct tape tape;
+    struct node root;
+    tape_open(&tape, error);
+    if (tape_read_toon(&tape, toon, options, &(uint64_t){ UINT64_MAX }, &root))
+        tape_write_selected(&root, json, options, error);
+    tape_close(&tape);
+}
+
 enum toon_status toon_decode(struct toon_source toon, struct toon_sink json,
                              const struct toon_decode_options *options, struct toon_error *error)
 {
@@ -26,14 +37,10 @@ enum toon_status toon_decode(struct toon_source toon, struct toon_sink json,
     struct toon_error spare;
     error = error_begin(error, &spare);
     options = options ? options : &defaults;
-    if (options->lenient || options->expand_paths) {
-        cJSON *const tree = tree_read_toon(toon, options, TREE_NUMBERS_AS_TEXT, error);
-        if (tree)
-            tree_write_json(tree, json, options->layout, error);
-        cJSON_Delete(tree);
-    } else {
+    if (options->lenient || options->expand_paths)
+        hold_whole(toon, json, options, error);
+    else
         stream(toon, json, options, error);
-    }
     return error->status;
 }
 

@@ -1,8 +1,8 @@
-/* Onto the tape from events, and back. A repeated key keeps its first place and its last value. */
+/* Onto the tape from JSON and TOON, and back. A repeated key keeps its first place and its last
+ * value. */
 #ifndef TREE_TAPE_IO_H
 #define TREE_TAPE_IO_H
 
-#include "toon_cjson.h"
 #include "tree/tape.h"
 
 /* Several values form an array, and so do one or none with `slurp`. */
@@ -18,12 +18,6 @@ bool tape_try_json(struct tape *tape, struct span text, struct node *root,
 bool tape_read_toon(struct tape *tape, struct toon_source source,
                     const struct toon_decode_options *options, uint64_t *allowance,
                     struct node *root);
-
-/* To and from cJSON, with numbers as text. Of the options, which may be NULL, the first takes
- * those for expanding paths. */
-cJSON *tape_to_tree(const struct node *root, const struct toon_decode_options *options,
-                    struct toon_error *error);
-bool tape_read_tree(struct tape *tape, const cJSON *tree, struct node *root);
 
 /* Gives the consumer the events of a value, without its own name. */
 bool tape_walk(const struct node *root, struct consumer consumer, struct toon_error *error);

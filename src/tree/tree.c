@@ -5,8 +5,9 @@
 #include "json/diagnosis.h"
 #include "json/walk.h"
 #include "json/writer.h"
-#include "toon/decode/read.h"
 #include "tree/builder.h"
+#include "tree/loader.h"
+#include "tree/tape_io.h"
 
 cJSON *tree_read_json(struct toon_source source, bool slurp, enum tree_numbers numbers,
                       struct toon_listener listener, struct toon_error *error)
@@ -20,31 +21,28 @@ cJSON *tree_read_json(struct toon_source source, bool slurp, enum tree_numbers n
     return several ? builder_finish(&builder) : builder_finish_one(&builder);
 }
 
-static cJSON *select_field(cJSON *tree, const char *name, enum tree_numbers numbers,
-                           struct toon_error *error)
+static cJSON *build(const struct node *root, const char *name, enum tree_numbers numbers,
+                    struct toon_error *error)
 {
     struct builder builder = { .numbers = numbers, .error = error };
     struct selection selection;
     if (builder_open(&builder) &&
-        tree_walk(tree, selection_open(&selection, name, builder_consumer(&builder)), error))
+        tape_walk(root, selection_open(&selection, name, builder_consumer(&builder)), error))
         selection_finish(&selection, error);
-    cJSON_Delete(tree);
     return builder_finish_one(&builder);
 }
 
-cJSON *tree_read_toon(struct toon_source source, const struct toon_decode_options *options,
-                      enum tree_numbers numbers, struct toon_error *error)
+cJSON *tree_from_tape(const struct node *root, struct toon_error *error)
 {
-    struct builder builder = { .numbers = numbers,
-                               .expand_paths = options && options->expand_paths,
-                               .lenient = options && options->lenient,
-                               .error = error };
-    if (builder_open(&builder))
-        decode_events(source, builder_consumer(&builder), options, error);
-    cJSON *const tree = builder_finish_one(&builder);
-    if (tree && options && options->name)
-        return select_field(tree, options->name, numbers, error);
-    return tree;
+    return build(root, NULL, TREE_NUMBERS_AS_TEXT, error);
+}
+
+bool tree_to_tape(struct tape *tape, const cJSON *tree, struct node *root)
+{
+    struct loader loader;
+    const bool read =
+        loader_open(&loader, tape) && tree_walk(tree, loader_consumer(&loader), tape->error);
+    return loader_finish_one(&loader, read, root);
 }
 
 bool tree_write_json(const cJSON *tree, struct toon_sink sink, enum toon_json_layout layout,
@@ -74,8 +72,16 @@ cJSON *toon_decode_tree(const char *toon, size_t length, const struct toon_decod
 {
     struct toon_error spare;
     struct memory_source memory = { toon, length, 0 };
-    return tree_read_toon(source_from_memory(&memory), options, TREE_NUMBERS_AS_DOUBLES,
-                          error_begin(error, &spare));
+    struct tape tape;
+    struct node root;
+    options = options ? options : &(const struct toon_decode_options){ 0 };
+    tape_open(&tape, error_begin(error, &spare));
+    cJSON *const tree = tape_read_toon(&tape, source_from_memory(&memory), options,
+                                       &(uint64_t){ UINT64_MAX }, &root)
+                            ? build(&root, options->name, TREE_NUMBERS_AS_DOUBLES, tape.error)
+                            : NULL;
+    tape_close(&tape);
+    return tree;
 }
 
 cJSON *toon_parse_json(const char *json, size_t length, struct toon_error *error)

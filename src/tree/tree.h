@@ -15,9 +15,11 @@ enum tree_numbers {
 cJSON *tree_read_json(struct toon_source source, bool slurp, enum tree_numbers numbers,
                       struct toon_listener listener, struct toon_error *error);
 
-/* Takes every option but the layout. */
-cJSON *tree_read_toon(struct toon_source source, const struct toon_decode_options *options,
-                      enum tree_numbers numbers, struct toon_error *error);
+/* With numbers as text. */
+struct node;
+struct tape;
+cJSON *tree_from_tape(const struct node *root, struct toon_error *error);
+bool tree_to_tape(struct tape *tape, const cJSON *tree, struct node *root);
 
 /* Gives the consumer the events of a tree, leaving out the root's own key. */
 bool tree_walk(const cJSON *tree, struct consumer consumer, struct toon_error *error);

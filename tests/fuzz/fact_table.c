@@ -10,6 +10,7 @@
 #include "facts/reading.h"
 #include "facts/table.h"
 #include "tree/tape_io.h"
+#include "tree/tree.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
 
@@ -36,7 +37,7 @@ static cJSON *read_back(const struct buffer *table, size_t *warnings)
     tape_open(&tape, &error);
     const bool read = facts_read_reply(&tape, source_from_memory(&memory),
                                        (struct reply_options){ 0 }, &facts, &report);
-    cJSON *const tree = read ? tape_to_tree(&facts, NULL, &error) : NULL;
+    cJSON *const tree = read ? tree_from_tape(&facts, &error) : NULL;
     for (size_t i = 0; i < report.note_count; i++)
         require(*warnings > 0 || strstr(report.notes[i].message, "template"));
     *warnings += report.note_count;

@@ -7,6 +7,7 @@
 #include "facts/reading.h"
 #include "facts/table.h"
 #include "tree/tape_io.h"
+#include "tree/tree.h"
 
 #define HEADER "facts[N|]{title|summary|source|tags|relevance_score}:\n"
 
@@ -25,7 +26,7 @@ static cJSON *read_facts(struct span text, struct toon_error *error)
     tape_open(&tape, error_begin(error, NULL));
     cJSON *const tree = facts_read_reply(&tape, source_from_memory(&memory),
                                          (struct reply_options){ 0 }, &facts, &report)
-                            ? tape_to_tree(&facts, NULL, error)
+                            ? tree_from_tape(&facts, error)
                             : NULL;
     report_free(&report);
     tape_close(&tape);
