@@ -2,8 +2,8 @@
 PREFIX ?= /usr/local
 CFLAGS ?= -O2 -g
 HOST_CC ?= $(CC)
-OBJCOPY ?= objcopy
 NM ?= nm
+PKG_CONFIG ?= pkg-config
 VOCAB_DIR ?= $(wildcard vocab)
 CLAUDE_VOCAB_DIR ?=
 FIXTURES ?= ../shared/fixtures
@@ -19,11 +19,32 @@ CLAUDE_VOCAB = $(TABLES)/claude-vocab
 VERSION := $(shell sed -n 's/^.define TOON_VERSION "\(.*\)"/\1/p' src/include/toon.h)
 WARNINGS = -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wcast-qual -Wstrict-prototypes \
 	-Wmissing-prototypes -Wvla -Wwrite-strings -Wundef -Wformat-security
+SYSTEM := $(shell uname)
+
+# Homebrew's folders are not the compiler's own, and libstemmer has no pkg-config file.
+BREW := $(if $(filter Darwin,$(SYSTEM)),$(shell brew --prefix 2>/dev/null))
+ask_packages = $(shell $(PKG_CONFIG) --silence-errors $(1) libcjson libutf8proc 2>/dev/null)
+HEADER_PATHS := $(call ask_packages,--cflags-only-I) $(BREW:%=-I%/include)
+LIBRARY_PATHS := $(call ask_packages,--libs-only-L) $(BREW:%=-L%/lib)
+LIBRARIES = $(LIBRARY_PATHS) -lcjson -lutf8proc -lm
+
+# The major number changes only if a program built against an earlier library would break.
+ifeq ($(SYSTEM),Darwin)
+SHARED = libtoon.dylib
+SONAME = libtoon.1.dylib
+SHARING = -dynamiclib -install_name @rpath/$(SONAME) '-Wl,-exported_symbol,_toon_[a-z]*'
+LIBRARIES += -liconv
+else
+SHARED = libtoon.so
+SONAME = libtoon.so.1
+SHARING = -shared -Wl,-soname,$(SONAME),--version-script,src/include/libtoon.map
+INLINING = -fno-semantic-interposition
+endif
+
 LANGUAGE = -std=c11 -D_XOPEN_SOURCE=700 -D_DARWIN_C_SOURCE -D_FILE_OFFSET_BITS=64 \
-	-Isrc -Isrc/include -DTOKEN_TABLES='"$(TABLES)"'
+	-Isrc -Isrc/include $(HEADER_PATHS:-I%=-isystem %) -DTOKEN_TABLES='"$(TABLES)"'
 COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) $(VARIANT) -MMD -MP
 LINK = $(CC) $(CFLAGS) $(VARIANT) $(LDFLAGS)
-LIBRARIES = -lcjson -lutf8proc -lm
 AVX2 := $(if $(findstring x86_64,$(shell $(CC) -dumpmachine)),-mavx2)
 
 # A main file is named after its command, and so has a hyphen.
@@ -34,18 +55,18 @@ LIBRARY_SOURCES := $(filter-out src/cli/% src/facts/% src/tokens/generate/%,$(wi
 COMMANDS := $(MAINS:src/cli/%.c=%)
 UNITS := $(patsubst tests/unit/%.c,%,$(wildcard tests/unit/*.c))
 ifeq ($(wildcard $(VOCAB)/verified),)
-LIBRARY_SOURCES := $(filter-out src/tokens/%,$(LIBRARY_SOURCES))
 COMMANDS := $(filter-out $(COUNTING),$(COMMANDS))
-UNITS := $(filter-out tokens pack unpack fit,$(UNITS))
+UNITS := $(filter-out tokens pack unpack fit prompt,$(UNITS))
 endif
 C_FILES := $(sort $(wildcard src/*/*.[ch] src/*/*/*.[ch] tests/*/*.[ch] tests/*/*.cpp))
 SHELL_FILES := .ci/run $(wildcard scripts/*.sh scripts/*/*.sh scripts/*/*.bash tests/*.sh \
 	tests/*.bats tests/*.bash tests/*/*.sh tests/*/*.bats tests/*/*.bash)
 
 object = $(patsubst %.c,$(B)/obj/%.o,$(1))
-# Copies an archive with a prefix on the names that it defines, but for those that match $(2).
-prefix_symbols = $(NM) -gP $< | awk 'NF > 2 && $$2 != "U" && $$1 !~ /$(2)/ { print $$1, "$(1)" $$1 }' \
-	| sort -u >$@.names && $(OBJCOPY) --redefine-syms=$@.names $< $@
+PUBLIC_OBJECTS = $(LIBRARY_SOURCES:%.c=$(B)/public/%.o)
+# The names that the archive $< defines, less the underscore that some systems put before them.
+DEFINED_NAMES = $(NM) -gP $< | awk 'NF > 2 && $$2 != "U" { sub(/^_/, ""); print $$1 }' | grep '^[a-z]' | sort -u
+PYTHON_FILES := $(wildcard scripts/*.py tests/*/*.py)
 MAKEFLAGS += --no-print-directory
 JOBS := $(shell getconf _NPROCESSORS_ONLN)
 # Another build, on all cores: $(call variant,NAME,FLAGS) GOALS.
@@ -58,26 +79,29 @@ GET_VOCAB = VOCAB_DIR='$(VOCAB_DIR)' scripts/vocab.sh $(VOCAB) && touch $(VOCAB)
 GET_CLAUDE_VOCAB = CLAUDE_VOCAB_DIR='$(CLAUDE_VOCAB_DIR)' scripts/vocab.sh --claude $(CLAUDE_VOCAB) \
 	&& touch $(CLAUDE_VOCAB)/verified
 
-.PHONY: all claude-vocab programs units faulty demo test built-tests sanitize conformance differential test-remote \
+.PHONY: all claude-vocab programs libraries units faulty demo test built-tests sanitize conformance differential test-remote \
 	test-arm64 coverage fuzz bench lint format install uninstall dist deb distcheck clean
 .SECONDARY:
 .DELETE_ON_ERROR:
 
 all:
-	@CC='$(CC)' CPPFLAGS='$(CPPFLAGS)' scripts/deps.sh --check build
+	@CC='$(CC)' CPPFLAGS='$(HEADER_PATHS) $(CPPFLAGS)' scripts/deps.sh --check build
 	@[ -f $(VOCAB)/verified ] || { $(GET_VOCAB); } || \
 		echo 'Leaving out $(COUNTING), which count tokens.' >&2
 	@[ -z '$(CLAUDE_VOCAB_DIR)' ] || [ -f $(CLAUDE_VOCAB)/verified ] || { $(GET_CLAUDE_VOCAB); }
-	@$(MAKE) programs
+	@$(MAKE) programs libraries
 
 claude-vocab:
 	@$(GET_CLAUDE_VOCAB)
 	@$(MAKE) all
 
-programs: $(B)/libtoon.a $(COMMANDS:%=$(B)/bin/%)
+programs: $(COMMANDS:%=$(B)/bin/%)
 	@:
 
-faulty: $(if $(filter Linux,$(shell uname)),$(COMMANDS:%=$(B)/faulty/%))
+libraries: $(B)/libtoon.a $(B)/$(SHARED)
+	@:
+
+faulty: $(if $(filter Linux,$(SYSTEM)),$(COMMANDS:%=$(B)/faulty/%))
 	@:
 
 units: $(UNITS:%=$(B)/unit/%)
@@ -89,12 +113,23 @@ $(B)/obj/%.o: %.c
 
 $(B)/obj/libtoon.a: $(call object,$(LIBRARY_SOURCES))
 $(B)/obj/libcli.a: $(call object,$(CLI_SOURCES))
-$(B)/obj/libtoon.a $(B)/obj/libcli.a:
+$(B)/libtoon.a: $(PUBLIC_OBJECTS)
+$(B)/obj/libtoon.a $(B)/obj/libcli.a $(B)/libtoon.a:
 	rm -f $@ && $(AR) qcs $@ $^
 
-# The same objects, with private names prefixed so that they cannot clash with a program's own.
-$(B)/libtoon.a: $(B)/obj/libtoon.a
-	$(call prefix_symbols,toon__,^(_|toon_)) || cp $< $@
+# For other programs the sources are compiled again, with a prefix on each private name so that it
+# cannot clash with one of theirs. The header changes only when the names do.
+$(B)/private.h: $(B)/obj/libtoon.a
+	$(DEFINED_NAMES) | grep -v '^toon_' | sed 's/.*/#define & toon__&/' >$@.new
+	[ -s $@.new ] && { cmp -s $@.new $@ || cp $@.new $@; }
+
+$(B)/public/%.o: %.c $(B)/private.h
+	@mkdir -p $(@D)
+	$(COMPILE) $(if $(findstring avx2,$*),$(AVX2)) -fPIC $(INLINING) -include $(B)/private.h -c -o $@ $<
+
+$(B)/$(SHARED): $(PUBLIC_OBJECTS) src/include/libtoon.map
+	$(LINK) $(SHARING) -o $(B)/$(SONAME) $(PUBLIC_OBJECTS) $(LIBRARIES)
+	ln -sf $(SONAME) $@
 
 $(B)/bin/%: $(B)/obj/src/cli/%.o $(B)/obj/libcli.a $(B)/obj/libtoon.a
 	@mkdir -p $(@D)
@@ -115,7 +150,7 @@ $(VOCAB)/verified:
 
 $(TABLES)/generate-%: src/tokens/generate/%.c $(wildcard src/tokens/*.h src/tokens/*/*.h)
 	@mkdir -p $(@D)
-	$(HOST_CC) $(LANGUAGE) $(WARNINGS) $(CPPFLAGS) -O2 $(LDFLAGS) -o $@ $< -lutf8proc -lcjson
+	$(HOST_CC) $(LANGUAGE) $(WARNINGS) $(CPPFLAGS) -O2 $(LDFLAGS) -o $@ $< $(LIBRARIES)
 
 $(TABLES)/classes.bin: $(TABLES)/generate-classes
 	$< >$@
@@ -123,11 +158,17 @@ $(TABLES)/classes.bin: $(TABLES)/generate-classes
 $(TABLES)/%_base.bin: $(TABLES)/generate-vocabulary $(VOCAB)/verified
 	$< <$(VOCAB)/$*_base.tiktoken >$@
 
-$(B)/obj/src/tokens/tables.o: $(patsubst %,$(TABLES)/%.bin,classes o200k_base cl100k_base)
+EMBEDDING = $(B)/obj/src/tokens/tables.o $(B)/public/src/tokens/tables.o
+$(EMBEDDING): $(TABLES)/classes.bin
+
+ifneq ($(wildcard $(VOCAB)/verified),)
+$(EMBEDDING): $(TABLES)/o200k_base.bin $(TABLES)/cl100k_base.bin
+LANGUAGE += -DTOKEN_TABLES_OF_OPENAI
+endif
 
 ifneq ($(wildcard $(CLAUDE_VOCAB)/verified),)
-$(B)/obj/src/tokens/tables.o: $(TABLES)/claude_3.bin $(TABLES)/claude_4_7.bin
-$(B)/obj/src/tokens/tables.o: LANGUAGE += -DTOKEN_TABLES_OF_CLAUDE
+$(EMBEDDING): $(TABLES)/claude_3.bin $(TABLES)/claude_4_7.bin
+LANGUAGE += -DTOKEN_TABLES_OF_CLAUDE
 endif
 
 $(TABLES)/claude_%.bin: $(TABLES)/generate-claude $(CLAUDE_VOCAB)/verified
@@ -211,7 +252,7 @@ fuzz-%:
 	@echo "$*: $$(tail -n 1 build/fuzz/$*.log)"
 
 $(B)/twin.a: $(B)/obj/libtoon.a
-	$(call prefix_symbols,twin_,^_)
+	$(DEFINED_NAMES) | sed 's/.*/& twin_&/' >$@.names && objcopy --redefine-syms=$@.names $< $@
 
 $(B)/fuzzers/%: $(B)/obj/tests/fuzz/%.o $(B)/obj/libcli.a $(B)/obj/libtoon.a build/fuzz-twin/twin.a
 	@mkdir -p $(@D)
@@ -238,6 +279,8 @@ lint:
 	@+$(call variant,lint-clang,-Werror) CC=clang programs units
 	@clang-format --dry-run -Werror $(C_FILES)
 	@shellcheck -x $(SHELL_FILES)
+	@flake8 $(PYTHON_FILES)
+	@mypy --strict --cache-dir $(B)/mypy scripts/*.py
 	@mandoc -Tlint -Wwarning man/*.[1-8]
 	@$(MAKE) -s -j$(JOBS) $(patsubst %,build/tidy/%.ok,$(filter %.c,$(C_FILES)))
 
@@ -262,7 +305,11 @@ install: all
 	$(call put,755,share/toon-tools,scripts/lib/*.sh)
 	$(call put,644,include,src/include/*.h)
 	$(call put,644,lib,$(B)/libtoon.a)
-	sed 's/@VERSION@/$(VERSION)/' scripts/release/libtoon.pc.in >$(B)/libtoon.pc
+	$(call put,644,lib,$(B)/$(SONAME)) && ln -sf $(SONAME) "$(TO)/lib/$(SHARED)"
+	$(if $(filter Linux/usr Linux/usr/local,$(SYSTEM)$(TO)),-ldconfig)
+	$(call put,644,share/toon-tools/python,scripts/toon_utils.py)
+	sed 's|@VERSION@|$(VERSION)|; s|@HEADERS@|$(HEADER_PATHS)|; s|@LIBRARIES@|$(LIBRARIES)|' \
+		scripts/release/libtoon.pc.in >$(B)/libtoon.pc
 	$(call put,644,lib/pkgconfig,$(B)/libtoon.pc)
 	$(foreach n,1 3 5 7,$(call put,644,share/man/man$(n),man/*.$(n)) &&) :
 	$(call put,644,share/doc/toon-tools,LICENSE README.md)
@@ -273,7 +320,7 @@ install: all
 
 uninstall:
 	cd "$(TO)" && rm -rf share/toon-tools share/doc/toon-tools && rm -f $(EVERY_COMMAND:%=bin/%) \
-		bin/knowledge-search.py \
+		bin/knowledge-search.py lib/$(SHARED) lib/$(SONAME) \
 		$(patsubst src/%,%,$(wildcard src/include/*.h)) lib/libtoon.a lib/pkgconfig/libtoon.pc \
 		$(foreach page,$(PAGES),$(call page_folder,$(page))/$(page)) share/zsh/site-functions/_toon-tools \
 		$(patsubst %,share/bash-completion/completions/%,toon-tools.bash $(EVERY_COMMAND))
@@ -281,7 +328,7 @@ uninstall:
 RELEASE = toon-tools-$(VERSION)
 dist: $(VOCAB)/verified
 	rm -rf build/$(RELEASE) && mkdir -p build/$(RELEASE)/vocab
-	cp -R .ci .clang-format .clang-tidy LICENSE Makefile README.md man scripts src tests build/$(RELEASE)
+	cp -R .ci .clang-format .clang-tidy .flake8 LICENSE Makefile README.md man scripts src tests build/$(RELEASE)
 	cp $(VOCAB)/*.tiktoken build/$(RELEASE)/vocab
 	cd build && tar -czf $(RELEASE).tar.gz $(RELEASE) && rm -r $(RELEASE)
 
@@ -299,4 +346,4 @@ distcheck:
 clean:
 	rm -rf build
 
--include $(wildcard $(B)/obj/*/*/*.d $(B)/obj/*/*/*/*.d)
+-include $(wildcard $(foreach o,obj public,$(B)/$(o)/*/*/*.d $(B)/$(o)/*/*/*/*.d))

@@ -12,10 +12,12 @@ needs_of() {
         "header:libstemmer.h:libstemmer-dev" ;;
     run) echo "command:jq:jq" ;;
     test) echo "command:bats:bats command:jq:jq command:git:git command:iconv:libc-bin command:ps:procps" \
-        "command:python3:python3 package:-:python3-jsonschema" ;;
+        "command:python3:python3 package:-:python3-jsonschema command:zsh:zsh command:mlr:miller" \
+        "command:yq:yq command:pkg-config:pkg-config" ;;
     vocabularies) echo "either:npm,curl:npm" ;;
     lint) echo "command:clang:clang command:clang-tidy:clang-tidy" \
-        "command:clang-format:clang-format command:shellcheck:shellcheck command:mandoc:mandoc" ;;
+        "command:clang-format:clang-format command:shellcheck:shellcheck command:mandoc:mandoc" \
+        "command:flake8:flake8 command:mypy:mypy" ;;
     python) echo "command:python3:python3" ;;
     node) echo "command:node:nodejs command:npm:npm" ;;
     bench) echo "command:python3:python3 command:c++:g++ package:-:libsimdjson-dev" ;;

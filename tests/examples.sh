@@ -3,7 +3,9 @@
 # Runs the examples of a man page or Markdown file in the current folder, in one shell.
 #
 # In a literal block, "$ " starts a command and "> " continues it. The lines up to the next
-# command are its stdout and stderr, where "..." stands for any text.
+# command are its stdout and stderr, where "..." stands for any text. A command must exit 0,
+# and so must each part of a pipeline, unless it was cut off by the next; one that is meant to fail
+# shows its status with "; echo $?".
 set -uo pipefail
 
 literal_lines() {
@@ -31,10 +33,11 @@ example_matches() {
 finish_example() {
     [ -n "$example" ] || return 0
     eval "$example" >"$example_log" 2>&1 </dev/null
+    local status=$?
     examples_run=$((examples_run + 1))
-    if ! example_matches "$(<"$example_log")" "$(printf '%s' "$example_output")"; then
-        printf '$ %s\n-- documented:\n%s-- printed:\n%s\n' "$example" "$example_output" \
-            "$(<"$example_log")"
+    if ! [[ $status -eq 0 || $status -eq 141 ]] || ! example_matches "$(<"$example_log")" "$(printf '%s' "$example_output")"; then
+        printf '$ %s\n-- documented:\n%s-- printed, with status %d:\n%s\n' "$example" \
+            "$example_output" "$status" "$(<"$example_log")"
         examples_failed=$((examples_failed + 1))
     fi
     example='' example_output=''

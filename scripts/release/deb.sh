@@ -11,7 +11,9 @@ programs=()
 for file in "$stage"/usr/bin/*; do
     [[ $file == *.sh || $file == *.py ]] || programs+=("$file")
 done
-strip "${programs[@]}"
+soname=$(readlink "$stage/usr/lib/libtoon.so")
+programs+=("$stage/usr/lib/$soname")
+strip --strip-unneeded "${programs[@]}"
 find "$stage/usr/share/man" -type f -exec gzip -9n {} +
 mv "$stage"/usr/share/doc/toon-tools/{LICENSE,copyright}
 mkdir -p "$stage/usr/share/zsh/vendor-completions"
@@ -24,6 +26,8 @@ mkdir "$stage/debian" "$stage/DEBIAN"
 libraries=$(cd "$stage" && dpkg-shlibdeps -O "${programs[@]#"$stage"/}" 2>/dev/null)
 rm -r "$stage/debian"
 
+echo 'activate-noawait ldconfig' >"$stage/DEBIAN/triggers"
+echo "libtoon ${soname##*.} toon-tools (>= $version)" >"$stage/DEBIAN/shlibs"
 cat >"$stage/DEBIAN/control" <<END
 Package: toon-tools
 Version: $version
@@ -31,12 +35,13 @@ Architecture: $architecture
 Maintainer: $maintainer
 Installed-Size: $(du -sk "$stage/usr" | cut -f1)
 Depends: ${libraries#*=}, jq (>= 1.6)
-Suggests: libcjson-dev, libutf8proc-dev, parallel
+Suggests: libcjson-dev, libutf8proc-dev, parallel, python3
 Section: utils
 Priority: optional
 Description: filters for TOON, the token-saving notation for JSON
  Converts between JSON and TOON exactly, counts tokens, packs data into
- prompts and reads tables from model replies. Includes the static libtoon.
+ prompts and reads tables from model replies. Includes libtoon, and its
+ Python module.
 END
 chmod -R go+rX,go-w "$stage"
 dpkg-deb --root-owner-group --build "$stage" "$folder/toon-tools_${version}_$architecture.deb"

@@ -8,7 +8,7 @@
 
 static ptrdiff_t read_memory(void *context, char *bytes, size_t size)
 {
-    struct memory_source *const memory = context;
+    struct toon_memory *const memory = context;
     if (memory->offset >= memory->length)
         return 0;
     if (size > memory->length - memory->offset)
@@ -20,12 +20,12 @@ static ptrdiff_t read_memory(void *context, char *bytes, size_t size)
 
 static bool seek_memory(void *context, int64_t distance)
 {
-    struct memory_source *const memory = context;
+    struct toon_memory *const memory = context;
     memory->offset += (size_t)distance;
     return true;
 }
 
-struct toon_source source_from_memory(struct memory_source *memory)
+struct toon_source toon_memory_source(struct toon_memory *memory)
 {
     return (struct toon_source){ read_memory, seek_memory, memory };
 }

@@ -1,6 +1,5 @@
 #include "cli/advice.h"
 
-#include "base/source.h"
 #include "cli/report.h"
 #include "pack/unpack.h"
 #include "reply/reply.h"
@@ -32,7 +31,7 @@ static ptrdiff_t read_watched(void *context, char *bytes, size_t size)
  * never says what it loses, must agree with it. */
 static const char *option_that_reads(struct span text, struct toon_decode_options decoding)
 {
-    struct memory_source first = { text.text, text.length, 0 }, second = first;
+    struct toon_memory first = { text.text, text.length, 0 }, second = first;
     struct toon_error error = { .status = TOON_OK };
     struct reply_report report = { 0 };
     struct tape tape;
@@ -40,13 +39,13 @@ static const char *option_that_reads(struct span text, struct toon_decode_option
     const char *option = NULL;
     decoding.listener = (struct toon_listener){ 0 };
     tape_open(&tape, &error);
-    if (reply_read(&tape, source_from_memory(&first),
+    if (reply_read(&tape, toon_memory_source(&first),
                    &(struct reply_options){ .whole = true, .decoding = decoding }, &mended,
                    &report) &&
         report.counts[NOTE_REREAD] == 0 &&
         (!decoding.name || node_member(&mended, span_of(decoding.name)))) {
         decoding.lenient = true;
-        const bool agrees = tape_read_toon(&tape, source_from_memory(&second), &decoding,
+        const bool agrees = tape_read_toon(&tape, toon_memory_source(&second), &decoding,
                                            &(uint64_t){ TRIAL_ALLOWANCE }, &forgiven) &&
                             nodes_equal(&mended, &forgiven);
         option = agrees ? "--no-strict" : "--reply";

@@ -1,14 +1,10 @@
 #include "cli/command.h"
 
 #include <fcntl.h>
-#include <inttypes.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
-
-#include "base/error.h"
-#include "base/literal.h"
 
 void usage_error(const char *format, ...)
 {
@@ -20,6 +16,14 @@ void usage_error(const char *format, ...)
     snprintf(error.hint, sizeof error.hint, "%s --help lists the options", command_name);
     report(NULL, &error);
     exit(EXIT_USAGE);
+}
+
+void exit_if_misused(const struct toon_error *error)
+{
+    if (error->status == TOON_EOPTION)
+        usage_error("%s", error->reason);
+    if (error_failed(error))
+        exit((int)report(NULL, error));
 }
 
 static _Noreturn void refuse_option(int found, const char *argument, const struct option *options)
@@ -71,18 +75,20 @@ int next_option(int argc, char **argv, const struct option *options)
     exit((int)close_stdout(EXIT_DONE));
 }
 
+struct toon_option option_found(const struct option *options, int found)
+{
+    while (options->val != found)
+        options++;
+    return (struct toon_option){ options->name, options->has_arg ? optarg : NULL };
+}
+
 uint64_t option_count(const char *option, uint64_t lowest, uint64_t highest)
 {
-    uint64_t count = 0;
-    const char *at = optarg;
-    for (; is_digit(*at) && count < UINT64_MAX / 10; at++)
-        count = count * 10 + (uint64_t)(*at - '0');
-    if (at != optarg && *at == '\0' && count >= lowest && count <= highest)
-        return count;
-    if (highest >= INT64_MAX)
-        usage_error("%s takes a whole number from %" PRIu64 ", not '%s'", option, lowest, optarg);
-    usage_error("%s takes a whole number from %" PRIu64 " to %" PRIu64 ", not '%s'", option, lowest,
-                highest, optarg);
+    struct toon_error error = { .status = TOON_OK };
+    const struct toon_option found = { option + strlen("--"), optarg };
+    const uint64_t count = option_number(found, lowest, highest, &error);
+    exit_if_misused(&error);
+    return count;
 }
 
 bool parse_decimal(const char *text, double highest, double *value)
@@ -99,11 +105,10 @@ uint8_t option_indent(void)
 
 bool option_spec_is_3(void)
 {
-    const char major = optarg[0];
-    if ((major != '3' && major != '4') ||
-        (optarg[1] && (optarg[1] != '.' || !is_digit(optarg[2]) || optarg[3])))
-        usage_error("--spec takes 3 or 4, not '%s'", optarg);
-    return major == '3';
+    struct toon_error error = { .status = TOON_OK };
+    const bool three = option_names_spec_3(optarg, &error);
+    exit_if_misused(&error);
+    return three;
 }
 
 const char *only_operand(int argc, char **argv)

@@ -4,6 +4,7 @@
 
 #include <getopt.h>
 
+#include "api/option.h"
 #include "cli/report.h"
 
 /* Each main file defines it. */
@@ -23,7 +24,11 @@ enum { LONG_ONLY = 256 };
  * on bad usage. After the last option it readies the process for work, and returns -1. */
 int next_option(int argc, char **argv, const struct option *options);
 
+/* What next_option has just found, for the library to read. Its value in the table is its own. */
+struct toon_option option_found(const struct option *options, int found);
+
 _Noreturn PRINTF_LIKE(1, 2) void usage_error(const char *format, ...);
+void exit_if_misused(const struct toon_error *error);
 
 /* These read optarg as the value of `option`, and exit if it is not one. */
 uint64_t option_count(const char *option, uint64_t lowest, uint64_t highest);

@@ -1,7 +1,7 @@
-/* toon-fit --hook claude. Claude Code ignores an answer that lacks the tool's own shape, so only
- * the texts in the result change. */
-#include "base/source.h"
-#include "cli/fitting.h"
+/* Claude Code ignores an answer that lacks the tool's own shape, so only the texts in the result
+ * change. */
+#include "cli/hook.h"
+
 #include "fit/cut.h"
 #include "tree/tape_io.h"
 
@@ -55,9 +55,9 @@ static struct texts texts_of(const struct node *event, struct node *response)
 }
 
 /* Each text may take what the earlier ones left, less the fair shares of the later ones. */
-static bool fit_texts(struct tape *tape, const struct texts *texts, struct fit_settings settings)
+static bool fit_texts(struct tape *tape, const struct texts *texts, struct fit_settings *settings)
 {
-    uint64_t claims[MOST_TEXTS], left = settings.options.max_tokens;
+    uint64_t claims[MOST_TEXTS], left = settings->options.max_tokens;
     bool changed = false;
     for (size_t i = 0; i < texts->count; i++)
         claims[i] = texts->strings[i]->length / BYTES_A_TOKEN + 1;
@@ -66,11 +66,10 @@ static bool fit_texts(struct tape *tape, const struct texts *texts, struct fit_s
         const uint64_t share =
             i + 1 == texts->count ? left : fair_share(claims + i, texts->count - i, left);
         struct fitted fitted;
-        settings.options.max_tokens = share > FIT_FEWEST_TOKENS ? share : FIT_FEWEST_TOKENS;
-        settings.options.max_bytes = HOOK_CHARACTERS;
-        if (fit_source(
-                source_from_memory(&(struct memory_source){ string->text, string->length, 0 }),
-                &settings, &fitted, tape->error) &&
+        settings->options.max_tokens = share > FIT_FEWEST_TOKENS ? share : FIT_FEWEST_TOKENS;
+        settings->options.max_bytes = HOOK_CHARACTERS;
+        if (fit_source(toon_memory_source(&(struct toon_memory){ string->text, string->length, 0 }),
+                       settings, &fitted, tape->error) &&
             fitted.outcome != FIT_UNCHANGED) {
             *string = node_named(
                 string->name,
@@ -88,8 +87,8 @@ static void add_field(struct tape *tape, struct node *object, const char *key, s
     tape_append(tape, object, node_named(tape_name(tape, span_of(key)), value));
 }
 
-bool answer_hook(struct toon_source event, const struct fit_settings *settings,
-                 struct toon_sink answer, struct toon_error *error)
+bool answer_hook(struct toon_source event, struct fit_settings *settings, struct toon_sink answer,
+                 struct toon_error *error)
 {
     struct tape tape;
     struct node root;
@@ -97,7 +96,7 @@ bool answer_hook(struct toon_source event, const struct fit_settings *settings,
     if (tape_read_json(&tape, event, false, (struct toon_listener){ 0 }, &root)) {
         struct node *const response = node_member(&root, span_of("tool_response"));
         const struct texts texts = texts_of(&root, response);
-        if (response && fit_texts(&tape, &texts, *settings)) {
+        if (response && fit_texts(&tape, &texts, settings)) {
             struct node specific = node_of(TOON_OBJECT), whole = specific;
             add_field(&tape, &specific, "hookEventName",
                       tape_string(&tape, span_of("PostToolUse")));

@@ -3,8 +3,8 @@
 #include <stdlib.h>
 
 #include "cli/report.h"
-#include "cli/requiring.h"
 #include "facts/reading.h"
+#include "reply/require.h"
 #include "tree/tape_io.h"
 
 const struct schema *load_schema(struct tape *tape, const char *path)
@@ -74,36 +74,20 @@ static bool read_input(struct filter *filter, const struct reading *reading, str
                           value);
 }
 
-/* --require looks at what --name leaves. */
-static void require_fields(struct tape *tape, const struct reading *reading,
-                           const struct node *value)
-{
-    const struct reply_settings *const settings = reading->settings;
-    const char *const name = settings->facts ? NULL : settings->options.decoding.name;
-    bool respelled = false;
-    value = name ? node_member(value, span_of(name)) : value;
-    if (!value ||
-        !meets_requirement(
-            tape, value, settings->required,
-            settings->mend && !settings->facts && !settings->options.schema ? &respelled : NULL) ||
-        !respelled)
-        return;
-    struct reply_note *const note = report_add(reading->report, NOTE_MENDED, 0, tape->error);
-    if (note)
-        *note = (struct reply_note){ 1, 1, .kind = NOTE_MENDED,
-                                     .message = "a required field is named in another case" };
-}
-
 static void decode_reply(struct filter *filter, const void *context)
 {
     const struct reading *const reading = context;
-    struct toon_decode_options output = reading->settings->options.decoding;
+    const struct reply_settings *const settings = reading->settings;
+    struct toon_decode_options output = settings->options.decoding;
     struct tape tape;
     struct node value;
-    output.name = reading->settings->facts ? NULL : output.name;
+    output.name = settings->facts ? NULL : output.name;
     tape_open(&tape, &filter->error);
-    if (read_input(filter, reading, &tape, &value) && reading->settings->required)
-        require_fields(&tape, reading, &value);
+    if (read_input(filter, reading, &tape, &value))
+        require_fields(&tape, &value, output.name, settings->required,
+                       settings->mend && !settings->facts && !settings->options.schema
+                           ? reading->report
+                           : NULL);
     print_notes(filter->input.name, reading->report);
     if (!tape_failed(&tape))
         tape_write_selected(&value, filter->output.sink, &output, &filter->error);

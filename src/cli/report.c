@@ -155,3 +155,14 @@ struct toon_listener report_listener(const char **file)
 {
     return (struct toon_listener){ report_finding, (void *)file };
 }
+
+static void note_reason(void *context, const struct toon_error *finding)
+{
+    (void)context;
+    report_note("%s", finding->reason);
+}
+
+struct toon_listener report_note_listener(void)
+{
+    return (struct toon_listener){ note_reason, NULL };
+}

@@ -25,6 +25,9 @@ PRINTF_LIKE(1, 2) void report_note(const char *format, ...);
 /* Reports each finding under the name that *file holds at the time. */
 struct toon_listener report_listener(const char **file);
 
+/* Prints the reason of each finding as report_note does. */
+struct toon_listener report_note_listener(void);
+
 /* Writes text with its control characters and ill-formed bytes escaped. Returns its width. */
 size_t print_escaped(FILE *stream, const char *text, size_t length);
 

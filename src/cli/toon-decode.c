@@ -1,7 +1,7 @@
+#include "api/replies.h"
+#include "api/unpacking.h"
 #include "cli/advice.h"
 #include "cli/replies.h"
-#include "cli/requiring.h"
-#include "cli/unpacking.h"
 
 const char command_name[] = "toon-decode";
 const char command_help[] =
@@ -35,7 +35,6 @@ const char command_help[] =
     "  { toon-decode --facts || jq .; } <reply.txt\n";
 
 struct settings {
-    struct toon_decode_options options;
     struct reply_settings reply;
     const char *schema;
     bool prompt, unpack;
@@ -85,39 +84,15 @@ static struct settings read_options(int argc, char **argv)
         { "output", required_argument, NULL, 'o' },
         COMMON_OPTIONS,
     };
-    struct settings settings = { .options.refuse_foreign = true };
-    for (int option; (option = next_option(argc, argv, options)) != -1;) {
+    struct settings settings = { .reply.options.decoding.refuse_foreign = true };
+    struct toon_error error = { .status = TOON_OK };
+    for (int option; (option = next_option(argc, argv, options)) != -1; exit_if_misused(&error)) {
         switch (option) {
-        case 'c':
-            if (settings.options.layout != TOON_JSON_LINES)
-                settings.options.layout = TOON_JSON_COMPACT;
-            break;
-        case 'l':
-            settings.options.layout = TOON_JSON_LINES;
-            break;
-        case NAME:
-            settings.options.name = optarg;
-            break;
-        case INDENT:
-            settings.options.indent = option_indent();
-            break;
-        case NO_STRICT:
-            settings.options.lenient = true;
-            break;
-        case FORCE:
-            settings.options.refuse_foreign = false;
-            break;
-        case SPEC:
-            settings.options.spec3 = option_spec_is_3();
-            break;
-        case EXPAND_PATHS:
-            settings.options.expand_paths = true;
-            break;
         case UNPACK:
             settings.unpack = true;
             break;
         case UNPACK_LIMIT:
-            settings.unpack_limit = option_unpack_limit();
+            settings.unpack_limit = option_unpack_limit(optarg, &error);
             settings.unpack = true;
             break;
         case REPLY:
@@ -129,17 +104,8 @@ static struct settings read_options(int argc, char **argv)
         case PROMPT:
             settings.prompt = true;
             break;
-        case JSON:
-            settings.reply.options.json = true;
-            break;
-        case WHOLE:
-            settings.reply.options.whole = true;
-            break;
         case REPORT:
             settings.reply.report = optarg;
-            break;
-        case REQUIRE:
-            settings.reply.required = option_required_fields();
             break;
         case FACTS:
             settings.reply.mend = settings.reply.facts = true;
@@ -147,10 +113,12 @@ static struct settings read_options(int argc, char **argv)
         case 'o':
             settings.output = optarg;
             break;
+        default:
+            reply_take_option(&settings.reply.options, &settings.reply.required,
+                              option_found(options, option), &error);
         }
     }
     settings.reply.mend |= settings.schema || settings.reply.options.whole || settings.reply.report;
-    settings.reply.options.decoding = settings.options;
     return settings;
 }
 
@@ -159,7 +127,7 @@ static void check_options(const struct settings *settings, const char *input)
     const struct reply_settings *const reply = &settings->reply;
     if (settings->unpack && (reply->mend || reply->required))
         usage_error("--unpack does not go with --reply, --require or --facts");
-    if (settings->schema && (reply->facts || settings->options.expand_paths))
+    if (settings->schema && (reply->facts || reply->options.decoding.expand_paths))
         usage_error("--schema does not go with --facts or --expand-paths");
     if (settings->prompt && !settings->schema && !reply->facts)
         usage_error("--prompt needs --schema or --facts");
@@ -177,10 +145,11 @@ static void check_options(const struct settings *settings, const char *input)
 static void decode(struct filter *filter, const void *context)
 {
     const struct settings *const settings = context;
-    struct toon_decode_options options = settings->options;
+    struct toon_decode_options options = settings->reply.options.decoding;
     options.listener = filter->listener;
     if (settings->unpack)
-        decode_packed(filter, &options, settings->unpack_limit);
+        unpack_to_json(filter->input.source, filter->output.sink, &options, settings->unpack_limit,
+                       &filter->error);
     else
         decode_plain(filter, &options);
     if (options.layout != TOON_JSON_LINES)

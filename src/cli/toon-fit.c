@@ -4,12 +4,10 @@
 #include <string.h>
 #include <time.h>
 
-#include "base/scan.h"
 #include "cli/command.h"
-#include "cli/fitting.h"
+#include "cli/hook.h"
 #include "cli/input_file.h"
 #include "cli/output_file.h"
-#include "cli/report.h"
 #include "cli/tokenizer.h"
 
 const char command_name[] = "toon-fit";
@@ -32,16 +30,15 @@ const char command_help[] =
     "  make test 2>&1 | toon-fit -n 1000\n"
     "  kubectl get pods -o json | toon-fit --keep billing --save ~/.cache/toon-fit\n";
 
-enum { DEFAULT_TOKENS = 4000, GRACE_SECONDS = 2, POLL_MILLISECONDS = 200 };
+enum { GRACE_SECONDS = 2, POLL_MILLISECONDS = 200 };
 
 struct settings {
     struct fit_settings fitting;
-    enum toon_tokenizer tokenizer;
-    const char *keep, *output;
+    const char *output;
     bool hook;
 };
 
-static struct settings read_options(int argc, char **argv)
+static void read_options(struct settings *settings, int argc, char **argv)
 {
     enum { KEEP = LONG_ONLY, SAVE, EXPLAIN, HOOK };
     static const struct option options[] = {
@@ -54,43 +51,24 @@ static struct settings read_options(int argc, char **argv)
         { "output", required_argument, NULL, 'o' },
         COMMON_OPTIONS,
     };
-    struct settings settings = { .fitting.options.max_tokens = DEFAULT_TOKENS };
+    struct toon_error error = { .status = TOON_OK };
     const char *tokenizer = NULL;
-    for (int option, expressions = 0; (option = next_option(argc, argv, options)) != -1;) {
-        switch (option) {
-        case 'n':
-            settings.fitting.options.max_tokens =
-                option_count("--max-tokens", FIT_FEWEST_TOKENS, UINT32_MAX);
-            break;
-        case 't':
+    for (int option; (option = next_option(argc, argv, options)) != -1; exit_if_misused(&error)) {
+        if (option == HOOK && strcmp(optarg, "claude") != 0)
+            usage_error("--hook takes claude, not '%s'", optarg);
+        if (option == HOOK)
+            settings->hook = true;
+        else if (option == 't')
             tokenizer = optarg;
-            break;
-        case KEEP:
-            if (++expressions > 1)
-                usage_error("--keep takes one expression; join several with |");
-            settings.keep = optarg;
-            break;
-        case SAVE:
-            if (!*optarg || strchr(optarg, '\n') ||
-                scan_valid_utf8(optarg, strlen(optarg)) < strlen(optarg))
-                usage_error("--save takes a folder whose name is one line of UTF-8");
-            settings.fitting.folder = optarg;
-            break;
-        case EXPLAIN:
-            settings.fitting.explain = true;
-            break;
-        case HOOK:
-            if (strcmp(optarg, "claude") != 0)
-                usage_error("--hook takes claude, not '%s'", optarg);
-            settings.hook = true;
-            break;
-        case 'o':
-            settings.output = optarg;
-            break;
-        }
+        else if (option == 'o')
+            settings->output = optarg;
+        else
+            fit_take_option(&settings->fitting, option_found(options, option), &error);
     }
-    settings.tokenizer = choose_tokenizer(tokenizer);
-    return settings;
+    settings->fitting.tokenizer = choose_tokenizer(tokenizer);
+    settings->fitting.notes = report_note_listener();
+    fit_settings_open(&settings->fitting, &error);
+    exit_if_misused(&error);
 }
 
 static volatile sig_atomic_t signalled;
@@ -128,8 +106,8 @@ static void outlast_signals(void)
             sigaction(signals[i], &action, NULL);
 }
 
-static bool fit_input(struct input_file *input, const struct settings *settings,
-                      struct fitted *fitted, struct toon_error *error)
+static bool fit_input(struct input_file *input, struct settings *settings, struct fitted *fitted,
+                      struct toon_error *error)
 {
     const struct toon_source source = { read_until_signalled, NULL, input };
     outlast_signals();
@@ -146,32 +124,23 @@ static enum exit_status run(const char *path, struct settings *settings)
     struct fitted fitted = { .tokens = 0 };
     if (!input_file_open(&input, path, &error))
         return report(input.name, &error);
-    settings->fitting.options.counter = toon_counter_new(settings->tokenizer, &error);
-    const bool done =
-        settings->fitting.options.counter && fit_input(&input, settings, &fitted, &error);
+    const bool done = fit_input(&input, settings, &fitted, &error);
+    if (error_failed(&settings->fitting.unsaved))
+        report(settings->fitting.folder, &settings->fitting.unsaved);
     if (done && output_file_open(&output, settings->output, &error))
         output_file_write(&output, fitted.text.bytes, fitted.text.length, &error);
     const bool written = done && output_file_close(&output, &error);
     input_file_close(&input);
     buffer_free(&fitted.text);
-    toon_counter_free(settings->fitting.options.counter);
     return written ? EXIT_DONE : report(done ? output.name : input.name, &error);
 }
 
 int main(int argc, char **argv)
 {
-    static regex_t keep;
-    static bool save_failed;
-    struct settings settings = read_options(argc, argv);
-    const int fault = settings.keep ? regcomp(&keep, settings.keep, REG_EXTENDED | REG_NOSUB) : 0;
-    if (fault) {
-        char reason[100];
-        regerror(fault, &keep, reason, sizeof reason);
-        usage_error("--keep takes an extended regular expression: %s", reason);
-    }
-    settings.fitting.options.keep = settings.keep ? &keep : NULL;
-    settings.fitting.save_failed = &save_failed;
+    static struct settings settings = { .fitting = FIT_DEFAULTS };
+    read_options(&settings, argc, argv);
     const enum exit_status status = run(only_operand(argc, argv), &settings);
+    fit_settings_close(&settings.fitting);
     /* Claude Code reads a hook's answer only after status 0. */
-    return (int)(save_failed && !settings.hook ? EXIT_SYSTEM : status);
+    return (int)(error_failed(&settings.fitting.unsaved) && !settings.hook ? EXIT_SYSTEM : status);
 }

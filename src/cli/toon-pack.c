@@ -1,14 +1,12 @@
-#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 #include <unistd.h>
 
-#include "base/error.h"
+#include "api/packing.h"
 #include "cli/command.h"
 #include "cli/input_file.h"
 #include "cli/output_file.h"
-#include "cli/pack_options.h"
-#include "cli/report.h"
 #include "cli/tokenizer.h"
 #include "tree/tape_io.h"
 
@@ -44,6 +42,7 @@ const char command_help[] =
 
 struct job {
     struct pack_settings settings;
+    const char *output;
     struct section *sections;
     struct input {
         const char *path;
@@ -56,6 +55,68 @@ struct job {
     struct toon_error error;
 };
 
+static bool toon_is_switched_off(void)
+{
+    const char *const value = getenv("USE_TOON_FORMAT");
+    return value && (strcasecmp(value, "false") == 0 || strcmp(value, "0") == 0);
+}
+
+static void read_options(struct job *job, int argc, char **argv)
+{
+    enum {
+        FORMAT = LONG_ONLY,
+        NOTATION,
+        NAME,
+        PATH,
+        FIELDS,
+        DROP,
+        DROP_EMPTY,
+        TRUNCATE,
+        ROUND,
+        MAX_TOKENS,
+        BY,
+        FENCE,
+        RAG,
+        EXPLAIN
+    };
+    static const struct option known[] = {
+        { "format", required_argument, NULL, FORMAT },
+        { "name", required_argument, NULL, NAME },
+        { "slurp", no_argument, NULL, 's' },
+        { "tokenizer", required_argument, NULL, 't' },
+        { "notation", required_argument, NULL, NOTATION },
+        { "path", required_argument, NULL, PATH },
+        { "fields", required_argument, NULL, FIELDS },
+        { "drop", required_argument, NULL, DROP },
+        { "drop-empty", no_argument, NULL, DROP_EMPTY },
+        { "truncate", required_argument, NULL, TRUNCATE },
+        { "round", required_argument, NULL, ROUND },
+        { "max-tokens", required_argument, NULL, MAX_TOKENS },
+        { "by", required_argument, NULL, BY },
+        { "fence", no_argument, NULL, FENCE },
+        { "rag", no_argument, NULL, RAG },
+        { "explain", no_argument, NULL, EXPLAIN },
+        { "output", required_argument, NULL, 'o' },
+        COMMON_OPTIONS,
+    };
+    const char *tokenizer = NULL;
+    for (int option; (option = next_option(argc, argv, known)) != -1;
+         exit_if_misused(&job->error)) {
+        if (option == 't')
+            tokenizer = optarg;
+        else if (option == 'o')
+            job->output = optarg;
+        else
+            pack_take_option(&job->settings, option_found(known, option), &job->tape);
+    }
+    job->settings.tokenizer = choose_tokenizer(tokenizer);
+    pack_check_options(&job->settings, &job->error);
+    exit_if_misused(&job->error);
+    struct pack_options *const options = &job->settings.options;
+    if (options->rag && !options->form.forms && toon_is_switched_off())
+        options->form.forms = 1 << FORM_TEXT;
+}
+
 /* A file that exists is never taken for NAME=FILE. */
 static void read_operand(struct section *section, struct input *input, char *operand)
 {
@@ -64,7 +125,7 @@ static void read_operand(struct section *section, struct input *input, char *ope
     if (*equals != '=' || equals == operand || access(operand, F_OK) == 0)
         return;
     *equals = '\0';
-    section->name = checked_name(operand);
+    section->name = operand;
     input->path = equals + 1;
 }
 
@@ -95,8 +156,12 @@ static bool name_sections(struct job *job, char **operands)
             continue;
         if (!(input->stem = stem_of(input->path)))
             return error_memory(&job->error);
-        section->name = checked_name(input->stem);
+        section->name = input->stem;
     }
+    for (size_t i = 0; i < job->count; i++)
+        if (job->sections[i].name)
+            option_utf8(job->sections[i].name, &job->error);
+    exit_if_misused(&job->error);
     return true;
 }
 
@@ -120,57 +185,24 @@ static bool read_inputs(struct job *job)
     return true;
 }
 
-static void note_reason(void *context, const struct toon_error *finding)
-{
-    (void)context;
-    report_note("%s", finding->reason);
-}
-
-static void explain_choice(const struct form_choice *choice)
-{
-    for (enum form form = 0; form < FORM_COUNT; form++)
-        if (choice->costs[form].tokens > 0)
-            report_note("%-12s %8" PRIu64 " tokens", form_name(form), choice->costs[form].tokens);
-    const uint64_t json = choice->costs[FORM_JSON].tokens;
-    const uint64_t chosen = choice->costs[choice->chosen.form].tokens;
-    const uint64_t apart = chosen > json ? chosen - json : json - chosen;
-    if (choice->chosen.form == FORM_JSON)
-        report_note("chose %s", form_name(choice->chosen.form));
-    else
-        report_note("chose %s, which %s %" PRIu64 " tokens (%.1f%%) against compact JSON",
-                    form_name(choice->chosen.form), chosen > json ? "loses" : "saves", apart,
-                    100.0 * (double)apart / (double)json);
-}
-
-static void write_output(struct job *job, const struct rendering *rendering)
-{
-    struct output_file output;
-    if (output_file_open(&output, job->settings.output, &job->error))
-        form_write(rendering, output.sink, &job->error);
-    job->blamed = output.name;
-    output_file_close(&output, &job->error);
-}
-
 static void run(struct job *job)
 {
-    struct pack_options options = job->settings.options;
-    struct form_choice choice;
-    options.form.counter = toon_counter_new(job->settings.tokenizer, &job->error);
-    options.notes.notice = note_reason;
-    options.why.notice = job->settings.explain ? note_reason : NULL;
-    if (options.form.counter && pack(&job->tape, job->sections, job->count, &options, &choice)) {
-        if (job->settings.explain)
-            explain_choice(&choice);
-        write_output(job, &choice.chosen);
-    }
-    toon_counter_free(options.form.counter);
+    struct rendering rendering;
+    struct output_file output;
+    if (!pack_sections(&job->tape, job->sections, job->count, &job->settings,
+                       report_note_listener(), &rendering))
+        return;
+    if (output_file_open(&output, job->output, &job->error))
+        form_write(&rendering, output.sink, &job->error);
+    job->blamed = output.name;
+    output_file_close(&output, &job->error);
 }
 
 int main(int argc, char **argv)
 {
     static struct job job; /* never freed, which would only delay the exit */
     tape_open(&job.tape, &job.error);
-    pack_settings_read(&job.settings, argc, argv);
+    read_options(&job, argc, argv);
     job.count = optind < argc ? (size_t)(argc - optind) : 1;
     job.sections = calloc(job.count, sizeof *job.sections);
     job.inputs = calloc(job.count, sizeof *job.inputs);

@@ -1,5 +1,6 @@
 #include <inttypes.h>
 
+#include "api/unpacking.h"
 #include "base/error.h"
 #include "cli/command.h"
 #include "cli/fact_filters.h"
@@ -7,7 +8,7 @@
 #include "cli/print_json.h"
 #include "cli/printing.h"
 #include "cli/report.h"
-#include "cli/unpacking.h"
+#include "pack/unpack.h"
 
 const char command_name[] = "toon-validate";
 const char command_help[] =
@@ -54,7 +55,8 @@ static struct settings read_options(int argc, char **argv)
         COMMON_OPTIONS,
     };
     struct settings settings = { .options.refuse_foreign = true };
-    for (int option; (option = next_option(argc, argv, options)) != -1;) {
+    struct toon_error error = { .status = TOON_OK };
+    for (int option; (option = next_option(argc, argv, options)) != -1; exit_if_misused(&error)) {
         switch (option) {
         case 'q':
             settings.quiet = true;
@@ -65,25 +67,18 @@ static struct settings read_options(int argc, char **argv)
         case JSON:
             settings.json = true;
             break;
-        case INDENT:
-            settings.options.indent = option_indent();
-            break;
-        case SPEC:
-            settings.options.spec3 = option_spec_is_3();
-            break;
         case FACTS:
             settings.facts = true;
             break;
         case UNPACK_LIMIT:
-            settings.unpack_limit = option_unpack_limit();
+            settings.unpack_limit = option_unpack_limit(optarg, &error);
             settings.unpack = true;
             break;
         case UNPACK:
             settings.unpack = true;
             break;
-        case FORCE:
-            settings.options.refuse_foreign = false;
-            break;
+        default:
+            decoding_take_option(&settings.options, option_found(options, option), &error);
         }
     }
     if (settings.unpack && settings.facts)
@@ -118,6 +113,19 @@ static void show(void *context, const struct toon_error *finding)
         report(settings->file, finding);
 }
 
+static void validate_packed(struct toon_source source, const struct settings *settings,
+                            struct toon_error *error)
+{
+    const struct unpack_options options = { settings->options, UNPACK_ANY, settings->unpack_limit };
+    struct tape tape;
+    struct node root;
+    tape_open(&tape, error);
+    if (!unpack_read(&tape, source, &options, &root) &&
+        exit_status_of(error->status) == EXIT_REJECTED)
+        listener_notify(&settings->options.listener, error);
+    tape_close(&tape);
+}
+
 static enum exit_status validate(struct settings *settings, const char *path)
 {
     struct toon_error error = { .status = TOON_OK };
@@ -127,7 +135,7 @@ static enum exit_status validate(struct settings *settings, const char *path)
         if (settings->facts)
             validate_facts(input.source, settings->options.listener, &error);
         else if (settings->unpack)
-            validate_packed(input.source, &settings->options, settings->unpack_limit, &error);
+            validate_packed(input.source, settings, &error);
         else
             toon_validate(input.source, &settings->options, &error);
         input_file_finish(&input, &error);

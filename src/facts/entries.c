@@ -7,7 +7,6 @@
 #include <unistd.h>
 
 #include "base/place.h"
-#include "base/source.h"
 #include "base/span.h"
 #include "json/walk.h"
 #include "tree/tree.h"
@@ -211,9 +210,9 @@ cJSON *entries_load(FILE *file, struct entry_place place, struct toon_error *err
     char *const bytes = malloc(length);
     cJSON *entry = NULL;
     if ((bytes || error_memory(error)) && go_to(file, place.start, error)) {
-        struct memory_source memory = { bytes, fread(bytes, 1, length, file), 0 };
+        struct toon_memory memory = { bytes, fread(bytes, 1, length, file), 0 };
         if (memory.length == length && bytes[0] == '{')
-            entry = tree_read_json(source_from_memory(&memory), false, TREE_NUMBERS_AS_TEXT,
+            entry = tree_read_json(toon_memory_source(&memory), false, TREE_NUMBERS_AS_TEXT,
                                    (struct toon_listener){ 0 }, error);
         else
             error_set(error, TOON_EIO, "the store changed while it was read");

@@ -3,7 +3,6 @@
 #include <stdlib.h>
 
 #include "base/handler.h"
-#include "base/source.h"
 #include "find/extent.h"
 #include "json/walk.h"
 
@@ -86,7 +85,7 @@ static bool pass_line_end(struct part_finder *finder)
 static bool is_json(struct span text)
 {
     struct toon_error error = { .status = TOON_OK };
-    return json_walk(source_from_memory(&(struct memory_source){ text.text, text.length, 0 }),
+    return json_walk(toon_memory_source(&(struct toon_memory){ text.text, text.length, 0 }),
                      consumer_of_nothing(), (struct toon_listener){ 0 }, &error);
 }
 

@@ -69,6 +69,14 @@ struct toon_sink {
 struct toon_source toon_file_source(FILE *file);
 struct toon_sink toon_file_sink(FILE *file);
 
+/* It must outlive its source, which reads from `offset` and moves it. */
+struct toon_memory {
+    const char *bytes;
+    size_t length, offset;
+};
+
+struct toon_source toon_memory_source(struct toon_memory *memory);
+
 struct toon_encode_options {
     char delimiter;   /* ',' (the default), '\t' or '|' */
     uint8_t indent;   /* spaces a level; 2 by default */

@@ -4,7 +4,6 @@
 
 #include "base/handler.h"
 #include "base/hash.h"
-#include "base/source.h"
 #include "pack/layout.h"
 #include "pack/unpack.h"
 #include "tokens/meter.h"
@@ -69,8 +68,7 @@ static bool unpacks(const struct choosing *choosing, const struct candidate *can
     struct node root;
     tape_open(&tape, &error);
     if (form_write(&candidate->rendering, buffer_sink(&text), &error))
-        unpack_read(&tape,
-                    source_from_memory(&(struct memory_source){ text.bytes, text.length, 0 }),
+        unpack_read(&tape, toon_memory_source(&(struct toon_memory){ text.bytes, text.length, 0 }),
                     &(struct unpack_options){ 0 }, &root);
     tape_close(&tape);
     buffer_free(&text);

@@ -66,24 +66,24 @@ static bool refuse_unknown(void *context, const struct key *key, struct event ev
 }
 
 /* A tape has no places, but a second reading can give one to an unknown marker. */
-static void place_unknown_marker(struct memory_source memory, struct toon_decode_options options,
+static void place_unknown_marker(struct toon_memory memory, struct toon_decode_options options,
                                  struct toon_error *error)
 {
     struct toon_error placed = { .status = TOON_OK };
     options.listener = (struct toon_listener){ 0 };
-    decode_events(source_from_memory(&memory), (struct consumer){ refuse_unknown, &placed },
+    decode_events(toon_memory_source(&memory), (struct consumer){ refuse_unknown, &placed },
                   &options, &placed);
     if (placed.status == TOON_EINPUT && strcmp(placed.reason, error->reason) == 0)
         *error = placed;
 }
 
-static bool read_toon(struct tape *tape, struct memory_source memory,
+static bool read_toon(struct tape *tape, struct toon_memory memory,
                       const struct unpack_options *options, struct node *root)
 {
     const uint64_t limit = options->limit ? options->limit : unpack_limit(memory.length);
-    struct memory_source reading = memory;
+    struct toon_memory reading = memory;
     struct restorer restorer = { .tape = tape, .allowance = limit };
-    if (!tape_read_toon(tape, source_from_memory(&reading), &options->decoding, &restorer.allowance,
+    if (!tape_read_toon(tape, toon_memory_source(&reading), &options->decoding, &restorer.allowance,
                         root) &&
         tape_failed(tape))
         return false;
@@ -107,11 +107,11 @@ bool unpack_read(struct tape *tape, struct toon_source source, const struct unpa
     bool read =
         source_read_all(source, SIZE_MAX, &text, tape->error) && remove_fence(&text, tape->error);
     if (read) {
-        struct memory_source memory = { text.bytes, text.length, 0 };
+        struct toon_memory memory = { text.bytes, text.length, 0 };
         const bool slurp = options->input == UNPACK_JSON_LINES;
         const bool empty = options->input == UNPACK_NOT_EMPTY && *first_visible(text.bytes) == '\0';
         read = slurp || empty || (options->decoding.refuse_foreign && is_json(text.bytes))
-                   ? tape_read_json(tape, source_from_memory(&memory), slurp,
+                   ? tape_read_json(tape, toon_memory_source(&memory), slurp,
                                     options->decoding.listener, root)
                    : read_toon(tape, memory, options, root);
     }
@@ -136,7 +136,7 @@ bool unpack_is_needed(struct span start, const struct toon_decode_options *optio
     bool found = false;
     quiet.listener = (struct toon_listener){ 0 };
     if (span_search(start, span_of("(=")))
-        decode_events(source_from_memory(&(struct memory_source){ start.text, start.length, 0 }),
+        decode_events(toon_memory_source(&(struct toon_memory){ start.text, start.length, 0 }),
                       (struct consumer){ stop_at_marker, &found }, &quiet, &ignored);
     return found;
 }

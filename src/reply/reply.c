@@ -71,13 +71,13 @@ static bool decode_strictly(struct reader *reader, struct span text, struct node
             ((line < found->first || line >= found->end) && !line_is_comment(line)))
             return false;
     struct toon_error *const error = reader->tape->error, fault = { .status = TOON_OK };
-    struct memory_source memory = { text.text, text.length, 0 };
+    struct toon_memory memory = { text.text, text.length, 0 };
     uint64_t allowance = (text.length * VALUES_A_BYTE + SPARE_WORK) * NODE_WEIGHT;
     decoding.lenient = decoding.spec3 = false;
     decoding.listener = (struct toon_listener){ 0 };
     reader->tape->error = &fault;
     const bool valid =
-        tape_read_toon(reader->tape, source_from_memory(&memory), &decoding, &allowance, value);
+        tape_read_toon(reader->tape, toon_memory_source(&memory), &decoding, &allowance, value);
     reader->tape->error = error;
     return fault.status == TOON_ENOMEM ? error_memory(error) : valid;
 }

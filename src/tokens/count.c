@@ -6,7 +6,6 @@
 
 #include "base/input.h"
 #include "base/scan.h"
-#include "base/source.h"
 #include "tokens/cache.h"
 #include "tokens/meter.h"
 #include "tokens/tables.h"
@@ -21,7 +20,10 @@ struct toon_counter *toon_counter_new(enum toon_tokenizer tokenizer, struct toon
     error = error_begin(error, &spare);
     if (!toon_tokenizer_name(tokenizer)) {
         error_set(error, TOON_EOPTION,
-                  (size_t)tokenizer < COUNT_OF(tokenizers)
+                  tokenizer < TOON_CLAUDE_3
+                      ? "this build lacks the vocabularies: run `make VOCAB_DIR=DIR`, or `make` "
+                        "with a network, and install again"
+                  : (size_t)tokenizer < COUNT_OF(tokenizers)
                       ? "this build lacks Claude's vocabularies: run `make claude-vocab`, or `make "
                         "CLAUDE_VOCAB_DIR=DIR`, and install again"
                       : "unknown tokenizer");
@@ -130,6 +132,6 @@ enum toon_status toon_count(struct toon_counter *counter, struct toon_source tex
 enum toon_status toon_count_buffer(struct toon_counter *counter, const char *text, size_t length,
                                    uint64_t *tokens, struct toon_error *error)
 {
-    struct memory_source memory = { .bytes = text, .length = length };
-    return toon_count(counter, source_from_memory(&memory), tokens, error);
+    struct toon_memory memory = { .bytes = text, .length = length };
+    return toon_count(counter, toon_memory_source(&memory), tokens, error);
 }

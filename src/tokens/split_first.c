@@ -20,10 +20,10 @@ ALWAYS_INLINE struct character character_at(const char *at, const char *end)
     if (at == end)
         return (struct character){ 0, at };
     if ((uint8_t)*at < 0x80)
-        return (struct character){ tokens_classes.pages[0][(uint8_t)*at], at + 1 };
+        return (struct character){ toon__classes.pages[0][(uint8_t)*at], at + 1 };
     const uint32_t code = take_code(&at);
-    const uint8_t page = tokens_classes.page_of[code / CLASS_PAGE_SIZE];
-    return (struct character){ tokens_classes.pages[page][code % CLASS_PAGE_SIZE], at };
+    const uint8_t page = toon__classes.page_of[code / CLASS_PAGE_SIZE];
+    return (struct character){ toon__classes.pages[page][code % CLASS_PAGE_SIZE], at };
 }
 
 ALWAYS_INLINE const char *skip_class(const char *at, const char *end, uint8_t class)

@@ -14,24 +14,31 @@
 
 #define INCLUDE_FILE(name) ".incbin \"" TOKEN_TABLES "/" name ".bin\"\n"
 #define EMBED(name)                                                                                \
-    __asm__(BEGIN_SYMBOL("tokens_" name) INCLUDE_FILE(name) END_SYMBOL("tokens_" name))
+    __asm__(BEGIN_SYMBOL("toon__" name) INCLUDE_FILE(name) END_SYMBOL("toon__" name))
 
 EMBED("classes");
+
+#ifdef TOKEN_TABLES_OF_OPENAI
 EMBED("o200k_base");
 EMBED("cl100k_base");
+extern const char toon__o200k_base[], toon__cl100k_base[];
+#define OF_OPENAI(table) (table)
+#else
+#define OF_OPENAI(table) NULL
+#endif
 
 #ifdef TOKEN_TABLES_OF_CLAUDE
 EMBED("claude_3");
 EMBED("claude_4_7");
-extern const char tokens_claude_3[], tokens_claude_4_7[];
-#define IF_BUILT(table) (table)
+extern const char toon__claude_3[], toon__claude_4_7[];
+#define OF_CLAUDE(table) (table)
 #else
-#define IF_BUILT(table) NULL
+#define OF_CLAUDE(table) NULL
 #endif
 
 const struct tokenizer tokenizers[] = {
-    { TOON_O200K_BASE, &tokens_by_merging, &tokens_o200k_base },
-    { TOON_CL100K_BASE, &tokens_by_merging, &tokens_cl100k_base },
-    { TOON_CLAUDE_3, &tokens_by_tiling, IF_BUILT(tokens_claude_3) },
-    { TOON_CLAUDE_4_7, &tokens_by_tiling, IF_BUILT(tokens_claude_4_7) },
+    { TOON_O200K_BASE, &tokens_by_merging, OF_OPENAI(toon__o200k_base) },
+    { TOON_CL100K_BASE, &tokens_by_merging, OF_OPENAI(toon__cl100k_base) },
+    { TOON_CLAUDE_3, &tokens_by_tiling, OF_CLAUDE(toon__claude_3) },
+    { TOON_CLAUDE_4_7, &tokens_by_tiling, OF_CLAUDE(toon__claude_4_7) },
 };

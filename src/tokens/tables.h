@@ -6,8 +6,8 @@
 #include "tokens/tokenizer.h"
 #include "tokens/vocabulary.h"
 
-extern const struct class_table tokens_classes;
-extern const struct vocabulary tokens_o200k_base, tokens_cl100k_base;
+/* The assembler defines it, so it has the prefix that the build gives to other private names. */
+extern const struct class_table toon__classes;
 
 extern const struct tokenizer tokenizers[TOON_CLAUDE_4_7 + 1];
 

@@ -2,7 +2,6 @@
  * repeated keys when lenient, and expanded paths. Those go through the tape. */
 #include "base/buffer.h"
 #include "base/selection.h"
-#include "base/source.h"
 #include "json/writer.h"
 #include "toon/decode/read.h"
 #include "tree/tape_io.h"
@@ -48,9 +47,9 @@ char *toon_decode_buffer(const char *toon, size_t length, size_t *result_length,
                          const struct toon_decode_options *options, struct toon_error *error)
 {
     struct toon_error spare;
-    struct memory_source memory = { toon, length, 0 };
+    struct toon_memory memory = { toon, length, 0 };
     struct buffer json = { 0 };
     error = error ? error : &spare;
-    toon_decode(source_from_memory(&memory), buffer_sink(&json), options, error);
+    toon_decode(toon_memory_source(&memory), buffer_sink(&json), options, error);
     return buffer_release(&json, result_length, error);
 }

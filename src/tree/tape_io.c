@@ -1,7 +1,6 @@
 #include "tree/tape_io.h"
 
 #include "base/selection.h"
-#include "base/source.h"
 #include "json/diagnosis.h"
 #include "json/walk.h"
 #include "json/writer.h"
@@ -32,10 +31,10 @@ bool tape_read_json(struct tape *tape, struct toon_source source, bool slurp,
 
 bool tape_try_json(struct tape *tape, struct span text, struct node *root, struct toon_error *fault)
 {
-    struct memory_source memory = { text.text, text.length, 0 };
+    struct toon_memory memory = { text.text, text.length, 0 };
     struct node roots;
     *fault = (struct toon_error){ .status = TOON_OK };
-    read_roots(tape, source_from_memory(&memory), (struct toon_listener){ 0 }, &roots, fault);
+    read_roots(tape, toon_memory_source(&memory), (struct toon_listener){ 0 }, &roots, fault);
     if (fault->status == TOON_ENOMEM)
         error_memory(tape->error);
     if (roots.length == 1)

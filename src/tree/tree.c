@@ -1,7 +1,6 @@
 #include "tree/tree.h"
 
 #include "base/selection.h"
-#include "base/source.h"
 #include "json/diagnosis.h"
 #include "json/walk.h"
 #include "json/writer.h"
@@ -60,8 +59,8 @@ bool tree_write_toon(const cJSON *tree, struct toon_sink sink,
 {
     struct buffer json = { 0 };
     if (tree_write_json(tree, buffer_sink(&json), TOON_JSON_COMPACT, error)) {
-        struct memory_source memory = { json.bytes, json.length, 0 };
-        toon_encode(source_from_memory(&memory), sink, options, error);
+        struct toon_memory memory = { json.bytes, json.length, 0 };
+        toon_encode(toon_memory_source(&memory), sink, options, error);
     }
     buffer_free(&json);
     return !error_failed(error);
@@ -71,12 +70,12 @@ cJSON *toon_decode_tree(const char *toon, size_t length, const struct toon_decod
                         struct toon_error *error)
 {
     struct toon_error spare;
-    struct memory_source memory = { toon, length, 0 };
+    struct toon_memory memory = { toon, length, 0 };
     struct tape tape;
     struct node root;
     options = options ? options : &(const struct toon_decode_options){ 0 };
     tape_open(&tape, error_begin(error, &spare));
-    cJSON *const tree = tape_read_toon(&tape, source_from_memory(&memory), options,
+    cJSON *const tree = tape_read_toon(&tape, toon_memory_source(&memory), options,
                                        &(uint64_t){ UINT64_MAX }, &root)
                             ? build(&root, options->name, TREE_NUMBERS_AS_DOUBLES, tape.error)
                             : NULL;
@@ -87,8 +86,8 @@ cJSON *toon_decode_tree(const char *toon, size_t length, const struct toon_decod
 cJSON *toon_parse_json(const char *json, size_t length, struct toon_error *error)
 {
     struct toon_error spare;
-    struct memory_source memory = { json, length, 0 };
-    return tree_read_json(source_from_memory(&memory), false, TREE_NUMBERS_AS_DOUBLES,
+    struct toon_memory memory = { json, length, 0 };
+    return tree_read_json(toon_memory_source(&memory), false, TREE_NUMBERS_AS_DOUBLES,
                           (struct toon_listener){ 0 }, error_begin(error, &spare));
 }
 

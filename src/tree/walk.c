@@ -3,7 +3,6 @@
 
 #include "base/escape.h"
 #include "base/number.h"
-#include "base/source.h"
 #include "json/walk.h"
 #include "tree/doubles.h"
 #include "tree/node.h"
@@ -73,12 +72,12 @@ static bool take_raw(void *context, const struct key *key, struct event event)
 
 static bool walk_raw(struct walk *walk, const struct key *key, const char *json)
 {
-    struct memory_source memory = { json, strlen(json), 0 };
+    struct toon_memory memory = { json, strlen(json), 0 };
     if (memory.length <= TOON_MAX_TOKEN && number_is_valid(json, memory.length))
         return give_number(walk, key, json, memory.length);
     walk->raw_key = key;
     walk->raw_values = 0;
-    return json_walk(source_from_memory(&memory), (struct consumer){ take_raw, walk },
+    return json_walk(toon_memory_source(&memory), (struct consumer){ take_raw, walk },
                      (struct toon_listener){ 0 }, walk->error) &&
            (walk->raw_values == 1 ||
             error_set(walk->error, TOON_EINPUT, "a raw node in the tree is not one JSON value"));

@@ -7,7 +7,6 @@
 
 #include "../unit/check.h"
 #include "base/handler.h"
-#include "base/source.h"
 #include "tree/tree.h"
 
 static cJSON *load(const char *path, bool slurp)
@@ -86,8 +85,8 @@ static bool decodes_to(const cJSON *input, const cJSON *options, const char *exp
     char *const json = toon_decode_buffer(toon.bytes, toon.length, NULL, &settings, &error);
     const bool right = expected ? json && strcmp(json, expected) == 0 : error.status == TOON_EINPUT;
     free(json);
-    struct memory_source memory = { toon.bytes, toon.length, 0 };
-    return right && toon_validate(source_from_memory(&memory), &settings, NULL) == error.status;
+    struct toon_memory memory = { toon.bytes, toon.length, 0 };
+    return right && toon_validate(toon_memory_source(&memory), &settings, NULL) == error.status;
 }
 
 static bool passes(const cJSON *test, bool encoding, bool now_an_error)

@@ -4,7 +4,6 @@
 
 #include "base/error.h"
 #include "base/scan.h"
-#include "base/source.h"
 #include "base/span.h"
 #include "facts/fact.h"
 #include "facts/reading.h"
@@ -29,13 +28,13 @@ static void count_warning(void *context, const struct toon_error *warning)
 /* The one row that the reader refuses is one of placeholders, such as `<title> | <summary>`. */
 static cJSON *read_back(const struct buffer *table, size_t *warnings)
 {
-    struct memory_source memory = { table->bytes, table->length, 0 };
+    struct toon_memory memory = { table->bytes, table->length, 0 };
     struct toon_error error = { .status = TOON_OK };
     struct reply_report report = { 0 };
     struct tape tape;
     struct node facts;
     tape_open(&tape, &error);
-    const bool read = facts_read_reply(&tape, source_from_memory(&memory),
+    const bool read = facts_read_reply(&tape, toon_memory_source(&memory),
                                        (struct reply_options){ 0 }, &facts, &report);
     cJSON *const tree = read ? tree_from_tape(&facts, &error) : NULL;
     for (size_t i = 0; i < report.note_count; i++)

@@ -4,7 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/source.h"
 #include "facts/fact.h"
 #include "facts/reading.h"
 #include "tree/tape_io.h"
@@ -34,8 +33,8 @@ static void check_report(const struct reply_report *report, const struct toon_er
 /* Compact JSON, or NULL. */
 static char *read_reply(struct span text, struct reply_options options, bool facts)
 {
-    struct memory_source memory = { text.text, text.length, 0 };
-    const struct toon_source source = source_from_memory(&memory);
+    struct toon_memory memory = { text.text, text.length, 0 };
+    const struct toon_source source = toon_memory_source(&memory);
     struct toon_error error = { .status = TOON_OK };
     struct reply_report report = { 0 };
     struct buffer json = { 0 };

@@ -2,7 +2,6 @@
  * one, and accepts whatever is read with it. */
 #include <stdlib.h>
 
-#include "base/source.h"
 #include "reply/reply.h"
 #include "tree/tape_io.h"
 
@@ -10,7 +9,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
 
 static void check_reading(const struct schema *schema, struct span text)
 {
-    struct memory_source memory = { text.text, text.length, 0 };
+    struct toon_memory memory = { text.text, text.length, 0 };
     struct toon_error error = { .status = TOON_OK };
     struct reply_report report = { 0 };
     struct buffer json = { 0 };
@@ -18,7 +17,7 @@ static void check_reading(const struct schema *schema, struct span text)
     struct node value;
     uint64_t steps = 1 << 24;
     tape_open(&tape, &error);
-    if (reply_read(&tape, source_from_memory(&memory),
+    if (reply_read(&tape, toon_memory_source(&memory),
                    &(struct reply_options){ schema, .json = true }, &value, &report) &&
         tape_write_json(&value, buffer_sink(&json), TOON_JSON_COMPACT, &error) &&
         !(tape_try_json(&tape, (struct span){ json.bytes, json.length }, &value,
@@ -38,12 +37,12 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
     const char *const newline = span_find(text, '\n');
     if (!newline)
         return 0;
-    struct memory_source memory = { text.text, (size_t)(newline - text.text), 0 };
+    struct toon_memory memory = { text.text, (size_t)(newline - text.text), 0 };
     struct toon_error error = { .status = TOON_OK };
     struct buffer prompt = { 0 };
     struct tape tape;
     tape_open(&tape, &error);
-    const struct schema *const schema = schema_load(&tape, source_from_memory(&memory));
+    const struct schema *const schema = schema_load(&tape, toon_memory_source(&memory));
     if (schema) {
         check_reading(schema, span_between(newline + 1, span_end(text)));
         schema_write_prompt(schema, &prompt, &error);

@@ -47,7 +47,7 @@ static uint64_t count_plainly(enum toon_tokenizer tokenizer, const char *text, s
     for (size_t at = 0, piece; at < length; at += piece) {
         piece = split_first(tokenizer, padded.bytes + at, length - at);
         tokens +=
-            merge_plainly(tokenizer == TOON_O200K_BASE ? &tokens_o200k_base : &tokens_cl100k_base,
+            merge_plainly(tokenizers[tokenizer].vocabulary,
                           padded.bytes + at, piece);
     }
     buffer_free(&padded);

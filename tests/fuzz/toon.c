@@ -1,5 +1,4 @@
 /* The decoder and the validator. The first byte chooses the options. */
-#include "base/source.h"
 #include "twins.h"
 
 static void check_finding(void *context, const struct toon_error *finding)
@@ -12,7 +11,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     if (size == 0)
         return 0;
-    struct memory_source toon = { (const char *)data + 1, size - 1, 0 };
+    struct toon_memory toon = { (const char *)data + 1, size - 1, 0 };
     size_t errors = 0;
     struct toon_decode_options options = { .indent = data[0] & 3,
                                            .lenient = data[0] & 4,
@@ -24,7 +23,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
                                            .name = data[0] & 128 ? "a" : NULL,
                                            .listener = { check_finding, &errors } };
     const struct outcome json = decode_twice(toon.bytes, toon.length, &options);
-    const enum toon_status verdict = toon_validate(source_from_memory(&toon), &options, NULL);
+    const enum toon_status verdict = toon_validate(toon_memory_source(&toon), &options, NULL);
     REQUIRE((verdict != TOON_OK) == (errors > 0));
     REQUIRE(verdict == json.error.status || (!json.text && (options.name || options.expand_paths)));
     if (!json.text)

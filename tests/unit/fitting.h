@@ -92,7 +92,7 @@ static inline bool fits_honestly(struct toon_counter *counter, struct span input
 {
     struct toon_error error = { .status = TOON_OK };
     uint64_t read = UINT64_MAX;
-    if (!fit(source_from_memory(&(struct memory_source){ input.text, input.length, 0 }),
+    if (!fit(toon_memory_source(&(struct toon_memory){ input.text, input.length, 0 }),
              &(struct fit_options){ .counter = counter, .max_tokens = budget }, fitted, &error))
         return false;
     const struct span output = { fitted->text.bytes, fitted->text.length };

@@ -34,7 +34,7 @@ static bool round_trips(struct trial *trial)
         return false;
     if (!options.fence && options.forms != FORMS_AUTO)
         toon_read(
-            source_from_memory(&(struct memory_source){ trial->text.bytes, trial->text.length, 0 }),
+            toon_memory_source(&(struct toon_memory){ trial->text.bytes, trial->text.length, 0 }),
             (struct toon_handler){ note_words, &trial->words }, NULL, NULL);
     return true;
 }

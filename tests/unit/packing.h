@@ -2,7 +2,6 @@
 #ifndef TESTS_PACKING_H
 #define TESTS_PACKING_H
 
-#include "base/source.h"
 #include "pack/forms.h"
 #include "pack/unpack.h"
 #include "tree/tape_io.h"
@@ -23,16 +22,16 @@ static inline bool same_values(const struct node *a, const struct node *b)
 static inline bool parse_json(struct tape *tape, struct span text, struct node *root)
 {
     return tape_read_json(tape,
-                          source_from_memory(&(struct memory_source){ text.text, text.length, 0 }),
+                          toon_memory_source(&(struct toon_memory){ text.text, text.length, 0 }),
                           false, (struct toon_listener){ 0 }, root);
 }
 
 static inline bool unpack_text(struct tape *tape, struct span text, uint64_t limit,
                                struct node *root)
 {
-    return unpack_read(
-        tape, source_from_memory(&(struct memory_source){ text.text, text.length, 0 }),
-        &(struct unpack_options){ .decoding.refuse_foreign = true, .limit = limit }, root);
+    return unpack_read(tape, toon_memory_source(&(struct toon_memory){ text.text, text.length, 0 }),
+                       &(struct unpack_options){ .decoding.refuse_foreign = true, .limit = limit },
+                       root);
 }
 
 static inline bool unpacks_to(struct span text, const struct node *data)

@@ -1,6 +1,5 @@
 /* The reply reader on cut replies, failing allocations and input made to be slow. */
 #include "base/error.h"
-#include "base/source.h"
 #include "base/span.h"
 #include "check.h"
 #include "facts/fact.h"
@@ -19,12 +18,12 @@ static const char facts_json[] =
 
 static cJSON *read_facts(struct span text, struct toon_error *error)
 {
-    struct memory_source memory = { text.text, text.length, 0 };
+    struct toon_memory memory = { text.text, text.length, 0 };
     struct reply_report report = { 0 };
     struct tape tape;
     struct node facts;
     tape_open(&tape, error_begin(error, NULL));
-    cJSON *const tree = facts_read_reply(&tape, source_from_memory(&memory),
+    cJSON *const tree = facts_read_reply(&tape, toon_memory_source(&memory),
                                          (struct reply_options){ 0 }, &facts, &report)
                             ? tree_from_tape(&facts, error)
                             : NULL;

@@ -1,5 +1,4 @@
 /* Properties of seeded documents. */
-#include "base/source.h"
 #include "check.h"
 #include "documents.h"
 #include "toon_cjson.h"
@@ -102,10 +101,10 @@ static bool handles_every_cut(const struct sample *sample)
         handled &= is_placed_refusal(
             toon_encode_buffer(sample->json.bytes, cut, NULL, NULL, &error), &error);
     for (size_t cut = 0; cut < sample->toon_length && cut < LAST_CUT; cut++) {
-        struct memory_source memory = { sample->toon, cut, 0 };
+        struct toon_memory memory = { sample->toon, cut, 0 };
         struct toon_error first;
         char *const json = toon_decode_buffer(sample->toon, cut, NULL, &sample->reading, &error);
-        toon_validate(source_from_memory(&memory), &sample->reading, &first);
+        toon_validate(toon_memory_source(&memory), &sample->reading, &first);
         handled &= first.status == error.status && first.line == error.line &&
                    first.column == error.column && (json || is_placed_refusal(json, &error));
         free(json);

@@ -87,9 +87,9 @@ char *toon_encode_buffer(const char *json, size_t length, size_t *result_length,
                          const struct toon_encode_options *options, struct toon_error *error)
 {
     struct toon_error spare;
-    struct memory_source memory = { json, length, 0 };
+    struct toon_memory memory = { json, length, 0 };
     struct buffer toon = { 0 };
     error = error ? error : &spare;
-    toon_encode(source_from_memory(&memory), buffer_sink(&toon), options, error);
+    toon_encode(toon_memory_source(&memory), buffer_sink(&toon), options, error);
     return buffer_release(&toon, result_length, error);
 }

@@ -1,6 +1,6 @@
 /* toon-fit --save: a private copy of the input, kept only if something was cut. */
-#ifndef CLI_SAVING_H
-#define CLI_SAVING_H
+#ifndef FIT_SAVING_H
+#define FIT_SAVING_H
 
 #include "toon.h"
 

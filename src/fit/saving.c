@@ -1,4 +1,4 @@
-#include "cli/saving.h"
+#include "fit/saving.h"
 
 #include <dirent.h>
 #include <errno.h>

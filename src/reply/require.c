@@ -1,8 +1,6 @@
-#include "cli/requiring.h"
+#include "reply/require.h"
 
 #include <strings.h>
-
-#include "cli/command.h"
 
 /* Takes the next name of a list, whose text is NULL after the last. */
 static struct span take_name(const char **list)
@@ -12,12 +10,13 @@ static struct span take_name(const char **list)
     return span_trim(name);
 }
 
-const char *option_required_fields(void)
+const char *requirement_checked(const char *names, struct toon_error *error)
 {
-    for (const char *list = optarg; list;)
+    for (const char *list = names; list;)
         if (take_name(&list).length == 0)
-            usage_error("--require takes field names between commas, not '%s'", optarg);
-    return optarg;
+            error_set(error, TOON_EOPTION, "--require takes field names between commas, not '%s'",
+                      names);
+    return names;
 }
 
 static struct node *member_in_any_case(const struct node *row, struct span name)
@@ -50,8 +49,8 @@ static bool has_fields(struct tape *tape, const struct node *table, const char *
 }
 
 /* An empty table counts only if no other has rows. */
-bool meets_requirement(struct tape *tape, const struct node *root, const char *names,
-                       bool *respelled)
+static bool meets_requirement(struct tape *tape, const struct node *root, const char *names,
+                              bool *respelled)
 {
     struct toon_error fault = { .status = TOON_OK };
     const bool inside = root->type == TOON_OBJECT;
@@ -67,4 +66,19 @@ bool meets_requirement(struct tape *tape, const struct node *root, const char *n
     if (error_failed(&fault))
         return error_set(tape->error, TOON_EINPUT, "%s", fault.reason);
     return has_empty || error_set(tape->error, TOON_EINPUT, "the result is not a table");
+}
+
+bool require_fields(struct tape *tape, const struct node *root, const char *key, const char *names,
+                    struct reply_report *mending)
+{
+    bool respelled = false;
+    root = key ? node_member(root, span_of(key)) : root;
+    if (names && root && meets_requirement(tape, root, names, mending ? &respelled : NULL) &&
+        respelled) {
+        struct reply_note *const note = report_add(mending, NOTE_MENDED, 0, tape->error);
+        if (note)
+            *note = (struct reply_note){ 1, 1, .kind = NOTE_MENDED,
+                                         .message = "a required field is named in another case" };
+    }
+    return !tape_failed(tape);
 }

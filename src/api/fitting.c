@@ -1,0 +1,96 @@
+#include "api/fitting.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#include "api/tokenizer.h"
+#include "base/scan.h"
+#include "fit/saving.h"
+
+static const char *checked_folder(const char *name, struct toon_error *error)
+{
+    if (!*name || strchr(name, '\n') || scan_valid_utf8(name, strlen(name)) < strlen(name))
+        error_set(error, TOON_EOPTION, "--save takes a folder whose name is one line of UTF-8");
+    return name;
+}
+
+void fit_take_option(struct fit_settings *settings, struct toon_option option,
+                     struct toon_error *error)
+{
+    if (option_has_value(option, "max-tokens", error))
+        settings->options.max_tokens = option_number(option, FIT_FEWEST_TOKENS, UINT32_MAX, error);
+    else if (option_has_value(option, "tokenizer", error))
+        settings->tokenizer = option_tokenizer("--tokenizer", option.value, error);
+    else if (option_has_value(option, "keep", error) && settings->keep)
+        error_set(error, TOON_EOPTION, "--keep takes one expression; join several with |");
+    else if (option_has_value(option, "keep", error))
+        settings->keep = option.value;
+    else if (option_has_value(option, "save", error))
+        settings->folder = checked_folder(option.value, error);
+    else if (option_is_flag(option, "explain", error))
+        settings->explain = true;
+    else
+        option_refuse(option, error);
+}
+
+bool fit_settings_open(struct fit_settings *settings, struct toon_error *error)
+{
+    if (error_failed(error))
+        return false;
+    const int fault =
+        settings->keep ? regcomp(&settings->compiled, settings->keep, REG_EXTENDED | REG_NOSUB) : 0;
+    if (fault) {
+        char reason[100];
+        regerror(fault, &settings->compiled, reason, sizeof reason);
+        return error_set(error, TOON_EOPTION, "--keep takes an extended regular expression: %s",
+                         reason);
+    }
+    settings->options.keep = settings->keep ? &settings->compiled : NULL;
+    settings->options.counter = toon_counter_new(settings->tokenizer, error);
+    return settings->options.counter != NULL;
+}
+
+void fit_settings_close(struct fit_settings *settings)
+{
+    if (settings->options.keep)
+        regfree(&settings->compiled);
+    toon_counter_free(settings->options.counter);
+}
+
+bool fit_source(struct toon_source source, struct fit_settings *settings, struct fitted *fitted,
+                struct toon_error *error)
+{
+    static const char *const outcomes[] = { "unchanged", "nothing left out", "with cuts" };
+    struct fit_options options = settings->options;
+    struct saving saving = { .descriptor = -1 };
+    if (settings->folder) {
+        source = saving_open(&saving, settings->folder, source);
+        options.save = saving_keep;
+        options.context = &saving;
+    }
+    const bool done = fit(source, &options, fitted, error);
+    saving_close(&saving);
+    if (done && fitted->outcome == FIT_CUT && error_failed(&saving.error))
+        settings->unsaved = saving.error;
+    if (done && settings->explain)
+        listener_note(
+            &settings->notes, "read %" PRIu64 " bytes; wrote %" PRIu64 " of %" PRIu64 " tokens, %s",
+            fitted->bytes_read, fitted->tokens, options.max_tokens, outcomes[fitted->outcome]);
+    return done;
+}
+
+char *toon_fit(struct toon_source text, size_t *result_length, const struct toon_option *options,
+               const struct toon_listener *listener, struct toon_error *error)
+{
+    struct toon_error spare;
+    struct fit_settings settings = FIT_DEFAULTS;
+    struct fitted fitted = { .tokens = 0 };
+    error = error_begin(error, &spare);
+    settings.notes = listener_or_none(listener);
+    OPTION_EACH (option, options)
+        fit_take_option(&settings, *option, error);
+    if (fit_settings_open(&settings, error) && fit_source(text, &settings, &fitted, error))
+        *error = settings.unsaved;
+    fit_settings_close(&settings);
+    return buffer_release(&fitted.text, result_length, error);
+}

@@ -1,0 +1,62 @@
+#include "api/packing.h"
+
+#include <inttypes.h>
+
+#include "tree/tape_io.h"
+
+static void explain_choice(const struct form_choice *choice, const struct toon_listener *notes)
+{
+    for (enum form form = 0; form < FORM_COUNT; form++)
+        if (choice->costs[form].tokens > 0)
+            listener_note(notes, "%-12s %8" PRIu64 " tokens", form_name(form),
+                          choice->costs[form].tokens);
+    const uint64_t json = choice->costs[FORM_JSON].tokens;
+    const uint64_t chosen = choice->costs[choice->chosen.form].tokens;
+    const uint64_t apart = chosen > json ? chosen - json : json - chosen;
+    if (choice->chosen.form == FORM_JSON)
+        listener_note(notes, "chose %s", form_name(choice->chosen.form));
+    else
+        listener_note(notes, "chose %s, which %s %" PRIu64 " tokens (%.1f%%) against compact JSON",
+                      form_name(choice->chosen.form), chosen > json ? "loses" : "saves", apart,
+                      100.0 * (double)apart / (double)json);
+}
+
+bool pack_sections(struct tape *tape, struct section *sections, size_t count,
+                   const struct pack_settings *settings, struct toon_listener notes,
+                   struct rendering *rendering)
+{
+    struct pack_options options = settings->options;
+    struct form_choice choice;
+    options.form.counter = toon_counter_new(settings->tokenizer, tape->error);
+    options.notes = notes;
+    options.why = settings->explain ? notes : (struct toon_listener){ 0 };
+    const bool packed = options.form.counter && pack(tape, sections, count, &options, &choice);
+    toon_counter_free(options.form.counter);
+    if (!packed)
+        return false;
+    if (options.why.notice)
+        explain_choice(&choice, &notes);
+    *rendering = choice.chosen;
+    return true;
+}
+
+char *toon_pack(struct toon_source json, size_t *result_length, const struct toon_option *options,
+                const struct toon_listener *listener, struct toon_error *error)
+{
+    const struct toon_listener notes = listener_or_none(listener);
+    struct toon_error spare;
+    struct pack_settings settings = { 0 };
+    struct tape tape;
+    struct rendering rendering;
+    struct buffer text = { 0 };
+    tape_open(&tape, error = error_begin(error, &spare));
+    OPTION_EACH (option, options)
+        pack_take_option(&settings, *option, &tape);
+    pack_check_options(&settings, error);
+    struct section section = { .name = settings.name };
+    if (!error_failed(error) && tape_read_json(&tape, json, settings.slurp, notes, &section.data) &&
+        pack_sections(&tape, &section, 1, &settings, notes, &rendering))
+        form_write(&rendering, buffer_sink(&text), error);
+    tape_close(&tape);
+    return buffer_release(&text, result_length, error);
+}

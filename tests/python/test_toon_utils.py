@@ -1,0 +1,226 @@
+"""toon_utils against the commands, which are on PATH. library.bats runs each class."""
+import collections
+import dataclasses
+import datetime
+import json
+import os
+import pickle
+import resource
+import subprocess
+import sys
+import tempfile
+import types
+import unittest
+import warnings
+from concurrent.futures import ThreadPoolExecutor
+from decimal import Decimal
+from pathlib import Path
+from unittest import mock
+
+import toon_utils as toon
+from toon_utils import TOONConverter, ToonError, ToonWarning
+
+DATA = Path(__file__).parents[1] / "data"
+SHOP = json.loads((DATA / "shop.json").read_text())
+ROWS = [{"id": i, "name": f"user {i}", "bio": "word " * 30, "score": i / 7} for i in range(60)]
+LOG = "".join(f"test {i} passed\n" if i != 700 else "FAILED: disk\n" for i in range(2000))
+SCHEMA = {"type": "array", "items": {"type": "object", "required": ["zip", "n"], "properties": {
+    "zip": {"type": "string"}, "n": {"type": "integer"}}}}
+FACT = {"title": "Use a | b", "summary": 'Say "no" to C:\\new and \\| too, ' + "at length " * 9 + "here.",
+        "source": "review", "tags": ["a|b", "ci"], "relevance_score": 0.875}
+
+
+def command(text, *arguments):
+    return subprocess.run(arguments, input=text, text=True, capture_output=True, check=True).stdout
+
+
+class Case(unittest.TestCase):
+    def setUp(self):
+        warnings.simplefilter("error", ToonWarning)
+
+    def refuses(self, words, function, *arguments, **options):
+        with self.assertRaisesRegex(ValueError, words) as caught:
+            function(*arguments, **options)
+        return caught.exception
+
+
+class Converting(Case):
+    def test_options_are_those_of_the_commands(self):
+        self.assertEqual(toon.encode(SHOP, delimiter="tab", indent=4, name="s", spec=3) + "\n",
+                         command(json.dumps(SHOP), *"toon-encode -d tab --indent 4 --name s --spec 3".split()))
+        self.assertEqual(toon.decode("a.b[3]: 1,2\nc: 1", no_strict=True, expand_paths=True, name="a"), {"b": [1, 2]})
+        self.assertEqual(toon.decode("a:\n    b: 1", indent=4), {"a": {"b": 1}})
+        self.assertEqual(toon.decode("# a", spec=3), "# a")
+        self.refuses("JSON", toon.decode, '{"a": 1}')
+        self.assertEqual(toon.decode("{}", force=True), "{}")
+
+    def test_every_value_comes_back(self):
+        value = {"big": [2**53 + 1, -10**30, 7**900], "": "\0 \n😀", "k\0": [[], {}, None, 0.1, 1e300]}
+        self.assertEqual(toon.decode(toon.encode(value)), value)
+        self.assertEqual(toon.unpack(toon.pack(value)), value)
+        self.assertEqual(toon.read_reply("ids[1]: " + "9" * 40), {"ids": [10**40 - 1]})
+
+    def test_decimals_keep_every_digit(self):
+        value = [Decimal("0.12345678901234567890123"), Decimal("1E+400")]
+        self.assertEqual(toon.decode(toon.encode(value), parse_float=Decimal), value)
+        self.refuses("too large for a float", toon.decode, "1e+400")
+
+    def test_common_objects_are_data(self):
+        day = dataclasses.make_dataclass("Day", ["on"])(datetime.date(2026, 3, 1))
+        self.assertEqual(toon.encode([day]), "[1]{on}:\n  2026-03-01")
+        self.assertRaisesRegex(TypeError, "a set has no form", toon.encode, {1})
+
+    def test_an_error_has_its_place(self):
+        error = pickle.loads(pickle.dumps(self.refuses("line 2", toon.decode, 'a: 1\né: "open')))
+        self.assertEqual((error.line, error.column), (2, 4))
+        self.assertEqual(self.refuses("UTF-8", toon.decode, "a: 1\nb: \ud800").line, 2)
+
+    def test_a_changed_value_is_a_warning_at_the_caller(self):
+        with self.assertWarnsRegex(ToonWarning, "null") as caught:
+            self.assertEqual(toon.encode([float("nan")]), "[1]: null")
+        self.assertEqual(caught.filename, __file__)
+
+    def test_bad_options_are_refused(self):
+        self.refuses("indent", toon.encode, 1, indent=258)
+        self.refuses("delimiter", toon.encode, 1, delimiter=";")
+        self.refuses("U\\+0000", toon.encode, 1, name="a\0b")
+        self.refuses("unknown option --max-token$", toon.pack, 1, max_token=5)
+        self.refuses("comma", toon.pack, ROWS, fields=["id,name"])
+        self.refuses("--rag takes no value", toon.pack, ROWS, rag="no")
+        self.refuses("from 50", toon.fit, "", max_tokens=0)
+        self.refuses("no tokenizer", toon.count, "", tokenizer="claude")
+
+
+class Prompting(Case):
+    def test_packing_is_the_commands(self):
+        self.assertEqual(toon.pack(SHOP), command(json.dumps(SHOP), "toon-pack"))
+        self.assertEqual(
+            toon.pack(ROWS, fields=["id", "who=name", "bio"], truncate={"bio": 9}, round=0, fence=True, rag=False),
+            command(json.dumps(ROWS), *"toon-pack --fields id,who=name,bio --truncate bio=9 --fence".split()))
+
+    def test_stored_notations_unpack(self):
+        for notation in 1, 2:
+            self.assertEqual(toon.unpack((DATA / f"shop.notation-{notation}.toon").read_bytes()), SHOP)
+
+    def test_a_budget_warns_of_what_it_drops(self):
+        with self.assertWarnsRegex(ToonWarning, r"dropped \d+ of 60 records"):
+            text = toon.pack(ROWS, max_tokens=200, by="score")
+        self.assertLessEqual(toon.count(text), 200)
+        self.assertEqual(toon.unpack(text)[-1], ROWS[-1])
+
+    def test_counting_follows_the_environment(self):
+        text = "Привет, как дела у тебя?"
+        older = int(command(text, "toon-count", "-t", "cl100k_base"))
+        self.assertNotEqual(toon.count(text), older)
+        self.assertEqual(toon.count(text, tokenizer="gpt-4"), older)
+        with mock.patch.dict(os.environ, TOON_TOKENIZER="cl100k_base"):
+            self.assertEqual(toon.count(text), older)
+
+    def test_fitting_is_the_commands(self):
+        self.assertEqual(toon.fit(LOG, max_tokens=90, keep="t 1234 "),
+                         command(LOG, "toon-fit", "-n", "90", "--keep", "t 1234 "))
+        self.assertEqual(toon.fit(""), "")
+        self.assertIn("binary", toon.fit(bytes(range(256)) * 99))
+
+    def test_fitting_saves_the_whole_or_fails(self):
+        with tempfile.TemporaryDirectory() as folder:
+            saved = Path(toon.fit(LOG, 200, save=Path(folder)).split()[-1])
+            self.assertEqual(saved.read_text(), LOG)
+            self.assertRaises(NotADirectoryError, toon.fit, LOG, 200, save=saved)
+
+    def test_a_reply_is_held_to_the_schema(self):
+        reply = "Sure:\nt[2]{zip,n}:\n007, 3\n008, many\n"
+        with self.assertWarnsRegex(ToonWarning, "line 4: dropped a row"):
+            self.assertEqual(toon.read_reply(reply, schema=SCHEMA), [{"zip": "007", "n": 3}])
+        report = {}
+        self.refuses("not whole", toon.read_reply, reply, json.dumps(SCHEMA), whole=True, report=report)
+        self.assertEqual((report["dropped"], report["complete"]), (1, False))
+        self.refuses("JSON", toon.read_reply, "[{'a': 1},]")
+        self.assertEqual(toon.read_reply("[{'a': 1},]", json=True), [{"a": 1}])
+        self.refuses("--schema: .*pattern", toon.read_reply, "", {"pattern": "a"})
+
+    def test_a_model_class_is_a_schema(self):
+        model = types.SimpleNamespace(model_json_schema=lambda: SCHEMA)
+        self.assertEqual(toon.reply_prompt(model),
+                         command(json.dumps(SCHEMA), "toon-decode", "--schema", "-", "--prompt"))
+
+    def test_tables_of_fields(self):
+        point = collections.namedtuple("Point", "b a")([1], 2)
+        self.assertEqual(toon.encode_to_toon([{"a": 1, "c": 3}, point], ["a", "b"]), '[2]{a,b}:\n  1,null\n  2,"[1]"')
+        self.refuses("no record has the field 'z'", toon.encode_to_toon, ROWS, ["z"])
+
+    def test_contexts_of_any_objects(self):
+        hit = types.SimpleNamespace(path="a.md", content="x, ```y```", metadata={"score": 0.5})
+        self.assertEqual(toon.encode_contexts_to_toon([hit]),
+                         'contexts[1]{path,content,score}:\n  a.md,"x, ```y```",0.5')
+        self.assertEqual(toon.encode_contexts_to_toon([]), "contexts: []")
+
+
+def use_everything(seed):
+    rows = [{**row, "id": seed * 100 + row["id"]} for row in ROWS[:20]]
+    try:
+        toon.decode(f"a[{seed + 2}]: 1")
+    except ToonError as error:
+        return (str(error), toon.unpack(toon.pack(rows)), toon.count(toon.encode(rows)),
+                toon.fit(LOG[seed:3000], 60), toon.read_reply(f"t[1]{{zip,n}}:\n 01,{seed}", SCHEMA))
+
+
+class Services(Case):
+    def test_threads_get_their_own_results(self):
+        with ThreadPoolExecutor(8) as pool:
+            self.assertEqual(list(pool.map(use_everything, range(300))), list(map(use_everything, range(300))))
+
+    def test_calls_keep_no_memory(self):
+        text, peaks = toon.encode(["x" * (1 << 20)]), []
+        for _ in range(200):
+            toon.encode(toon.read_reply(text))
+            peaks.append(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss)
+        self.assertLess(peaks[-1], 2 * peaks[10])
+
+
+class Facts(Case):
+    def test_facts_come_back_whole(self):
+        table = TOONConverter.json_to_toon([FACT, FACT])
+        self.assertEqual(table, command(json.dumps([FACT, FACT]), "toon-encode", "--facts"))
+        self.assertEqual(TOONConverter.toon_to_json(table, TOONConverter.FACT_SCHEMA), [FACT, FACT])
+        self.assertEqual(TOONConverter.validate(table), (True, []))
+        self.assertEqual(TOONConverter.toon_to_json(TOONConverter.json_to_toon([])), [])
+
+    def test_the_widths_are_those_of_wrapping(self):
+        header = command("[]", "toon-encode", "--facts", "--wrap").splitlines()[1]
+        self.assertEqual(header, " | ".join(name.ljust(width) for name, width in toon.FACT_SCHEMA.items()))
+
+    def test_a_released_store_comes_back(self):
+        entries = list(map(json.loads, (DATA / "store-1/entries.jsonl").read_text().splitlines()))
+        with self.assertWarnsRegex(ToonWarning, "leaves out those such as id"):
+            facts = TOONConverter.toon_to_json(TOONConverter.json_to_toon(entries))
+        self.assertEqual(facts, [{name: entry[name] for name in toon.FACT_SCHEMA} for entry in entries])
+
+    def test_older_entries_give_what_they_have(self):
+        entry = {"title": "T", "problem_solved": "P.", "insight": "I.", "key_concepts": ["k"], "url": "a.md"}
+        with self.assertWarnsRegex(ToonWarning, "fact 1 has no relevance_score"):
+            table = TOONConverter.json_to_toon([entry])
+        self.assertEqual(TOONConverter.toon_to_json(table),
+                         [{"title": "T", "summary": "P. I.", "source": "a.md", "tags": ["k"], "relevance_score": 0}])
+
+    def test_other_columns_come_back(self):
+        columns = {"tags": 5, "summary": 5, "relevance_score": 5}
+        table = TOONConverter.json_to_toon([FACT], columns)
+        self.assertEqual(TOONConverter.toon_to_json(table, columns), [{name: FACT[name] for name in columns}])
+        self.assertEqual(self.refuses("columns", TOONConverter.toon_to_json, table + "a | b", columns).line, 4)
+        self.refuses("no table", TOONConverter.toon_to_json, "# extracted_facts", columns)
+
+    def test_a_damaged_table_gives_no_facts(self):
+        table = TOONConverter.json_to_toon([FACT]) + "T | S | review | a | 7"
+        self.assertEqual(self.refuses("relevance_score", TOONConverter.toon_to_json, table).line, 4)
+        self.refuses("JSON", TOONConverter.toon_to_json, json.dumps([FACT]))
+        self.refuses("record 1 is not a fact", TOONConverter.json_to_toon, [{**FACT, "relevance_score": 7}])
+        valid, errors = TOONConverter.validate(table)
+        self.assertEqual((valid, len(errors)), (False, 1))
+        for text, status, output in (table, 1, errors[0] + "\n"), (table[:-1] + "1", 0, ""):
+            done = subprocess.run([sys.executable, toon.__file__, "validate", text], capture_output=True, text=True)
+            self.assertEqual((done.returncode, done.stdout), (status, output))
+
+
+if __name__ == "__main__":
+    unittest.main()
