@@ -1,4 +1,4 @@
-#include "pack/device.h"
+#include "pack/packer.h"
 
 /* Columns leave a table before cells are respelled, and the blanks are counted last. */
 static const struct device *const devices[] = {
@@ -6,6 +6,8 @@ static const struct device *const devices[] = {
     &device_default, &device_children, &device_embedded, &device_prefix, &device_order,
     &device_others,  &device_parts,    &device_json,     &device_empty,
 };
+
+_Static_assert(COUNT_OF(devices) <= MOST_DEVICES, "a packer has room for them");
 
 const struct device *device_at(size_t index)
 {

@@ -29,6 +29,7 @@ struct choosing {
     struct tape *tape;
     const struct form_options *options;
     uint64_t size;
+    struct scale *scale;
     struct candidate candidates[FORM_COUNT + 1];
     size_t count;
 };
@@ -81,8 +82,7 @@ static bool run_trial(const struct choosing *choosing, struct trial *trial)
 {
     struct candidate *const candidate = trial->candidate;
     struct toon_error error = { .status = TOON_OK };
-    trial->gauge =
-        (struct gauge){ { toon_count_buffer, choosing->options->counter }, &error, 0, 0 };
+    trial->gauge = (struct gauge){ choosing->scale, &error, 0, 0 };
     trial->meter = (struct meter){ .counter = choosing->options->counter };
     candidate->bytes = 0;
     candidate->hash = choosing->tape->interned.seed;
@@ -190,11 +190,9 @@ static struct node packed(const struct choosing *choosing, const struct node *da
 {
     struct packer packer;
     struct node root = *data;
-    if (packer_open(&packer, choosing->tape,
-                    (struct scale){ toon_count_buffer, choosing->options->counter })) {
-        packer.notation = notation;
+    if (packer_open(&packer, choosing->tape, choosing->scale, notation,
+                    choosing->options->left_out)) {
         packer.keeps_columns = choosing->options->keeps_order;
-        packer.left_out = choosing->options->left_out;
         root =
             packer_unkeyed(&packer, layout_value(&packer, data, (struct place){ .level = 0 }).node);
     }
@@ -231,7 +229,8 @@ bool form_choose(struct tape *tape, const struct node *data, const struct form_o
     *choice = (struct form_choice){ .chosen = { FORM_JSON, *data, 0 } };
     if (!tape_walk(data, consumer_of_nothing(), tape->error))
         return false;
-    struct choosing choosing = { tape, options, node_size(data, UINT64_MAX), .count = 0 };
+    struct scale scale = { meter_count, options->counter, .seed = tape->interned.seed };
+    struct choosing choosing = { tape, options, node_size(data, UINT64_MAX), &scale, .count = 0 };
     gather_candidates(&choosing, data);
     if (tape_failed(tape))
         return false;

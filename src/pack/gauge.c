@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "base/error.h"
+#include "base/hash.h"
 #include "base/scan.h"
 #include "base/utf8.h"
 
@@ -10,13 +11,21 @@ enum { FEWEST_SLICES = 12, SLICE = 512, STRIDE = 8 * SLICE };
 
 uint64_t gauge_count(const struct gauge *gauge, const char *text, size_t length)
 {
-    uint64_t tokens = 0;
+    struct scale *const scale = gauge->scale;
     for (; length > 0 && utf8_is_continuation(*text); length--)
         text++;
-    if (length > 0 && !error_failed(gauge->error))
-        gauge->scale.count(gauge->scale.counter, text, scan_valid_utf8(text, length), &tokens,
-                           gauge->error);
-    return tokens;
+    if (length == 0 || error_failed(gauge->error))
+        return 0;
+    const uint64_t hash = hash_text(scale->seed, text, length);
+    struct weight *const weight = scale->known + hash % COUNT_OF(scale->known);
+    if (weight->hash != hash) {
+        const size_t last = utf8_boundary(text, length - 1);
+        *weight = (struct weight){ hash, 0 };
+        if (!scale->count(scale->counter, text, last + scan_valid_utf8(text + last, length - last),
+                          &weight->tokens))
+            error_memory(gauge->error);
+    }
+    return weight->tokens;
 }
 
 void gauge_add(struct gauge *gauge, const char *text, size_t length)

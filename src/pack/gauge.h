@@ -4,16 +4,20 @@
 
 #include "toon_tokens.h"
 
-/* The function is a pointer so that unpacking, which shares the devices, links no tokenizer. */
+/* Rival layouts write much of the same text, so a scale remembers counts by the text's hash. The
+ * function is a pointer so that unpacking, which shares the devices, links no tokenizer. */
 struct scale {
-    enum toon_status (*count)(struct toon_counter *counter, const char *text, size_t length,
-                              uint64_t *tokens, struct toon_error *error);
+    bool (*count)(struct toon_counter *counter, const char *text, size_t length, uint64_t *tokens);
     struct toon_counter *counter;
+    uint64_t seed;
+    struct weight {
+        uint64_t hash, tokens;
+    } known[1024];
 };
 
 /* Set the scale and the error, and zero the rest. */
 struct gauge {
-    struct scale scale;
+    struct scale *scale;
     struct toon_error *error;
     uint64_t tokens, slices;
 };

@@ -52,15 +52,23 @@ static void add_fields(struct fields *fields, struct draft *object)
             layout_add(packer, object, fields->drafts[i].draft);
 }
 
+/* Gives up, with the list unfinished, once it costs `hopeless` tokens. */
+static struct draft layout_items(struct packer *packer, const struct node *array,
+                                 struct place place, uint64_t hopeless)
+{
+    struct draft draft = layout_open(packer, TOON_ARRAY, place);
+    const struct place item_place = place_inside(place, (struct label){ 0 });
+    for (uint32_t i = 0; i < array->length && draft.tokens < hopeless && !tape_failed(packer->tape);
+         i++)
+        layout_add(packer, &draft, layout_value(packer, array->items + i, item_place));
+    return draft;
+}
+
 struct draft layout_members(struct packer *packer, const struct node *container, struct place place)
 {
-    struct draft draft = layout_open(packer, container->type, place);
-    if (container->type == TOON_ARRAY) {
-        const struct place item_place = place_inside(place, (struct label){ 0 });
-        for (uint32_t i = 0; i < container->length && !tape_failed(packer->tape); i++)
-            layout_add(packer, &draft, layout_value(packer, container->items + i, item_place));
-        return draft;
-    }
+    if (container->type == TOON_ARRAY)
+        return layout_items(packer, container, place, UINT64_MAX);
+    struct draft draft = layout_open(packer, TOON_OBJECT, place);
     struct fields fields = { packer, container, place,
                              tape_allocate(packer->tape, container->length,
                                            sizeof *fields.drafts) };
@@ -116,7 +124,11 @@ static void offer_layouts(struct contest *contest)
     const bool whole = contest->sample.length == contest->value->length;
     table_offer(contest);
     struct tape_mark mark = tape_mark(packer->tape);
-    struct draft members = layout_members(packer, &contest->sample, contest->place);
+    /* A small value's cost as JSON is counted by itself, so nothing needs a list that has lost. */
+    struct draft members =
+        contest->size <= SMALL_SIZE && contest->value->type == TOON_ARRAY
+            ? layout_items(packer, contest->value, contest->place, contest->best.tokens)
+            : layout_members(packer, &contest->sample, contest->place);
     members.tokens = (uint64_t)((double)members.tokens * contest->scale);
     contest->best.json = (uint64_t)((double)members.json * contest->scale);
     contest_enter(contest, whole ? members : NO_DRAFT, mark);

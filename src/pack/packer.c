@@ -2,24 +2,22 @@
 
 enum { LONGEST_COUNTED_CELL = 4 << 10, SIZE_A_TOKEN = 5 };
 
-bool packer_open(struct packer *packer, struct tape *tape, struct scale scale)
+bool packer_open(struct packer *packer, struct tape *tape, struct scale *scale, uint8_t notation,
+                 const struct device *left_out)
 {
-    *packer = (struct packer){ .tape = tape, .gauge = { .scale = scale, .error = tape->error } };
+    *packer = (struct packer){ .tape = tape,
+                               .notation = notation,
+                               .gauge = { .scale = scale, .error = tape->error } };
+    const struct device *device, **usable = packer->devices;
+    for (size_t i = 0; (device = device_at(i)); i++)
+        if (device->notation <= notation && device != left_out)
+            *usable++ = device;
     return tape_writer_open(&packer->writer, gauge_sink(&packer->gauge), 0, tape->error);
 }
 
 void packer_close(struct packer *packer)
 {
     tape_writer_close(&packer->writer);
-}
-
-const struct device *packer_next_device(const struct packer *packer, size_t *index)
-{
-    const struct device *device;
-    do
-        device = tape_failed(packer->tape) ? NULL : device_at((*index)++);
-    while (device && (device->notation > packer->notation || device == packer->left_out));
-    return device;
 }
 
 /* Each line is counted with the newline after it and not the one before, so that counts add up. */

@@ -12,15 +12,15 @@
 enum { PACK_MAX_LEVELS = 16 };
 
 /* Up to this node_size a container is counted whole, and above it by this many of its items. */
-enum { SMALL_SIZE = 32 << 10, SAMPLE_ITEMS = 48 };
+enum { SMALL_SIZE = 32 << 10, SAMPLE_ITEMS = 48, MOST_DEVICES = 16 };
 
 struct packer {
     struct tape *tape;
     struct gauge gauge;
     struct tape_writer writer;
     uint8_t notation;
-    bool keeps_columns;            /* in their order */
-    const struct device *left_out; /* to measure what one contributes */
+    bool keeps_columns;                             /* in their order */
+    const struct device *devices[MOST_DEVICES + 1]; /* those that may be used, and NULL */
 };
 
 struct place {
@@ -57,11 +57,15 @@ struct contest {
 };
 
 /* It needs closing whether or not this succeeds, and must not move meanwhile. */
-bool packer_open(struct packer *packer, struct tape *tape, struct scale scale);
+bool packer_open(struct packer *packer, struct tape *tape, struct scale *scale, uint8_t notation,
+                 const struct device *left_out);
 void packer_close(struct packer *packer);
 
 /* The next device that may be used, from *index on. NULL after the last, and after a failure. */
-const struct device *packer_next_device(const struct packer *packer, size_t *index);
+static inline const struct device *packer_next_device(const struct packer *packer, size_t *index)
+{
+    return tape_failed(packer->tape) ? NULL : packer->devices[(*index)++];
+}
 
 /* Gives the node the place's key, and counts it there. */
 struct draft packer_draft(struct packer *packer, struct node node, struct place place);

@@ -12,6 +12,7 @@
 
 struct toon_counter {
     struct cache cache;
+    struct buffer padded; /* the text of meter_count */
 };
 
 struct toon_counter *toon_counter_new(enum toon_tokenizer tokenizer, struct toon_error *error)
@@ -34,14 +35,16 @@ struct toon_counter *toon_counter_new(enum toon_tokenizer tokenizer, struct toon
         error_memory(error);
         return NULL;
     }
-    *counter = (struct toon_counter){ { .tokenizer = tokenizers + tokenizer } };
+    *counter = (struct toon_counter){ .cache.tokenizer = tokenizers + tokenizer };
     return counter;
 }
 
 void toon_counter_free(struct toon_counter *counter)
 {
-    if (counter)
-        cache_free(&counter->cache);
+    if (!counter)
+        return;
+    cache_free(&counter->cache);
+    buffer_free(&counter->padded);
     free(counter);
 }
 
@@ -108,6 +111,18 @@ bool meter_finish(struct meter *meter)
 {
     const bool counted = meter->pending.length == 0 || count_pending(meter, true);
     buffer_free(&meter->pending);
+    return counted;
+}
+
+bool meter_count(struct toon_counter *counter, const char *text, size_t length, uint64_t *tokens)
+{
+    struct meter meter = { .counter = counter };
+    struct buffer *const padded = &counter->padded;
+    padded->length = 0;
+    const bool counted =
+        buffer_append(padded, text, length) &&
+        count_settled(&meter, &(const char *){ padded->bytes }, padded->bytes + length, true);
+    *tokens = meter.tokens;
     return counted;
 }
 

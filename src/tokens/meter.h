@@ -19,4 +19,7 @@ struct meter {
 bool meter_add(struct meter *meter, const char *bytes, size_t size);
 bool meter_finish(struct meter *meter);
 
+/* A whole text that is known to be UTF-8, for callers that count many short ones. */
+bool meter_count(struct toon_counter *counter, const char *text, size_t length, uint64_t *tokens);
+
 #endif
