@@ -6,7 +6,7 @@ NM ?= nm
 PKG_CONFIG ?= pkg-config
 VOCAB_DIR ?= $(wildcard vocab)
 CLAUDE_VOCAB_DIR ?=
-FIXTURES ?= ../shared/fixtures
+FIXTURES ?= ../shared/fixtures-4.4
 DATA ?= $(wildcard $(FIXTURES)/../data)
 
 # A variant of the build is another B, with VARIANT flags. All variants share the token tables.
@@ -23,7 +23,7 @@ SYSTEM := $(shell uname)
 
 # Homebrew's folders are not the compiler's own, and libstemmer has no pkg-config file.
 BREW := $(if $(filter Darwin,$(SYSTEM)),$(shell brew --prefix 2>/dev/null))
-ask_packages = $(shell $(PKG_CONFIG) --silence-errors $(1) libcjson libutf8proc 2>/dev/null)
+ask_packages = $(strip $(shell $(PKG_CONFIG) $(1) libcjson libutf8proc 2>/dev/null))
 HEADER_PATHS := $(call ask_packages,--cflags-only-I) $(BREW:%=-I%/include)
 LIBRARY_PATHS := $(call ask_packages,--libs-only-L) $(BREW:%=-L%/lib)
 LIBRARIES = $(LIBRARY_PATHS) -lcjson -lutf8proc -lm

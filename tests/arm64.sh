@@ -19,7 +19,6 @@ if [ ! -d "$root" ]; then
 fi
 
 make -s -j"$(getconf _NPROCESSORS_ONLN)" B="$1" CC=aarch64-linux-gnu-gcc HOST_CC=cc AR=aarch64-linux-gnu-ar \
-    NM=aarch64-linux-gnu-nm OBJCOPY=aarch64-linux-gnu-objcopy \
     VARIANT="-Werror -I$root/usr/include -L$libraries" programs units
 
 for program in "$folder"/bin/* "$folder"/unit/*; do

@@ -13,15 +13,33 @@ load helpers
     [[ $stderr != *utf8proc* ]]
 }
 
-@test "the library exports only names of its own, has no mutable globals, and never prints or exits" {
-    [ -z "${SANITIZED:-}" ] || skip 'instrumented'
-    [ "$(uname)" = Linux ] || skip 'needs ELF'
-    library=$BIN/../libtoon.a
-    nm -gP --defined-only "$library" | awk 'NF > 2 { print $1 }' >exported
-    grep -qx toon_encode exported
-    run -1 grep -v '^toon_' exported
-    run -1 grep -E ' O \.t?(data|bss)[[:space:]]' <(objdump -t "$library")
-    run -1 grep -wE 'exit|_exit|abort|stdout|stderr|printf|puts|perror' <(nm -u "$library")
+@test "the build for macOS takes its paths from pkg-config and Homebrew" {
+    mkdir tools
+    printf '#!/bin/sh\necho /brew\n' >tools/brew
+    chmod +x tools/brew
+    for name in cjson utf8proc; do
+        printf '%s\n' "Name: $name" Description: 'Version: 1' "Cflags: -I/$name/include" "Libs: -L/$name/lib" >"lib$name.pc"
+    done
+    PATH=$PWD/tools:$PATH PKG_CONFIG_PATH=$PWD MAKEFLAGS='' make -n -C "$ROOT" SYSTEM=Darwin B="$PWD/b" libraries >plan
+    grep -q -- '-isystem /cjson/include -isystem /utf8proc/include -isystem /brew/include .* -c ' plan
+    grep -q -- '-dynamiclib .*/libtoon.1.dylib .* -L/cjson/lib -L/utf8proc/lib -L/brew/lib .*-liconv' plan
+    run -1 grep -E 'objcopy|version-script' plan
+}
+
+@test "where there is F_FULLFSYNC it is asked for, and fsync only if it is refused" {
+    cat >sync.c <<'END'
+#include <stdio.h>
+int fcntl_for_test(int file, int command) { return puts(command == 51 ? "full" : "?"), -file; }
+int fsync(int file) { return puts("plain"), file - 1; }
+#include <fcntl.h>
+#define F_FULLFSYNC 51
+#define fcntl fcntl_for_test
+#include "base/descriptor.c"
+int main(void) { return !descriptor_sync(0) || !descriptor_sync(1); }
+END
+    cc -I"$ROOT/src" sync.c
+    given '' ./a.out
+    gives 'full\nfull\nplain'
 }
 
 @test "no include points up the table in src/README.md" {
@@ -33,6 +51,19 @@ load helpers
         above+="|$folder"
     done
     [[ $above == *cli*base* ]]
+}
+
+@test "no two headers define a type of one name" {
+    grep -rhoE --include='*.h' '^(struct|enum|union) \w+ \{' "$ROOT/src" | cut -d ' ' -f 2 | sort >names
+    [[ -s names && -z $(uniq -d names) ]]
+}
+
+@test "no module includes itself by way of others" {
+    cd "$ROOT/src"
+    # The kernels are part of scan, and layout recurs: the cells of a table are values again.
+    grep -r '^#include "' -- */ | sed -E 's/\.[ch]:#include "/ /; s/\.h".*//; s/_kernels//g' |
+        grep -vx 'pack/layout pack/table' >"$TMPDIR/edges"
+    tsort "$TMPDIR/edges" 2>&1 >/dev/null | diff - /dev/null
 }
 
 @test "a document nested to the limit fits in 1 MiB of stack" {
@@ -53,7 +84,6 @@ load helpers
 }
 
 @test "zsh completes options and their values" {
-    needs zsh
     # shellcheck disable=SC2016 # zsh expands these
     complete='compadd() { print -r -- "$@"; }; words=("${@:2}"); service=$2 CURRENT=$#words PREFIX=$words[-1]; . $1'
     [[ $(zsh -fc "$complete" zsh "$ROOT/scripts/completions/_toon-tools" toon-decode --no) == *' --no-strict '* ]]

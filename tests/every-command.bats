@@ -76,8 +76,16 @@ commands() {
     needs perl
     # shellcheck disable=SC2016 # Perl's variables
     unblock='use Fcntl; fcntl($_, F_SETFL, O_NONBLOCK) for STDIN, STDOUT; exec @ARGV'
-    { sleep 0.1 && seq 100000; } | perl -e "$unblock" toon-encode | { sleep 0.3 && toon-decode -l; } |
-        cmp - <(seq 100000)
+    mkfifo in out
+    perl -e "$unblock" toon-encode <in >out &
+    exec 5>in 6<out
+    eventually is_blocked $! toon-encode
+    seq 100000 >&5
+    exec 5>&-
+    # Once a byte has come, it can only be waiting for room in the pipe.
+    read -rn 1 -u 6 first
+    eventually is_blocked $! toon-encode
+    { printf %s "$first" && cat <&6; } | toon-decode -l | cmp - <(seq 100000)
 }
 
 @test "a closed pipe ends a command quietly, and not with success" {
@@ -146,7 +154,7 @@ commands() {
     mkfifo ../input
     toon-decode -o out ../input &
     exec 5>../input
-    until [ "$(find . -type f | wc -l)" -eq 2 ]; do sleep 0.01; done
+    eventually compgen -G '.toon-*'
     kill -TERM $!
     wait $! || status=$?
     exec 5>&-

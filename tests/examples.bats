@@ -31,9 +31,10 @@ check_pages() {
     [[ $status -eq 0 && $output == *$'\nidentical\n'*'packed TOON'*'Set a timeout'*'- Set a timeout'* ]]
 }
 
-@test "a wrong example is noticed" {
+@test "a wrong output, a failure and a failure inside a pipeline are noticed" {
     # shellcheck disable=SC2016 # Markdown, not a command substitution
-    printf '```\n$ echo one two\none ... three\n```\n' >page.md
+    printf '```\n%s\n```\n' $'$ echo one two\none ... three' '$ false' '$ false | cat' $'$ false; echo $?\n1' \
+        $'>>> 1 + 1\n3' >page.md
     run -1 "$ROOT/tests/examples.sh" page.md
-    [[ $output == *'1 examples, 1 wrong' ]]
+    [[ $output == *'5 examples, 4 wrong' ]]
 }

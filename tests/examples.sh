@@ -5,7 +5,7 @@
 # In a literal block, "$ " starts a command and "> " continues it. The lines up to the next
 # command are its stdout and stderr, where "..." stands for any text. A command must exit 0,
 # and so must each part of a pipeline, unless it was cut off by the next; one that is meant to fail
-# shows its status with "; echo $?".
+# shows its status with "; echo $?". A block of C becomes example.c, and ">>> " is for doctest.
 set -uo pipefail
 
 literal_lines() {
@@ -45,6 +45,13 @@ finish_example() {
 
 example_log=$(mktemp)
 example='' example_output='' examples_run=0 examples_failed=0
+if literal_lines "$1" | sed -n '/^=#include/,/^--/s/^=//p' | grep '' >"$example_log"; then
+    cp "$example_log" example.c
+fi
+if grep -q '^>>> ' "$1"; then
+    literal_lines "$1" | sed 's/^--$//; s/^=//' >session.txt
+    example='python3 -B -m doctest session.txt'
+fi
 while IFS= read -r example_line; do
     if [[ $example_line == -- ]]; then
         finish_example

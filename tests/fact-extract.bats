@@ -38,14 +38,6 @@ quoted_content() {
     awk '/^=====+$/ && (!edge || $0 == edge) { edge = $0; inside = !inside; next } inside' asked.prompt
 }
 
-eventually() {
-    for _ in {1..200}; do
-        "$@" && return
-        sleep 0.05
-    done
-    false
-}
-
 is_gone() {
     [[ $(ps -o stat= -p "$1") != [!Z]* ]]
 }
@@ -420,7 +412,7 @@ no_work_folder() {
         scripts[i]=$!
     done
     for i in {5..50..5}; do
-        sleep "0.0$((RANDOM % 10))"
+        sleep "0.0$((RANDOM % 10))" # varies the moment of the kill
         kill -KILL "${scripts[i]}" 2>/dev/null || :
     done
     for i in {1..50}; do

@@ -199,7 +199,7 @@ titles() {
     flock 8
     fact a >input
     fact-store kb <input >/dev/null 8>&- &
-    sleep 0.3
+    eventually is_blocked $! fact-store
     [ ! -s kb/entries.jsonl ]
     fact replaced >kb/new && mv kb/new kb/entries.jsonl
     exec 8>&-
@@ -294,6 +294,7 @@ END
     writers=()
     for i in {1..20}; do
         fact-store --forget "$(sed -n "${i}p" ids)" kb &
+        # The pause varies the moment of the kill.
         ((i % 2)) || { sleep "0.00$((i % 10))" && kill -KILL $! || :; }
         fact "new$i" | fact-store kb >/dev/null &
         writers+=($!)

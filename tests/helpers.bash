@@ -30,6 +30,20 @@ needs_claude_vocabularies() {
     toon-count -t claude-3 </dev/null >/dev/null 2>&1 || skip "the build lacks Claude's vocabularies"
 }
 
+# eventually COMMAND...: waits until it succeeds, for some ten seconds at most.
+eventually() {
+    for _ in {1..500}; do
+        "$@" && return
+        sleep 0.02
+    done
+    false
+}
+
+# is_blocked PID NAME: the process runs that command, and waits in a system call.
+is_blocked() {
+    [[ $(ps -o stat= -o comm= -p "$1") == [SI]*"$2" ]]
+}
+
 # given INPUT COMMAND...: runs the command on a pipe. INPUT may hold printf's %b escapes.
 given() {
     local input=$1

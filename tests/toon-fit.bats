@@ -86,9 +86,15 @@ event() {
 }
 
 @test "a signal for the whole pipeline still gets the output fitted" {
-    needs timeout
-    run timeout 1 sh -c '{ cat build.log; exec sleep 60; } | toon-fit -n 100'
-    [[ $status -eq 124 && $output == *'step 2000 '*'left out' ]]
+    mkfifo pipe
+    toon-fit -n 100 <pipe >fitted &
+    exec 5>pipe
+    cat build.log >&5
+    eventually is_blocked $! toon-fit
+    kill -TERM $!
+    exec 5>&-
+    wait $!
+    [[ $(<fitted) == *'step 2000 '*'left out' ]]
 }
 
 @test "--save keeps the input privately, only when something was cut, and names it" {

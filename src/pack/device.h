@@ -57,13 +57,14 @@ struct device {
 };
 
 #define DEVICE_WORDS(list) .words = (list), .word_count = COUNT_OF(list)
-#define WORD_LITERAL "literal"
 
 /* In the order in which they are tried. NULL past the last. */
 const struct device *device_at(size_t index);
 
 /* Rules count from 1. NULL past the last. */
 const struct word *word_of_rule(uint8_t rule);
+
+struct marker marker_parse(struct span key);
 
 extern const struct device device_children, device_copy, device_default, device_embedded,
     device_empty, device_json, device_literal, device_lookup, device_order, device_others,

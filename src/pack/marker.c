@@ -1,12 +1,8 @@
 #include "pack/marker.h"
 
 #include "base/utf8.h"
-#include "pack/device.h"
 
-#define BETWEEN_WORDS "; "
-
-/* The opening parenthesis of the marker, or NULL. */
-static const char *marker_start(struct span key)
+const char *marker_start(struct span key)
 {
     if (key.length < sizeof "(=)" - 1 || key.text[key.length - 1] != ')')
         return NULL;
@@ -19,41 +15,6 @@ static const char *marker_start(struct span key)
 bool marker_is_present(struct span key)
 {
     return marker_start(key) != NULL;
-}
-
-static bool parse_step(struct span text, uint8_t use, struct marker_step *step)
-{
-    const struct word *word;
-    for (uint8_t rule = 1; (word = word_of_rule(rule)); rule++) {
-        if (!(word->uses & use) || !span_starts(text, word->text))
-            continue;
-        *step = (struct marker_step){ word, span_inside(text, strlen(word->text), 0), rule, NULL };
-        if (word->takes_argument || step->argument.length == 0)
-            return true;
-    }
-    return false;
-}
-
-struct marker marker_parse(struct span key)
-{
-    const char *const open = marker_start(key);
-    if (!open)
-        return (struct marker){ .known = true, .named = true, .name_length = key.length };
-    struct marker marker = { .named = open > key.text };
-    marker.name_length = (size_t)(open - key.text) - marker.named;
-    uint8_t use = marker.named ? WORD_NAMED : WORD_STANDS_IN | WORD_JOINS | WORD_STAYS;
-    struct span rest = span_between(open + 2, span_end(key) - 1);
-    for (; marker.count < MARKER_MOST_WORDS; use = WORD_INNER) {
-        const char *const end = span_find(rest, BETWEEN_WORDS[0]);
-        if (!parse_step(end ? span_between(rest.text, end) : rest, use,
-                        &marker.steps[marker.count++]))
-            break;
-        marker.known = !end;
-        if (!end || !span_starts(span_between(end, span_end(rest)), BETWEEN_WORDS))
-            break;
-        rest = span_between(end + strlen(BETWEEN_WORDS), span_end(rest));
-    }
-    return marker;
 }
 
 size_t marker_argument_length(struct span text)

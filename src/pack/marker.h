@@ -5,6 +5,9 @@
 
 #include "tree/tape.h"
 
+#define BETWEEN_WORDS "; "
+#define WORD_LITERAL "literal"
+
 enum { MARKER_MOST_WORDS = 4, MARKER_LONGEST_ARGUMENT = 512 };
 
 struct marker {
@@ -22,7 +25,8 @@ struct marker {
 
 /* Whether the key ends as a marker does, known or not. */
 bool marker_is_present(struct span key);
-struct marker marker_parse(struct span key);
+/* The opening parenthesis of the marker, or NULL. */
+const char *marker_start(struct span key);
 
 /* How much of the text's start can stand in a word. */
 size_t marker_argument_length(struct span text);

@@ -2,7 +2,7 @@
 #ifndef PACK_PRESET_H
 #define PACK_PRESET_H
 
-#include "pack/pack.h"
+#include "pack/options.h"
 
 enum { RAG_CHARACTERS = 500 };
 

@@ -4,7 +4,8 @@
 
 #include "find/lines.h"
 #include "reply/cells.h"
-#include "reply/reply.h"
+#include "reply/options.h"
+#include "reply/report.h"
 #include "schema/hold.h"
 
 /* The surest sign that a candidate is data. */

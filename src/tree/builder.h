@@ -3,7 +3,7 @@
 #define TREE_BUILDER_H
 
 #include "base/keys.h"
-#include "tree/tree.h"
+#include "tree/node.h"
 
 struct open_node {
     cJSON *node;

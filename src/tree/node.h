@@ -3,7 +3,13 @@
 #define TREE_NODE_H
 
 #include "base/buffer.h"
-#include "tree/tree.h"
+#include "base/event.h"
+#include "toon_cjson.h"
+
+enum tree_numbers {
+    TREE_NUMBERS_AS_DOUBLES, /* where that is exact */
+    TREE_NUMBERS_AS_TEXT,    /* always cJSON_Raw, in canonical form; much faster */
+};
 
 /* How U+0000 stands in a key, which is a C string. */
 #define KEY_NUL "\xC0\x80"

@@ -3,13 +3,7 @@
 #ifndef TREE_TREE_H
 #define TREE_TREE_H
 
-#include "base/event.h"
-#include "toon_cjson.h"
-
-enum tree_numbers {
-    TREE_NUMBERS_AS_DOUBLES, /* where that is exact */
-    TREE_NUMBERS_AS_TEXT,    /* always cJSON_Raw, in canonical form; much faster */
-};
+#include "tree/node.h"
 
 /* Several values form an array, and so do one or none with `slurp`. */
 cJSON *tree_read_json(struct toon_source source, bool slurp, enum tree_numbers numbers,

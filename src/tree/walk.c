@@ -5,7 +5,7 @@
 #include "base/number.h"
 #include "json/walk.h"
 #include "tree/doubles.h"
-#include "tree/node.h"
+#include "tree/tree.h"
 
 struct walk {
     struct consumer consumer;

@@ -50,7 +50,8 @@ def write_script(bench: Bench, path: Path, size: int, pattern: str) -> Path:
     rng = random.Random(1)
     with path.open("wb") as file:
         while size > 0:
-            size -= file.write("".join([*rng.choices(parts, cum_weights=weights, k=rng.randint(3, 15)), ".\n"]).encode())
+            sentence = rng.choices(parts, cum_weights=weights, k=rng.randint(3, 15))
+            size -= file.write("".join([*sentence, ".\n"]).encode())
     return path
 
 

@@ -115,7 +115,7 @@ static void run_fixtures(const char *folder)
 {
     char path[4096];
     snprintf(path, sizeof path, "%s/errors-since-4.4.json", folder);
-    cJSON *const changed = load(path, false);
+    cJSON *const changed = access(path, F_OK) == 0 ? load(path, false) : NULL;
     snprintf(path, sizeof path, "%s/??code/*.json", folder);
     glob_t found = { 0 };
     if (glob(path, 0, NULL, &found) != 0)

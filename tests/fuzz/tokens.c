@@ -46,9 +46,7 @@ static uint64_t count_plainly(enum toon_tokenizer tokenizer, const char *text, s
     uint64_t tokens = 0;
     for (size_t at = 0, piece; at < length; at += piece) {
         piece = split_first(tokenizer, padded.bytes + at, length - at);
-        tokens +=
-            merge_plainly(tokenizers[tokenizer].vocabulary,
-                          padded.bytes + at, piece);
+        tokens += merge_plainly(tokenizers[tokenizer].vocabulary, padded.bytes + at, piece);
     }
     buffer_free(&padded);
     return tokens;

@@ -7,7 +7,7 @@ load ../helpers
 setup() {
     local path=$PATH
     common_setup
-    unset TOON_BIN MAKEFLAGS MFLAGS
+    unset TOON_BIN MAKEFLAGS MFLAGS CLAUDE_VOCAB_DIR
     # Nothing of the checkout is on PATH but the stand-in model, and nothing can be downloaded.
     mkdir ../offline
     ln -s "$(type -P false)" ../offline/npm
@@ -28,9 +28,15 @@ check_installed() {
     toon-batch.sh encode json toon
     [ "$(cat toon/a.toon)" = '[1]: 1' ]
 
-    gzip -cdf "$prefix"/share/man/man3/libtoon.3* >libtoon.3
-    sed -n '/^#include <stdlib.h>/,/^}/s/^//p' libtoon.3 | sed 's/\\e/\\/g' >example.c
-    "$ROOT/tests/examples.sh" libtoon.3
+    export PYTHONPATH=$prefix/share/toon-tools/python
+    for page in libtoon.3 toon_tokens.3 toon_utils.3 toon_prompt.3; do
+        gzip -cdf "$prefix/share/man/man3/$page"* >"$page"
+        "$ROOT/tests/examples.sh" "$page"
+    done
+    ldd a.out | grep "libtoon.so.1 => $prefix/"
+    # Only the module's own place leads to the library and the commands.
+    run -1 env PATH=/nowhere /usr/bin/python3 -B "$PYTHONPATH/toon_utils.py" validate $'# extracted_facts\nT | S | web | a | 7'
+    [[ $output == 'line 2'*relevance_score* ]]
     [ -f "$prefix/share/bash-completion/completions/toon-pack" ]
 }
 
@@ -58,6 +64,8 @@ check_installed() {
     run --separate-stderr make -s -j2 -C clone
     [[ $status -eq 0 && -x clone/build/bin/toon-decode && ! -e clone/build/bin/toon-count ]]
     says 'Leaving out toon-count' VOCAB_DIR
+    run -1 env PYTHONPATH=clone/scripts python3 -B -c 'import toon_utils as t; print(t.encode([1])); t.count("a")'
+    [[ $output == *'[1]: 1'* && $output == *'lacks the vocabularies'* ]]
     make -s -j2 -C clone install PREFIX="$PWD/prefix" VOCAB_DIR="$VOCAB"
     rm -rf clone
     check_installed "$PWD/prefix"

@@ -1,4 +1,6 @@
 /* The reply reader on cut replies, failing allocations and input made to be slow. */
+#include <sys/time.h>
+
 #include "base/error.h"
 #include "base/span.h"
 #include "check.h"
@@ -99,10 +101,11 @@ static void test_scarcity(const char *name, struct span reply)
     check(right, "every failed allocation in a reply with %s is reported", name);
 }
 
-/* tests/limits.bats puts a limit on the time that such input takes. */
+/* Quadratic work would take minutes, and the timer then ends the program. It is too loose to
+ * measure anything. */
 static void test_repetition(const char *start, const char *piece)
 {
-    enum { SIZE = 64 << 10 };
+    enum { SIZE = 2 << 20, CPU_SECONDS = 20 };
     static const char good[] = "\n\n" HEADER "  T|S|web|a|1\n";
     struct buffer reply = { 0 };
     buffer_append(&reply, start, strlen(start));
@@ -110,8 +113,10 @@ static void test_repetition(const char *start, const char *piece)
         buffer_append(&reply, piece, strlen(piece));
     buffer_append(&reply, good, strlen(good));
     struct toon_error error;
+    setitimer(ITIMER_VIRTUAL, &(struct itimerval){ .it_value.tv_sec = CPU_SECONDS }, NULL);
     cJSON *const facts = read_facts((struct span){ reply.bytes, reply.length }, &error);
-    check(cJSON_GetArraySize(facts) == 1, "a table is found after 64 KiB of '%.*s'",
+    setitimer(ITIMER_VIRTUAL, &(struct itimerval){ 0 }, NULL);
+    check(cJSON_GetArraySize(facts) == 1, "a table is found after 2 MiB of '%.*s'",
           (int)strcspn(piece, "\n"), piece);
     cJSON_Delete(facts);
     buffer_free(&reply);

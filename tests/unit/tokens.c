@@ -346,7 +346,8 @@ static void test_claude_cuts(enum toon_tokenizer tokenizer)
 
 int main(void)
 {
-    const struct vocabulary *const vocabularies[] = { tokenizers[TOON_O200K_BASE].vocabulary, tokenizers[TOON_CL100K_BASE].vocabulary };
+    const struct vocabulary *const vocabularies[] = { tokenizers[TOON_O200K_BASE].vocabulary,
+                                                      tokenizers[TOON_CL100K_BASE].vocabulary };
     test_names();
     for (size_t i = 0; i < COUNT_OF(vocabularies); i++) {
         const enum toon_tokenizer tokenizer = (enum toon_tokenizer)i;
