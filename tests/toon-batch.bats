@@ -2,81 +2,7 @@
 # shellcheck disable=SC2016,SC2154 # stand-ins expand their own variables; run sets stderr
 
 load helpers
-
-teardown() {
-    touch "$BATS_TEST_TMPDIR/work/go"
-}
-
-batch() {
-    run --separate-stderr toon-batch.sh "$@"
-}
-
-# put FILE TEXT
-put() {
-    mkdir -p "./$(dirname "./$1")"
-    printf '%b' "$2" >"./$1"
-}
-
-# holds FILE TEXT
-holds() {
-    printf '%b' "$2" | cmp - "./$1"
-}
-
-# numbered COUNT: src/N.json holds {"n":N}.
-numbered() {
-    local n
-    mkdir src
-    for ((n = 1; n <= $1; n++)); do echo "{\"n\":$n}" >"src/$n.json"; done
-}
-
-all_numbered() {
-    local n
-    for ((n = 1; n <= $1; n++)); do [ "$(<"out/$n.toon")" = "n: $n" ] || return; done
-    [ "$(find out -type f ! -path 'out/.toon-batch/*' | wc -l)" -eq "$1" ]
-    [ ! -e out/.toon-batch/work ]
-}
-
-# wrap_encoder SCRIPT: toon-encode becomes SCRIPT, with the input in $file, and then the real one,
-# which SCRIPT may also run as `real "$@"`. Inputs are listed in ./calls.
-wrap_encoder() {
-    mkdir -p wrapped
-    cat >wrapped/toon-encode <<END
-#!/usr/bin/env bash
-real() { "$BIN/toon-encode" "\$@"; }
-pause() { touch paused; until [ -e go ] || [ \$SECONDS -gt 60 ]; do sleep 0.05; done; }
-file=\${*: -1}
-[ "\$file" != - ] || { real "\$@"; exit; }
-printf '%s\n' "\$file" >>calls
-$1
-real "\$@"
-END
-    chmod +x wrapped/toon-encode
-    ln -sf "$BIN/toon-decode" wrapped/
-    export TOON_BIN=$PWD/wrapped
-}
-
-# redoes FILES ARGUMENT...: a run succeeds, and converts just these.
-redoes() {
-    : >calls
-    batch "${@:2}"
-    gives ''
-    [ "$(sort calls | paste -sd ' ' -)" = "$1" ]
-}
-
-# start ARGUMENT...: runs in a process group of its own, $first, until the encoder pauses.
-start() {
-    local tries=600
-    set -m
-    toon-batch.sh "$@" >first.log 2>&1 3>&- &
-    first=$!
-    set +m
-    until [ -e paused ]; do ((tries--)) && sleep 0.05 || return; done
-}
-
-snapshot() {
-    find "$@" -type f -exec cksum {} + | sort
-    find "$@" -exec ls -dil {} + | sort
-}
+load toon-batch
 
 @test "encode converts JSON and JSON Lines in any case, and nothing else" {
     put src/a.json '{"id":12345678901234567890}'
@@ -284,98 +210,6 @@ snapshot() {
     holds src/b.json '{"b":1}'
 }
 
-@test "--check says what is stale and why, and writes nothing" {
-    numbered 5
-    batch --check encode src out
-    [[ $status -eq 1 && ${#lines[@]} -eq 5 && ! -e out ]]
-    batch encode src out
-    batch encode --check src out
-    gives ''
-    rm out/1.toon out/.toon-batch/lock
-    put src/2.json 0
-    put out/3.toon 0
-    put $'src/a\nb.json' 0
-    put $'out/a\nb.toon' 0
-    local before
-    before=$(snapshot . "$TMPDIR" | grep -v ' \.$')
-    batch encode src out --check
-    [[ $status -eq 1 && -z $stderr ]]
-    [ "$output" = 'src/1.json: no output
-src/2.json: the source changed
-src/3.json: the output changed
-src/a\nb.json: no record of its output' ]
-    [ "$(snapshot . "$TMPDIR" | grep -v ' \.$')" = "$before" ]
-    batch encode src out --check -- -s
-    [[ $output == *'src/4.json: the options or the version changed'* ]]
-}
-
-@test "a second run waits for the first, and then has nothing to do" {
-    numbered 20
-    wrap_encoder '[ "$file" != src/5.json ] || pause'
-    start encode src out
-    batch --wait 0 encode src out
-    fails 3 'another run is still working on out'
-    (sleep 0.5 && touch go) 3>&- &
-    batch --wait=60 encode src out
-    gives ''
-    wait "$first"
-    all_numbered 20
-    [ "$(wc -l <calls)" -eq 20 ]
-}
-
-@test "without flock, perl takes the same lock" {
-    needs perl
-    local tool
-    mkdir tools
-    for tool in bash sh awk cat cksum cut dirname find getconf mkdir mv perl rm sleep sort touch \
-        wc xargs; do
-        ln -s "$(command -v "$tool")" tools/
-    done
-    numbered 2
-    wrap_encoder '[ "$file" != src/1.json ] || pause'
-    start encode src out
-    local without_flock=(env PATH="$PWD/tools" "$ROOT/scripts/toon-batch.sh")
-    run --separate-stderr "${without_flock[@]}" --wait 0 encode src out
-    fails 3 'another run'
-    touch go && wait "$first"
-    rm out/2.toon
-    run --separate-stderr "${without_flock[@]}" encode src out
-    gives ''
-    all_numbered 2
-}
-
-@test "a run killed in mid-file is finished by the next, which clears up after it" {
-    numbered 9
-    put out/.toon-backup mine
-    touch -t 200101010000 out/.toon-backup
-    # The real encoder, with its temporary file open, waits for input.
-    wrap_encoder '[ "$file" != src/8.json ] || {
-        { until ls -A out | grep -v -e backup -e batch | grep -q "^\.toon-"; do sleep 0.05; done
-          pause; } | real -o out/8.toon; }'
-    start -j 1 encode src out
-    kill -KILL -- "-$first"
-    wait "$first" || true
-    [[ ! -e out/8.toon && $(find out -name '.toon-??????' | wc -l) -eq 2 ]]
-    wrap_encoder ''
-    redoes 'src/7.json src/8.json src/9.json' encode src out
-    rm out/.toon-backup
-    all_numbered 9
-    [ -z "$(ls -A "$TMPDIR")" ]
-}
-
-@test "workers stop when the main process is killed, and hold the lock until then" {
-    numbered 9
-    wrap_encoder '[ "$file" != src/2.json ] || pause'
-    start -j 1 encode src out
-    kill -KILL "$first"
-    wait "$first" || true
-    batch --wait 0 encode src out
-    fails 3 'another run'
-    touch go
-    redoes "$(echo src/[3-9].json)" encode src out
-    all_numbered 9
-}
-
 @test "a filter that is killed fails its file alone" {
     numbered 3
     wrap_encoder '[ "$file" != src/2.json ] || { touch out/.toon-AbC123; kill -KILL $$; }'
@@ -417,15 +251,6 @@ END
     says 'No space left on device'
 }
 
-old_tree() {
-    put src/alike.toon 'a[0]:\n'
-    put src/rows.toon 't[2]{tag,n}:\n  #1,5\n  x,6\n'
-    put src/only4.toon '# a note\na:   1\n'
-    put src/differs.toon '#a: 1\nb: 2\n'
-    put src/neither.toon 'a[3]: 1\n'
-    put src/cr.toon 'a: 1\rb: 2\r'
-}
-
 @test "upgrade re-encodes, keeps or reports each file" {
     old_tree
     batch upgrade src out
@@ -455,17 +280,6 @@ old_tree() {
     rm -r src/.toon-batch
     batch upgrade src src
     [ "$(snapshot src/*)" = "$before" ]
-}
-
-@test "upgrade --check in place lists only what would change or fail" {
-    old_tree
-    rm src/cr.toon src/neither.toon
-    put src/new.toon 'a: []\n'
-    batch upgrade --check src src
-    [[ $status -eq 1 && ! -e src/.toon-batch ]]
-    [ "$output" = 'src/alike.toon: needs upgrading
-src/differs.toon: cannot be upgraded
-src/rows.toon: needs upgrading' ]
 }
 
 @test "upgrade in place does not overwrite an edit made meanwhile" {

@@ -3,6 +3,7 @@
 # shellcheck disable=SC2154 # run sets stderr
 
 load ../helpers
+load ../toon-batch
 
 # The session has its own HOME, TMPDIR and PATH, and logs its command.
 write_server_files() {
@@ -47,6 +48,10 @@ END
     export PARALLEL_SSH="ssh -F $server/ssh_config"
 }
 
+sshd_has_started_or_ended() {
+    grep -qs 'Server listening' log || ! kill -0 "$sshd_pid" 2>/dev/null
+}
+
 # Root's sshd insists on /run/sshd. Where that is missing, it gets a /run that only it can see.
 start_sshd() {
     local sshd=("$(PATH=$PATH:/usr/sbin command -v sshd)" -D -e -f "$server/sshd_config")
@@ -58,10 +63,8 @@ start_sshd() {
         port=$((20000 + RANDOM % 10000))
         "${sshd[@]}" -p $port >log 2>&1 3>&- &
         sshd_pid=$!
-        while kill -0 $sshd_pid 2>/dev/null; do
-            ! grep -q 'Server listening' log || return 0
-            sleep 0.05
-        done
+        wait_until sshd_has_started_or_ended || break
+        ! grep -q 'Server listening' log || return 0
     done
     cat log
     return 1

@@ -1,0 +1,100 @@
+# Shared by the tests of toon-batch.sh.
+# shellcheck disable=SC2034,SC2154 # the tests use first; run sets stderr
+
+# Lets go of an encoder that a failed test left paused.
+teardown() {
+    touch "$BATS_TEST_TMPDIR/work/go"
+}
+
+# wait_until COMMAND...: fails if it has not succeeded within a minute.
+wait_until() {
+    local deadline=$((SECONDS + 60))
+    until "$@"; do [ $SECONDS -lt $deadline ] && sleep 0.05 || return; done
+}
+
+batch() {
+    run --separate-stderr toon-batch.sh "$@"
+}
+
+# put FILE TEXT
+put() {
+    mkdir -p "./$(dirname "./$1")"
+    printf '%b' "$2" >"./$1"
+}
+
+# holds FILE TEXT
+holds() {
+    printf '%b' "$2" | cmp - "./$1"
+}
+
+# numbered COUNT: src/N.json holds {"n":N}.
+numbered() {
+    local n
+    mkdir src
+    for ((n = 1; n <= $1; n++)); do echo "{\"n\":$n}" >"src/$n.json"; done
+}
+
+all_numbered() {
+    local n
+    for ((n = 1; n <= $1; n++)); do [ "$(<"out/$n.toon")" = "n: $n" ] || return; done
+    [ "$(find out -type f ! -path 'out/.toon-batch/*' | wc -l)" -eq "$1" ]
+    [ ! -e out/.toon-batch/work ]
+}
+
+# wrap_encoder SCRIPT: toon-encode becomes SCRIPT, with the input in $file, and then the real one,
+# which SCRIPT may also run as `real "$@"`. Inputs are listed in ./calls.
+wrap_encoder() {
+    mkdir -p wrapped
+    cat >wrapped/toon-encode <<END
+#!/usr/bin/env bash
+real() { "$BIN/toon-encode" "\$@"; }
+$(declare -f wait_until)
+pause() { touch paused; wait_until test -e go; }
+file=\${*: -1}
+[ "\$file" != - ] || { real "\$@"; exit; }
+printf '%s\n' "\$file" >>calls
+$1
+real "\$@"
+END
+    chmod +x wrapped/toon-encode
+    ln -sf "$BIN/toon-decode" wrapped/
+    export TOON_BIN=$PWD/wrapped
+}
+
+# stand_in NAME SCRIPT: makes the command tools/NAME.
+stand_in() {
+    mkdir -p tools && rm -f "tools/$1"
+    printf '#!/bin/sh\n%s\n' "$2" >"tools/$1"
+    chmod +x "tools/$1"
+}
+
+# redoes FILES ARGUMENT...: a run succeeds, and converts just these.
+redoes() {
+    : >calls
+    batch "${@:2}"
+    gives ''
+    [ "$(sort calls | paste -sd ' ' -)" = "$1" ]
+}
+
+# start ARGUMENT...: runs in a process group of its own, $first, until the encoder pauses.
+start() {
+    set -m
+    toon-batch.sh "$@" >first.log 2>&1 3>&- &
+    first=$!
+    set +m
+    wait_until test -e paused
+}
+
+snapshot() {
+    find "$@" -type f -exec cksum {} + | sort
+    find "$@" -exec ls -dil {} + | sort
+}
+
+old_tree() {
+    put src/alike.toon 'a[0]:\n'
+    put src/rows.toon 't[2]{tag,n}:\n  #1,5\n  x,6\n'
+    put src/only4.toon '# a note\na:   1\n'
+    put src/differs.toon '#a: 1\nb: 2\n'
+    put src/neither.toon 'a[3]: 1\n'
+    put src/cr.toon 'a: 1\rb: 2\r'
+}
