@@ -1,9 +1,5 @@
 #!/usr/bin/env bash
 # Converts a tree, incrementally and safely.
-#
-# DEST/.toon-batch holds the lock, a file of records for each mode, and the work folder of the
-# run. A record says that a source with one checksum gave an output with another, so one that is
-# lost, torn or out of date only costs a conversion. Nothing needs doing when a run is killed.
 # shellcheck source-path=SCRIPTDIR
 set -uo pipefail
 
@@ -16,6 +12,8 @@ here=$(CDPATH='' cd -P -- "$(dirname -- "$self")" && pwd)
 [ -f "$here/lib/common.bash" ] && lib=$here/lib || lib=$here/../share/toon-tools
 # shellcheck source=lib/common.bash
 . "$lib/common.bash"
+# shellcheck source=lib/batch-state.bash
+. "$lib/batch-state.bash"
 # shellcheck source=lib/batch-plan.bash
 . "$lib/batch-plan.bash"
 # shellcheck source=lib/batch-convert.bash
@@ -129,41 +127,9 @@ choose_upgrade_filters() {
     fi
 }
 
-# Leaves nothing of a run, however it ended, but its records.
-tidy_up() {
-    [ -d "$work" ] || return 0
-    local status=0
-    # The filters' temporary files, made since the run began, when it touched the lock.
-    [ -e "$work/clean" ] || find "$dest/" -name '.toon-??????' -type f \
-        -exec test ! {} -ot "$state/lock" \; -exec rm -f {} +
-    keep_records || status=3
-    rm -rf "$work" && return "$status"
-}
-
-# flock(2) on descriptor 9: the kernel frees it when the last process of the run is gone.
-try_lock() {
-    if type -P flock >/dev/null; then
-        flock -n 9
-    elif type -P perl >/dev/null; then
-        perl -MFcntl=:flock -e 'exit !(open(LOCK, ">>&=9") && flock(LOCK, LOCK_EX | LOCK_NB))'
-    else
-        die 3 'cannot find flock or perl, one of which is needed to lock DEST'
-    fi
-}
-
-lock_dest() {
-    local tries=$((patience * 5))
-    { mkdir -p "$state" && exec 9>>"$state/lock"; } || die 3 "cannot write in $dest"
-    until try_lock; do
-        [ $((tries--)) -gt 0 ] ||
-            die 3 "another run is still working on $dest" 'to wait longer, give --wait SECONDS'
-        sleep 0.2
-    done
-}
-
 read_arguments "$@"
 [ -d "$src/" ] || die 3 "$src is not a folder"
-[[ ! -e $dest || -d $dest ]] || die 3 "$dest is not a folder"
+[[ -d $dest || ! (-e $dest || -L $dest) ]] || die 3 "$dest is not a folder"
 state=$dest/.toon-batch work=$dest/.toon-batch/work records=$dest/.toon-batch/$mode
 # DEST may be a path such as new/../SRC, which leads to SRC only once it has been made.
 [[ -d $dest/ || /$dest/ != */../* ]] || $check || mkdir -p "$dest" || exit 3

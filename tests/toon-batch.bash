@@ -1,8 +1,9 @@
 # Shared by the tests of toon-batch.sh.
 # shellcheck disable=SC2034,SC2154 # the tests use first; run sets stderr
 
-# Lets go of an encoder that a failed test left paused.
+# Undoes locked folders, and lets go of an encoder that a failed test left paused.
 teardown() {
+    chmod -R u+rwX "$BATS_TEST_TMPDIR/work" 2>/dev/null || true
     touch "$BATS_TEST_TMPDIR/work/go"
 }
 
@@ -14,6 +15,14 @@ wait_until() {
 
 batch() {
     run --separate-stderr toon-batch.sh "$@"
+}
+
+# The same, but bound by permissions even as root.
+batch_unprivileged() {
+    local drop=(setpriv '--bounding-set=-dac_override,-dac_read_search' --inh-caps=-all)
+    [ $EUID -eq 0 ] || drop=(env)
+    "${drop[@]}" true 2>/dev/null || skip 'root cannot give up its rights here'
+    run --separate-stderr "${drop[@]}" toon-batch.sh "$@"
 }
 
 # put FILE TEXT

@@ -73,36 +73,3 @@ list_stale() {
         worst=$((worst > 1 ? worst : 1))
     done 8< <(printf %s "$plan")
 }
-
-# Prints the records for the lines of the plan in $1. A source that changed while it was being
-# converted gets none, and so is done again.
-new_records() {
-    {
-        printf %s "$1" | cut -f 1 | checksums "$src" source-sum
-        printf %s "$1" | cut -f 2 | checksums "$dest" output-sum
-        printf %s "$1"
-    } | recipe=$recipe awk 'BEGIN { FS = OFS = "\t" }
-        NF == 3 { sum[$1, $2] = $3 }
-        NF == 4 && sum["source-sum", $1] == $3 && ("output-sum", $2) in sum {
-            print "record", $2, sum["output-sum", $2], $1, $3, ENVIRON["recipe"]
-        }'
-}
-
-# Adds the work folder's records to those of its mode, keeping the last for each output that is
-# still there.
-keep_records() {
-    local kind line path
-    for kind in encode decode upgrade; do
-        [ -d "$work/$kind" ] || continue
-        {
-            [ ! -f "$state/$kind" ] || { cat "$state/$kind" && echo; }
-            find "$work/$kind" -type f -exec cat {} +
-        } | awk -F '\t' 'NF == 6 { last[$2] = $0 } END { for (key in last) print last[key] }' |
-            sort >"$work/all" || return
-        while IFS= read -r line; do
-            path=${line#*$'\t'}
-            printf -v path %b "${path%%$'\t'*}"
-            [ ! -e "$dest/$path" ] || printf '%s\n' "$line" || return
-        done <"$work/all" >"$work/kept" && mv -f "$work/kept" "$state/$kind" || return
-    done
-}
