@@ -9,7 +9,7 @@ load toon-batch
 few_tools() {
     local tool
     mkdir tools
-    for tool in bash sh awk cat cksum cut dirname find getconf mkdir mv rm sleep sort touch wc xargs "$@"; do
+    for tool in bash sh awk cat cksum cut dirname find getconf mkdir mv rm sleep sort wc xargs "$@"; do
         ln -s "$(command -v "$tool")" tools/
     done
 }

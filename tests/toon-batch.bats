@@ -218,6 +218,15 @@ load toon-batch
     [ ! -e out/.toon-AbC123 ]
 }
 
+@test "clearing up after a failure spares a file that is only named like a temporary one" {
+    put src/.toon-a.json 1
+    put src/b.json 2
+    wrap_encoder '[ "$file" != src/b.json ] || exit 3'
+    batch -j 1 encode src out
+    fails 3 '1 done'
+    holds out/.toon-a.toon '1\n'
+}
+
 @test "a write that fails leaves the old output, and is tried again" {
     numbered 2
     batch encode src out

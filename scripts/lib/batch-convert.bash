@@ -39,11 +39,11 @@ write_upgrade() {
     fi
 }
 
-# publish FILE: gives the target this content in one step, keeping its mode and links as -o does.
+# publish FILE: gives the target this content in one step, keeping its mode as -o does.
 publish() {
     local path=$target link temporary hops=0
     ! cmp -s "$1" "$target" || return 0
-    while [[ -L $path && $((hops++)) -lt 40 ]]; do
+    while [[ -L $path && $in_place/$mode == true/upgrade && $((hops++)) -lt 40 ]]; do
         link=$(readlink -n "$path" && echo .)
         [[ $link == /* ]] && path=${link%.} || path=${path%/*}/${link%.}
     done
@@ -76,13 +76,13 @@ replace_file() {
 # Sets `queued` if all that remains is to run the filter.
 convert() {
     queued=false
-    if [[ $verdict == '!'* ]]; then
+    if [[ $source -ef $target && $in_place/$mode != true/upgrade ]]; then
+        refuse 1 "its output $output is a link to it; remove the link"
+    elif [[ $verdict == '!'* ]]; then
         refuse 1 "${verdict#!}"
     elif [[ -e $source && ! -f $source ]]; then
         refuse 1 'not a regular file'
-    elif [[ $source -ef $target && $in_place/$mode != true/upgrade ]]; then
-        refuse 1 "its output $output is a link to it; remove the link"
-    elif [[ -e $target && ! -f $target && ! -c $target ]]; then
+    elif [[ -e $target && ! -f $target ]]; then
         refuse 3 "cannot replace $target, which is not a regular file"
     elif [ -n "$reply" ] && came_back; then
         publish "$reply/out/$job_number.${output##*.}"

@@ -6,7 +6,14 @@ function place(path) {
     return ENVIRON["ignore_case"] ? tolower(path) : path
 }
 
-function verdict(name, output,    key, was) {
+function link_on_way(path) {
+    while (!(path in is_link))
+        if (!sub(/\/[^\/]*$/, "", path))
+            return ""
+    return path
+}
+
+function verdict(name, output,    key, link, was) {
     key = place(output)
     if (key in second)
         return "!its output " output " would also be that of " \
@@ -15,6 +22,9 @@ function verdict(name, output,    key, was) {
         return "!its output " output " would also be a folder; rename one"
     if (inner != "" && index(output, inner) == 1 && substr(output, length(inner) + 1) in is_source)
         return "!its output " output " would replace another source; give another DEST"
+    if ((link = link_on_way(output)) != "")
+        return "!its output " output " is " (link == output ? "a link" : "behind the link " link) \
+            ", which is not written through; remove the link"
     if (!(output in output_sum))
         return "no output"
     if (!(output in record))
@@ -44,6 +54,7 @@ $1 == "source" {
 }
 $1 == "source-sum" { source_sum[$2] = $3 }
 $1 == "output-sum" { output_sum[$2] = $3 }
+$1 == "link" { is_link[$2] = 1 }
 $1 == "record" { record[$2] = $0 }
 
 END {

@@ -44,6 +44,7 @@ claim() {
 make_folders() {
     local folders=() last=''
     while read_job; do
+        [[ $verdict != '!'* ]] || continue
         [[ ${target%/*} == "$last" || -d ${target%/*} ]] || folders+=("${target%/*}")
         last=${target%/*}
     done
@@ -130,8 +131,7 @@ run_jobs() {
     local workers=${jobs:-$(nproc 2>/dev/null || getconf _NPROCESSORS_ONLN || echo 1)}
     local commas=${logins//[!,]/} has_bar=false
     [[ ! -t 2 || ${TERM:-} == dumb ]] || has_bar=true
-    if ! { touch "$state/lock" && mkdir -m 700 "$work" "$work/$mode" &&
-        cut_plan $((workers * (${#commas} + 1))); }; then
+    if ! { mkdir -m 700 "$work" "$work/$mode" && cut_plan $((workers * (${#commas} + 1))); }; then
         rm -rf "$work"
         die 3 "cannot write in $state"
     fi

@@ -8,6 +8,8 @@
 # Opening a pipe would hang, and mv would put the records inside a folder of their name.
 check_state_folder() {
     local path hint='remove it, or move it away'
+    path=$(find "$state" -type l 2>/dev/null)
+    [ -z "$path" ] || die 3 "${path%%$'\n'"$state"/*} is a link, which is not written through" "$hint"
     for path in "$state" "$work"; do
         [[ ! -e $path || -d $path ]] || die 3 "$path is not a folder" "$hint"
     done
@@ -66,6 +68,8 @@ keep_records() {
     local kind line path
     for kind in encode decode upgrade; do
         [ -d "$work/$kind" ] || continue
+        # What a killed run left may have other hard links by now.
+        rm -f "$work/all" "$work/kept"
         {
             [ ! -f "$state/$kind" ] || { cat "$state/$kind" && echo; }
             find "$work/$kind" -type f -exec cat {} +
@@ -83,9 +87,10 @@ keep_records() {
 tidy_up() {
     [ -d "$work" ] || return 0
     local status=0
-    # The filters' temporary files, made since the run began, when it touched the lock.
-    [ -e "$work/clean" ] || find "$dest/" -name '.toon-??????' -type f \
-        -exec test ! {} -ot "$state/lock" \; -exec rm -f {} +
+    # The filters' temporary files, made since the run began. A name with an extension is not one.
+    [[ -e $work/clean || ! -e $work/1.jobs ]] ||
+        find "$dest/" -name '.toon-??????' ! -name '.*.*' -type f \
+            -exec test ! {} -ot "$work/1.jobs" \; -exec rm -f {} +
     keep_records || status=3
     rm -rf "$work" && return "$status"
 }

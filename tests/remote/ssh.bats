@@ -142,6 +142,20 @@ teardown() {
     [ "$(<out/rows.json)" = '{"t":[{"a":"#1","b":2}]}' ]
 }
 
+@test "what comes back is not written through a link" {
+    put src/a.json 1
+    put src/b/c/d.json 2
+    put src/good.json 3
+    mkdir out elsewhere
+    ln -s ../src/good.json out/a.toon
+    ln -s ../elsewhere out/b
+    batch -j 1 -S far encode src out
+    fails 1 'a.toon is a link' 'b/c/d.toon is behind the link b' '1 done'
+    holds src/good.json 3
+    holds out/good.toon '3\n'
+    [[ -z $(ls -A elsewhere) && $(grep -c ' in/' "$server/encoded") -eq 1 ]]
+}
+
 @test "a machine with another version is reported, and its jobs are done here" {
     echo 1 >src/a.json
     rm "$server/bin/toon-batch.sh"
