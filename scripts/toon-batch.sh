@@ -18,6 +18,8 @@ here=$(CDPATH='' cd -P -- "$(dirname -- "$self")" && pwd)
 . "$lib/batch-plan.bash"
 # shellcheck source=lib/batch-convert.bash
 . "$lib/batch-convert.bash"
+# shellcheck source=lib/batch-check.bash
+. "$lib/batch-check.bash"
 # shellcheck source=lib/batch-run.bash
 . "$lib/batch-run.bash"
 # shellcheck source=lib/batch-remote.bash

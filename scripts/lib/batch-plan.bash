@@ -77,16 +77,3 @@ read_job() {
     printf -v source %s/%b "$src" "$name"
     printf -v target %s/%b "$dest" "$output"
 }
-
-list_stale() {
-    local name output sum verdict source target
-    while read_job; do
-        if $in_place && [ "$mode" = upgrade ]; then
-            verdict='needs upgrading'
-            write_upgrade "$source" >/dev/null || verdict='cannot be upgraded'
-            ! write_upgrade "$source" 2>/dev/null | cmp -s - "$source" || continue
-        fi
-        printf '%s/%s: %s\n' "${src//[[:cntrl:]]/?}" "$name" "${verdict#!}" || exit 3
-        worst=$((worst > 1 ? worst : 1))
-    done 8< <(printf %s "$plan")
-}
