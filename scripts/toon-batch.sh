@@ -12,6 +12,8 @@ here=$(CDPATH='' cd -P -- "$(dirname -- "$self")" && pwd)
 [ -f "$here/lib/common.bash" ] && lib=$here/lib || lib=$here/../share/toon-tools
 # shellcheck source=lib/common.bash
 . "$lib/common.bash"
+# shellcheck source=lib/batch-options.bash
+. "$lib/batch-options.bash"
 # shellcheck source=lib/batch-state.bash
 . "$lib/batch-state.bash"
 # shellcheck source=lib/batch-plan.bash
@@ -31,10 +33,11 @@ unset CDPATH
 set -f
 
 help_text="\
-usage: toon-batch.sh [OPTION]... encode|decode|upgrade SRC DEST [-- FILTER-OPTION...]
+usage: toon-batch.sh [OPTION]... encode|pack|decode|upgrade SRC DEST [-- FILTER-OPTION...]
 Convert the files under SRC into the same places under DEST, redoing only what changed.
 
   encode   .json, .jsonl and .ndjson to .toon, with the options of toon-encode
+  pack     the same in the fewest tokens, with the options of toon-pack
   decode   .toon to .json, with the options of toon-decode
   upgrade  TOON 3.x to 4.4, in place if DEST is SRC; it takes --expand-paths, --indent,
            --delimiter and --no-newline
@@ -76,63 +79,17 @@ read_arguments() {
         shift
     done
     [[ ${#operands[@]} -eq 3 && ${operands[1]} && ${operands[2]} ]] ||
-        usage_error 'expected encode, decode or upgrade, then SRC and DEST'
+        usage_error 'expected encode, pack, decode or upgrade, then SRC and DEST'
     mode=${operands[0]} src=${operands[1]%/} dest=${operands[2]%/}
     options=("$@")
-}
-
-# try_options COMMAND...: a mistake in the options is told once, and not for each file.
-try_options() {
-    local said
-    said=$("$@" -o /dev/null -- - 2>&1 </dev/null)
-    [ $? -ne 2 ] || { printf '%s\n' "$said" >&2 && exit 2; }
-}
-
-# Sets `filter`, or for an upgrade `reader`, `old_reader` and `writer`, to whole commands.
-choose_filters() {
-    local encoder decoder option
-    need_command encoder toon-encode
-    need_command decoder toon-decode
-    for option; do
-        case $option in
-        -o* | --o* | -h | --h* | -V | --v*) usage_error "'$option' does not go after --" ;;
-        esac
-    done
-    case $mode in
-    encode) filter=("$encoder" "$@") ;;
-    decode) filter=("$decoder" "$@") ;;
-    upgrade) choose_upgrade_filters "$@" && return ;;
-    *) usage_error "expected encode, decode or upgrade, not '$mode'" ;;
-    esac
-    try_options "${filter[@]}"
-}
-
-# Options that change the value would change it again on each run.
-choose_upgrade_filters() {
-    reader=("$decoder" -c) writer=("$encoder") expand_paths=''
-    while [ $# -gt 0 ]; do
-        case $1 in
-        --expand-paths) expand_paths=$1 ;;
-        --indent) [ $# -gt 1 ] || usage_error "$1 needs a value" && set -- "$1" "$1=$2" "${@:3}" ;;
-        --indent=*) reader+=("$1") writer+=("$1") ;;
-        -d | --delimiter) writer+=("$1" "${2:-}") && shift ;;
-        -d* | --delimiter=* | --no-newline) writer+=("$1") ;;
-        *) usage_error "upgrade does not take '$1'" ;;
-        esac
-        shift
-    done
-    old_reader=("${reader[@]}" --spec 3)
-    try_options "${writer[@]}"
-    if $in_place && [ -n "$expand_paths" ]; then
-        die 2 '--expand-paths is refused in place, as a dotted key may be meant as it stands' \
-            'give another DEST, and look at the result'
-    fi
 }
 
 read_arguments "$@"
 [ -d "$src/" ] || die 3 "$src is not a folder"
 [[ -d $dest || ! (-e $dest || -L $dest) ]] || die 3 "$dest is not a folder"
-state=$dest/.toon-batch work=$dest/.toon-batch/work records=$dest/.toon-batch/$mode
+# encode and pack write the same files, and so share their records.
+kind=${mode/pack/encode}
+state=$dest/.toon-batch work=$dest/.toon-batch/work records=$dest/.toon-batch/$kind
 # DEST may be a path such as new/../SRC, which leads to SRC only once it has been made.
 [[ -d $dest/ || /$dest/ != */../* ]] || $check || mkdir -p "$dest" || exit 3
 [ "$src/" -ef "$dest/" ] && in_place=true || in_place=false

@@ -9,7 +9,7 @@ _toon_tools() {
     *:--spec) words='3 4' ;;
     toon-pack:--format) words='auto toon packed json text' ;;
     knowledge-search:--format) words='json toon table compact detailed inject' ;;
-    toon-batch.sh:"$1") words='encode decode upgrade' ;;
+    toon-batch.sh:"$1") words='encode pack decode upgrade' ;;
     esac
     [[ $current != -* ]] || words=$("$1" --help | sed -nE 's/^ +(-., )?(--[a-z-]+).*/\2/p')
     COMPREPLY=()

@@ -31,7 +31,7 @@ list_links() {
 # Prints "source NAME OUTPUT" for each source. Links to folders are not followed.
 list_sources() {
     local names=(-iname '*.toon') extension=.toon
-    [ "$mode" != encode ] || names=(-iname '*.json' -o -iname '*.jsonl' -o -iname '*.ndjson')
+    [ "$kind" != encode ] || names=(-iname '*.json' -o -iname '*.jsonl' -o -iname '*.ndjson')
     [ "$mode" != decode ] || extension=.json
     [ "$mode" != upgrade ] || extension=''
     (cd -P "$src/" && find .//. -name .toon-batch -prune -o ! -type d \( "${names[@]}" \) -print) |
@@ -51,8 +51,8 @@ path_within() {
 # `total` to the number of sources. Fails if part of SRC could not be listed.
 make_plan() {
     local sources outputs status=0 ignore_case=''
-    recipe=$(printf '%s\0' "$version" ${options[@]+"${options[@]}"} | cksum) ||
-        die 3 'cannot run cksum'
+    recipe=$(printf '%s\0' "$version" ${settings[@]+"${settings[@]}"} \
+        ${options[@]+"${options[@]}"} | cksum) || die 3 'cannot run cksum'
     sources=$(list_sources) || { status=3 && say "cannot list all of $src"; }
     [ ! "$state" -ef "$dest/.TOON-BATCH" ] || ignore_case=yes
     outputs=$(printf '%s\n' "$sources" | cut -f 3)

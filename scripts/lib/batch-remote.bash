@@ -9,6 +9,7 @@ need_parallel() {
 
 # The script that runs on the other machine, beside the folder "in".
 write_remote_script() {
+    [ ${#settings[@]} -eq 0 ] || printf 'export %q\n' "${settings[@]}"
     printf 'wanted=%q\nset --' "${version#* }"
     printf ' %q' "$mode" in out -j 1 -- ${options[@]+"${options[@]}"}
     # shellcheck disable=SC2016 # for the other machine to expand
@@ -17,6 +18,7 @@ write_remote_script() {
         '    echo "toon-batch.sh: $(uname -n) needs toon-tools $wanted on its PATH" >&2; exit 3' \
         'fi' \
         'toon-batch.sh "$@" 2>log' \
+        '[ -d out ] || { cat log >&2; exit 3; }' \
         'rm -rf out/.toon-batch && tar cf - chunk log out'
 }
 

@@ -35,7 +35,7 @@ cut_plan() {
 claim() {
     local claimed
     set -C
-    { : >"$work/$mode/$1"; } 2>/dev/null
+    { : >"$work/$kind/$1"; } 2>/dev/null
     claimed=$?
     set +C
     return $claimed
@@ -85,7 +85,7 @@ run_chunk() {
     done 8<"$work/$1.jobs"
     ! $heard || [ ${#queue[@]} -eq 0 ] || run_queue
     [ ! -e "$scratch" ] || rm -f "$scratch"
-    new_records "$converted" >>"$work/$mode/$1" || echo "${report_mark}trouble" 2>/dev/null
+    new_records "$converted" >>"$work/$kind/$1" || echo "${report_mark}trouble" 2>/dev/null
     $heard
 }
 
@@ -131,7 +131,7 @@ run_jobs() {
     local workers=${jobs:-$(nproc 2>/dev/null || getconf _NPROCESSORS_ONLN || echo 1)}
     local commas=${logins//[!,]/} has_bar=false
     [[ ! -t 2 || ${TERM:-} == dumb ]] || has_bar=true
-    if ! { mkdir -m 700 "$work" "$work/$mode" && cut_plan $((workers * (${#commas} + 1))); }; then
+    if ! { mkdir -m 700 "$work" "$work/$kind" && cut_plan $((workers * (${#commas} + 1))); }; then
         rm -rf "$work"
         die 3 "cannot write in $state"
     fi

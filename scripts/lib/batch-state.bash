@@ -1,7 +1,7 @@
 # toon-batch.sh: the state folder.
 #
-# DEST/.toon-batch holds the lock, a file of records for each mode, and the work folder of the
-# run. A record says that a source with one checksum gave an output with another, so one that is
+# DEST/.toon-batch holds the lock, a file of records for each kind of output, and the work folder
+# of the run. A record says that a source with one checksum gave an output with another, so one that is
 # lost, torn or out of date only costs a conversion. Nothing needs doing when a run is killed.
 # shellcheck disable=SC2034,SC2154 # the parts of toon-batch.sh share their variables
 

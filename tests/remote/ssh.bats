@@ -156,6 +156,33 @@ teardown() {
     [[ -z $(ls -A elsewhere) && $(grep -c ' in/' "$server/encoded") -eq 1 ]]
 }
 
+@test "pack runs there with this machine's tokenizer, and its notes are not lost" {
+    needs toon-pack
+    cat >"$server/bin/toon-pack" <<END
+#!/bin/sh
+echo "\$TOON_TOKENIZER \$*" >>"$server/packed"
+exec "$BIN/toon-pack" "\$@"
+END
+    chmod +x "$server/bin/toon-pack"
+    seq 90 | sed 's/.*/{"id":&}/' >src/long.jsonl
+    put src/short.json '{"a":1}'
+    TOON_TOKENIZER=cl100k_base batch -j 1 -S far pack src out -- --max-tokens 40
+    fails 0 'toon-pack: src/long.jsonl: dropped '
+    toon-pack -t cl100k_base src/short.json | cmp - out/short.toon
+    [ "$(grep -c '^cl100k_base .* in/' "$server/packed")" -eq 2 ]
+}
+
+@test "a machine without toon-pack is reported, and its jobs are done here" {
+    needs toon-pack
+    [ ! -e /usr/bin/toon-pack ] || skip 'toon-pack is installed here'
+    rm "$server/bin/toon-batch.sh"
+    cp -R "$ROOT/scripts/toon-batch.sh" "$ROOT/scripts/lib" "$server/bin/"
+    put src/a.json 1
+    batch -j 1 -S far pack src out
+    fails 3 'cannot find toon-pack' 'the rest are done on this machine'
+    holds out/a.toon '1\n'
+}
+
 @test "a machine with another version is reported, and its jobs are done here" {
     echo 1 >src/a.json
     rm "$server/bin/toon-batch.sh"
