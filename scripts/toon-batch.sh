@@ -14,6 +14,8 @@ here=$(CDPATH='' cd -P -- "$(dirname -- "$self")" && pwd)
 . "$lib/common.bash"
 # shellcheck source=lib/batch-options.bash
 . "$lib/batch-options.bash"
+# shellcheck source=lib/batch-exclude.bash
+. "$lib/batch-exclude.bash"
 # shellcheck source=lib/batch-state.bash
 . "$lib/batch-state.bash"
 # shellcheck source=lib/batch-plan.bash
@@ -42,6 +44,7 @@ Convert the files under SRC into the same places under DEST, redoing only what c
   upgrade  TOON 3.x to 4.4, in place if DEST is SRC; it takes --expand-paths, --indent,
            --delimiter and --no-newline
 
+      --exclude GLOB        leave out the files and folders that match; may be repeated
   -j, --jobs N              convert N files at a time (default: one a core)
       --check               list what is stale, write nothing, and exit 1 if anything is
   -S, --sshlogin LOGIN,...  convert on these machines, through GNU parallel
@@ -61,11 +64,14 @@ read_arguments() {
         -h | --help) printf '%s\n' "$help_text" || exit 3 && exit ;;
         -V | --version) show_version ;;
         --check) check=true ;;
-        --jobs=* | --sshlogin=* | --wait=*) set -- "$1" "${1%%=*}" "${1#*=}" "${@:2}" ;;
+        --exclude=* | --jobs=* | --sshlogin=* | --wait=*)
+            set -- "$1" "${1%%=*}" "${1#*=}" "${@:2}"
+            ;;
         -[jS]?*) set -- "$1" "${1:0:2}" "${1:2}" "${@:2}" ;;
-        -j | --jobs | -S | --sshlogin | --wait)
+        --exclude | -j | --jobs | -S | --sshlogin | --wait)
             [ -n "${2:-}" ] || usage_error "$1 needs a value"
             case $1 in
+            --exclude) add_exclusion "$2" ;;
             -j | --jobs) need_count "$1" "$2" && jobs=$2 ;;
             --wait) [ "$2" = 0 ] || need_count "$1" "$2" && patience=$2 ;;
             *) logins=${logins:+$logins,}$2 ;;

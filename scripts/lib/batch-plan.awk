@@ -13,6 +13,13 @@ function link_on_way(path) {
     return path
 }
 
+# Only an upgrade's outputs are named like its sources, and those need not be listed: one may be
+# excluded.
+function is_another_source(output) {
+    return ENVIRON["mode"] == "upgrade" && inner != "" && index(output, inner) == 1 &&
+        (output in output_sum || substr(output, length(inner) + 1) in is_source)
+}
+
 function verdict(name, output,    key, link, was) {
     key = place(output)
     if (key in second)
@@ -20,7 +27,7 @@ function verdict(name, output,    key, link, was) {
             (name == first[key] ? second[key] : first[key]) "; rename one"
     if (key in folders)
         return "!its output " output " would also be a folder; rename one"
-    if (inner != "" && index(output, inner) == 1 && substr(output, length(inner) + 1) in is_source)
+    if (is_another_source(output))
         return "!its output " output " would replace another source; give another DEST"
     if ((link = link_on_way(output)) != "")
         return "!its output " output " is " (link == output ? "a link" : "behind the link " link) \

@@ -34,7 +34,9 @@ list_sources() {
     [ "$kind" != encode ] || names=(-iname '*.json' -o -iname '*.jsonl' -o -iname '*.ndjson')
     [ "$mode" != decode ] || extension=.json
     [ "$mode" != upgrade ] || extension=''
-    (cd -P "$src/" && find .//. -name .toon-batch -prune -o ! -type d \( "${names[@]}" \) -print) |
+    (cd -P "$src/" &&
+        find .//. -path './/./*' \( -name .toon-batch ${exclusions[@]+"${exclusions[@]}"} \) -prune \
+            -o ! -type d \( "${names[@]}" \) -print) |
         tag=source extension=$extension skip=$(path_within "$src" "$dest") \
             awk -f "$lib/batch-names.awk" | sort
 }
@@ -64,7 +66,7 @@ make_plan() {
         printf './/./%s\n' "$(path_within "$dest" "$src")" |
             tag=src-in-dest awk -f "$lib/batch-names.awk"
         [ ! -f "$records" ] || cat "$records"
-    } | recipe=$recipe ignore_case=$ignore_case awk -f "$lib/batch-plan.awk") ||
+    } | mode=$mode recipe=$recipe ignore_case=$ignore_case awk -f "$lib/batch-plan.awk") ||
         die 3 'cannot work out what is stale'
     total=${plan##*$'\n'}
     plan=${plan%"$total"}
