@@ -24,6 +24,8 @@ here=$(CDPATH='' cd -P -- "$(dirname -- "$self")" && pwd)
 . "$lib/batch-convert.bash"
 # shellcheck source=lib/batch-check.bash
 . "$lib/batch-check.bash"
+# shellcheck source=lib/batch-delete.bash
+. "$lib/batch-delete.bash"
 # shellcheck source=lib/batch-run.bash
 . "$lib/batch-run.bash"
 # shellcheck source=lib/batch-remote.bash
@@ -44,6 +46,7 @@ Convert the files under SRC into the same places under DEST, redoing only what c
   upgrade  TOON 3.x to 4.4, in place if DEST is SRC; it takes --expand-paths, --indent,
            --delimiter and --no-newline
 
+      --delete              remove the outputs that it wrote whose source has gone
       --exclude GLOB        leave out the files and folders that match; may be repeated
   -j, --jobs N              convert N files at a time (default: one a core)
       --check               list what is stale, write nothing, and exit 1 if anything is
@@ -58,12 +61,13 @@ Examples:
 
 read_arguments() {
     local operands=()
-    jobs='' logins='' check=false patience=10
+    jobs='' logins='' check=false delete=false patience=10
     while [ $# -gt 0 ]; do
         case $1 in
         -h | --help) printf '%s\n' "$help_text" || exit 3 && exit ;;
         -V | --version) show_version ;;
         --check) check=true ;;
+        --delete) delete=true ;;
         --exclude=* | --jobs=* | --sshlogin=* | --wait=*)
             set -- "$1" "${1%%=*}" "${1#*=}" "${@:2}"
             ;;
@@ -107,6 +111,7 @@ worst=0
 if $check; then
     make_plan || worst=3
     list_stale
+    for_each_orphan list_orphan
 else
     lock_dest
     tidy_up || worst=3

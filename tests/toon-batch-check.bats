@@ -108,7 +108,7 @@ src/6.json: no record of its output' ]
     put out/bad.toon ''
     put out/pipe.toon ''
     batch --check encode src out
-    [[ $status -eq 1 && $output == $'src/bad.json: cannot be converted\nsrc/pipe.json: cannot be converted' ]]
+    [[ $status -eq 1 && $output == "$(printf 'src/%s.json: cannot be converted\n' bad pipe)" ]]
     says src/bad.json:1:2: 'src/pipe.json: not a regular file'
     chmod 0 src/bad.json
     batch_unprivileged --check encode src out

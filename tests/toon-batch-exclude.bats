@@ -7,16 +7,22 @@ load toon-batch
 
 names=(.hidden a a.min b/a b/c/a b/c/d d.json/e x/b/a x/tmp/e)
 
-# leaves_out NAMES GLOB...: of the names, a run converts all but these.
+# leaves_out NAMES GLOB...: of the names, a run converts all but these, and once all have gone,
+# --delete spares the outputs of just these.
 leaves_out() {
-    local name glob options=() missing=()
+    local name glob options=() missing=() spared=()
     rm -rf src out
     for glob in "${@:2}"; do options+=(--exclude "$glob"); done
     for name in "${names[@]}"; do put "src/$name.json" 1; done
     batch "${options[@]}" encode src out
     gives ''
     for name in "${names[@]}"; do [ -e "out/$name.toon" ] || missing+=("$name"); done
-    [ "${missing[*]}" = "$1" ] || { echo "${*:2} left out: ${missing[*]}" && return 1; }
+    batch encode src out
+    rm -r src && mkdir src
+    batch --delete "${options[@]}" encode src out
+    for name in "${names[@]}"; do [ ! -e "out/$name.toon" ] || spared+=("$name"); done
+    echo "${*:2}: left out ${missing[*]}; spared ${spared[*]}"
+    [[ ${missing[*]} == "$1" && ${spared[*]} == "$1" ]]
 }
 
 @test "a glob without a slash matches the name of a file or folder at any depth" {

@@ -9,7 +9,8 @@ load toon-batch
 few_tools() {
     local tool
     mkdir tools
-    for tool in bash sh awk cat cksum cut dirname find getconf mkdir mv rm sleep sort wc xargs "$@"; do
+    for tool in bash sh awk cat cksum cut dirname find getconf mkdir mv rm sleep sort wc xargs \
+        "$@"; do
         ln -s "$(command -v "$tool")" tools/
     done
 }
@@ -97,7 +98,8 @@ cannot_lock() {
     numbered 1
     mkdir out
     unshare -rm mount -t tmpfs tmpfs out 2>/dev/null || skip 'cannot mount a disk here'
-    run --separate-stderr unshare -rm sh -c 'mount -rt tmpfs tmpfs out && toon-batch.sh encode src out'
+    run --separate-stderr unshare -rm \
+        sh -c 'mount -rt tmpfs tmpfs out && toon-batch.sh encode src out'
     cannot_lock 'Read-only file system'
 }
 

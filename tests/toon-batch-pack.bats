@@ -72,7 +72,7 @@ sample_tree() {
     cp "$ROOT/scripts/toon-batch.sh" "$BIN"/toon-{en,de}code prefix/bin/
     cp -R "$ROOT/scripts/lib" prefix/share/toon-tools
     numbered 1
-    PATH=$PWD/prefix/bin:${PATH/"$BIN":/} TOON_BIN=''
+    export PATH=$PWD/prefix/bin:${PATH/"$BIN":/} TOON_BIN=''
     ! command -v toon-pack || skip 'toon-pack is installed here'
     batch pack src out
     fails 3 'cannot find toon-pack'

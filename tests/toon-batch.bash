@@ -27,8 +27,9 @@ batch_unprivileged() {
 
 # put FILE TEXT
 put() {
-    mkdir -p "./$(dirname "./$1")"
-    printf '%b' "$2" >"./$1"
+    local path=./$1
+    mkdir -p "${path%/*}"
+    printf '%b' "$2" >"$path"
 }
 
 # holds FILE TEXT

@@ -1,6 +1,8 @@
-# toon-batch.sh: joins sources, checksums and records. Prints "NAME OUTPUT SUM VERDICT" for each
-# source that is not up to date, and last the number of sources. A verdict that starts with "!"
-# forbids the conversion.
+# toon-batch.sh: joins sources, checksums and records. Prints these, and last the number of sources:
+#
+#   stale NAME OUTPUT SUM VERDICT        not up to date; a verdict with "!" forbids the conversion
+#   adopted RECORD                       up to date, by a record that did not yet name this tree
+#   orphan NAME OUTPUT ORIGIN CONDITION  with --delete: a recorded output of no listed source
 
 function place(path) {
     return ENVIRON["ignore_case"] ? tolower(path) : path
@@ -44,9 +46,24 @@ function verdict(name, output,    key, link, was) {
     return was[3] != output_sum[output] ? "the output changed" : ""
 }
 
-BEGIN { FS = OFS = "\t" }
+# Records of six fields, from release 1.0, do not say which tree they came from.
+function condition(output, sum, tree) {
+    if (tree != origin)
+        return tree == "" ? "unclaimed" : "foreign"
+    return output in output_sum && output_sum[output] == sum && link_on_way(output) == "" \
+        ? "intact" : "changed"
+}
 
-$1 == "src-in-dest" { inner = $2 }
+function is_orphan(output) {
+    return !(place(output) in first) && !is_another_source(output) && ("/" output) !~ /\/\.\.\//
+}
+
+BEGIN {
+    FS = OFS = "\t"
+    origin = ENVIRON["origin"]
+    inner = substr(origin, 3)
+}
+
 $1 == "source" {
     names[++count] = $2
     outputs[count] = $3
@@ -62,11 +79,23 @@ $1 == "source" {
 $1 == "source-sum" { source_sum[$2] = $3 }
 $1 == "output-sum" { output_sum[$2] = $3 }
 $1 == "link" { is_link[$2] = 1 }
-$1 == "record" { record[$2] = $0 }
+$1 == "record" && NF >= 6 {
+    if (!($2 in record))
+        recorded[++records] = $2
+    record[$2] = $0
+}
 
 END {
-    for (i = 1; i <= count; i++)
-        if ((why = verdict(names[i], outputs[i])) != "")
-            print names[i], outputs[i], (source_sum[names[i]] ? source_sum[names[i]] : "-"), why
+    for (i = 1; i <= count; i++) {
+        name = names[i]
+        if ((why = verdict(name, outputs[i])) != "")
+            print "stale", name, outputs[i], (source_sum[name] ? source_sum[name] : "-"), why
+        else if (split(record[outputs[i]], was) && was[7] != origin)
+            print "adopted", was[1], was[2], was[3], was[4], was[5], was[6], origin
+    }
+    for (i = 1; ENVIRON["delete"] == "true" && i <= records; i++)
+        if (is_orphan(recorded[i]) && split(record[recorded[i]], was))
+            print "orphan", was[4], was[2], (was[7] ? was[7] : "-"),
+                condition(was[2], was[3], was[7])
     print count + 0
 }

@@ -21,11 +21,11 @@ checksums() {
 # Prints "link PATH" for each link that is one of the outputs that it reads, or on the way to one.
 # A file that is upgraded in place is its own output, wherever it lies.
 list_links() {
-    [[ -d $dest/ && $in_place/$mode != true/upgrade ]] || return 0
+    [[ -d $dest/ && $in_place/$mode != true/upgrade ]] || { cat >/dev/null && return; }
     # shellcheck disable=SC2016 # for sh to expand
     awk '{ print; while (sub(/\/[^\/]*$/, "") && !seen[$0]++) print }' |
         on_files "$dest" 'for path; do [ ! -L "$path" ] || printf "%s\n" "$path"; done' |
-        tag=link awk -f "$lib/batch-names.awk"
+        tag='link' awk -f "$lib/batch-names.awk"
 }
 
 # Prints "source NAME OUTPUT" for each source. Links to folders are not followed.
@@ -35,41 +35,72 @@ list_sources() {
     [ "$mode" != decode ] || extension=.json
     [ "$mode" != upgrade ] || extension=''
     (cd -P "$src/" &&
-        find .//. -path './/./*' \( -name .toon-batch ${exclusions[@]+"${exclusions[@]}"} \) -prune \
-            -o ! -type d \( "${names[@]}" \) -print) |
-        tag=source extension=$extension skip=$(path_within "$src" "$dest") \
+        find .//. -path './/./*' \( -name .toon-batch ${exclusions[@]+"${exclusions[@]}"} \) \
+            -prune -o ! -type d \( "${names[@]}" \) -print) |
+        tag=source extension=$extension skip=$(path_between "$src" "$dest") \
             awk -f "$lib/batch-names.awk" | sort
 }
 
-# path_within OUTER INNER: prints "PATH/" if INNER is at PATH below OUTER.
-path_within() {
-    local outer inner
-    outer=$(cd -P "$1/" 2>/dev/null && printf %s/ "${PWD%/}") &&
-        inner=$(cd -P "$2/" 2>/dev/null && printf %s/ "${PWD%/}") &&
-        [[ $inner == "$outer"* ]] && printf %s "${inner#"$outer"}"
+# path_between FROM TO: prints the way from one folder to the other, with a final slash, or nothing.
+path_between() {
+    local from to up=''
+    from=$(cd -P "$1/" 2>/dev/null && printf %s/ "${PWD%/}") &&
+        to=$(cd -P "$2/" 2>/dev/null && printf %s/ "${PWD%/}") || return
+    while [[ $to != "$from"* ]]; do from=${from%/*/}/ up+=../; done
+    printf %s "$up${to#"$from"}"
 }
 
-# Sets `plan` to a line "NAME OUTPUT SUM VERDICT" for each source that is not up to date, and
-# `total` to the number of sources. Fails if part of SRC could not be listed.
-make_plan() {
-    local sources outputs status=0 ignore_case=''
-    recipe=$(printf '%s\0' "$version" ${settings[@]+"${settings[@]}"} \
-        ${options[@]+"${options[@]}"} | cksum) || die 3 'cannot run cksum'
-    sources=$(list_sources) || { status=3 && say "cannot list all of $src"; }
+# Prints the outputs of `sources`, and with --delete those that this tree once had.
+list_outputs() {
+    {
+        printf '%s\n' "$sources"
+        ! $delete || [ ! -f "$records" ] || cat "$records"
+    } | awk -F '\t' '{ output = $1 == "source" ? $3 : $7 == ENVIRON["origin"] ? $2 : "" }
+        output != "" && !seen[output]++ { print output }'
+}
+
+# Prints what batch-plan.awk makes of `sources`.
+survey() {
+    local outputs ignore_case=''
     [ ! "$state" -ef "$dest/.TOON-BATCH" ] || ignore_case=yes
-    outputs=$(printf '%s\n' "$sources" | cut -f 3)
-    plan=$({
+    outputs=$(list_outputs) || return
+    {
         printf '%s\n' "$sources"
         printf '%s\n' "$sources" | cut -f 2 | checksums "$src" source-sum
         printf '%s\n' "$outputs" | checksums "$dest" output-sum
-        list_links < <(printf '%s\n' "$outputs") || exit
-        printf './/./%s\n' "$(path_within "$dest" "$src")" |
-            tag=src-in-dest awk -f "$lib/batch-names.awk"
+        printf '%s\n' "$outputs" | list_links || exit
         [ ! -f "$records" ] || cat "$records"
-    } | mode=$mode recipe=$recipe ignore_case=$ignore_case awk -f "$lib/batch-plan.awk") ||
-        die 3 'cannot work out what is stale'
-    total=${plan##*$'\n'}
-    plan=${plan%"$total"}
+    } | mode=$mode delete=$delete recipe=$recipe ignore_case=$ignore_case \
+        awk -f "$lib/batch-plan.awk"
+}
+
+# take_lines VARIABLE TAG: sets it to the lines of `findings` that have the tag, less the tag.
+take_lines() {
+    local lines
+    lines=$(printf '%s\n' "$findings" | awk "sub(/^$2\\t/, \"\")") || exit 3
+    [ -z "$lines" ] || lines+=$'\n'
+    printf -v "$1" %s "$lines"
+}
+
+# Sets `plan`, `orphans` and `adopted` to the lines that batch-plan.awk describes, and `total` to
+# the number of sources. Fails if part of SRC could not be listed.
+make_plan() {
+    local sources findings status=0
+    recipe=$(printf '%s\0' "$version" ${settings[@]+"${settings[@]}"} \
+        ${options[@]+"${options[@]}"} | cksum) || die 3 'cannot run cksum'
+    # Records name their tree from DEST, so that the two can be moved together.
+    origin=$(printf './/././%s\n' "$(path_between "$dest" "$src")" |
+        tag=origin awk -f "$lib/batch-names.awk" | cut -f 2)
+    if ! sources=$(list_sources); then
+        say "cannot list all of $src"
+        ! $delete || say 'nothing is deleted, as a source that was not seen may still be there'
+        status=3 delete=false
+    fi
+    findings=$(origin=$origin survey) || die 3 'cannot work out what is stale'
+    total=${findings##*$'\n'}
+    take_lines plan stale
+    take_lines orphans orphan
+    take_lines adopted adopted
     return "$status"
 }
 

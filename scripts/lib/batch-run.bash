@@ -127,14 +127,16 @@ follow_workers() {
     ! $has_bar || printf '\r\033[K' >&2
 }
 
+give_up_work() {
+    rm -rf "$work"
+    die 3 "cannot write in $state"
+}
+
 run_jobs() {
     local workers=${jobs:-$(nproc 2>/dev/null || getconf _NPROCESSORS_ONLN || echo 1)}
     local commas=${logins//[!,]/} has_bar=false
     [[ ! -t 2 || ${TERM:-} == dumb ]] || has_bar=true
-    if ! { mkdir -m 700 "$work" "$work/$kind" && cut_plan $((workers * (${#commas} + 1))); }; then
-        rm -rf "$work"
-        die 3 "cannot write in $state"
-    fi
+    cut_plan $((workers * (${#commas} + 1))) || give_up_work
     # A large shell is slow to fork.
     plan=''
     follow_workers < <(
@@ -144,13 +146,18 @@ run_jobs() {
     )
     failed=$((failed + stale - finished))
     [ "$finished" -eq "$stale" ] || worst=3
-    [ "$worst" -eq 3 ] || : >"$work/clean"
-    tidy_up || { worst=3 && say "cannot keep the records in $state"; }
 }
 
 carry_out_plan() {
     local stale=0 finished=0 failed=0
-    [ -z "$plan" ] || run_jobs
+    if [[ $plan || $orphans || $adopted ]]; then
+        mkdir -m 700 "$work" "$work/$kind" || give_up_work
+        printf %s "$adopted" >"$work/$kind/adopted" || give_up_work
+        for_each_orphan remove_orphan
+        [ -z "$plan" ] || run_jobs
+        [ "$worst" -eq 3 ] || : >"$work/clean"
+        tidy_up || { worst=3 && say "cannot keep the records in $state"; }
+    fi
     if [[ -t 2 || $failed -gt 0 ]]; then
         say "$((stale - failed)) done, $((total - stale)) up to date, $failed failed"
     fi

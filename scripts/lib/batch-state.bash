@@ -1,15 +1,17 @@
 # toon-batch.sh: the state folder.
 #
 # DEST/.toon-batch holds the lock, a file of records for each kind of output, and the work folder
-# of the run. A record says that a source with one checksum gave an output with another, so one that is
-# lost, torn or out of date only costs a conversion. Nothing needs doing when a run is killed.
+# of the run. A record is "record OUTPUT SUM SOURCE SUM RECIPE ORIGIN": a source with one checksum,
+# in the tree ORIGIN, gave an output with another. So one that is lost, torn or out of date only
+# costs a conversion. Nothing needs doing when a run is killed.
 # shellcheck disable=SC2034,SC2154 # the parts of toon-batch.sh share their variables
 
 # Opening a pipe would hang, and mv would put the records inside a folder of their name.
 check_state_folder() {
     local path hint='remove it, or move it away'
     path=$(find "$state" -type l 2>/dev/null)
-    [ -z "$path" ] || die 3 "${path%%$'\n'"$state"/*} is a link, which is not written through" "$hint"
+    [ -z "$path" ] ||
+        die 3 "${path%%$'\n'"$state"/*} is a link, which is not written through" "$hint"
     for path in "$state" "$work"; do
         [[ ! -e $path || -d $path ]] || die 3 "$path is not a folder" "$hint"
     done
@@ -55,10 +57,10 @@ new_records() {
         printf %s "$1" | cut -f 1 | checksums "$src" source-sum
         printf %s "$1" | cut -f 2 | checksums "$dest" output-sum
         printf %s "$1"
-    } | recipe=$recipe awk 'BEGIN { FS = OFS = "\t" }
+    } | recipe=$recipe origin=$origin awk 'BEGIN { FS = OFS = "\t" }
         NF == 3 { sum[$1, $2] = $3 }
         NF == 4 && sum["source-sum", $1] == $3 && ("output-sum", $2) in sum {
-            print "record", $2, sum["output-sum", $2], $1, $3, ENVIRON["recipe"]
+            print "record", $2, sum["output-sum", $2], $1, $3, ENVIRON["recipe"], ENVIRON["origin"]
         }'
 }
 
@@ -73,8 +75,8 @@ keep_records() {
         {
             [ ! -f "$state/$kind" ] || { cat "$state/$kind" && echo; }
             find "$work/$kind" -type f -exec cat {} +
-        } | awk -F '\t' 'NF == 6 { last[$2] = $0 } END { for (key in last) print last[key] }' |
-            sort >"$work/all" || return
+        } | awk -F '\t' 'NF == 6 || NF == 7 { last[$2] = $0 }
+            END { for (key in last) print last[key] }' | sort >"$work/all" || return
         while IFS= read -r line; do
             path=${line#*$'\t'}
             printf -v path %b "${path%%$'\t'*}"

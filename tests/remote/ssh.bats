@@ -183,6 +183,16 @@ END
     holds out/a.toon '1\n'
 }
 
+@test "--exclude and --delete hold with other machines" {
+    put src/gone.json 1
+    put src/private.json 2
+    batch -j 1 -S far --exclude 'priv*' encode src out
+    mv src/gone.json src/new.json
+    batch -j 1 -S far --exclude 'priv*' --delete encode src out
+    fails 0 'removed out/gone.toon'
+    [[ $(ls out) == new.toon && $(grep -c ' in/' "$server/encoded") -eq 2 ]]
+}
+
 @test "a machine with another version is reported, and its jobs are done here" {
     echo 1 >src/a.json
     rm "$server/bin/toon-batch.sh"
