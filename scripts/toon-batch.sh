@@ -36,20 +36,22 @@ export LC_ALL=C
 unset CDPATH
 set -f
 
-help_text="\
+usage() {
+    show_help <<'END'
 usage: toon-batch.sh [OPTION]... encode|pack|decode|upgrade SRC DEST [-- FILTER-OPTION...]
 Convert the files under SRC into the same places under DEST, redoing only what changed.
 
   encode   .json, .jsonl and .ndjson to .toon, with the options of toon-encode
   pack     the same in the fewest tokens, with the options of toon-pack
-  decode   .toon to .json, with the options of toon-decode
+  decode   .toon to .json, with the options of toon-decode; --unpack undoes pack
   upgrade  TOON 3.x to 4.4, in place if DEST is SRC; it takes --expand-paths, --indent,
            --delimiter and --no-newline
 
+      --check               list what is stale, change nothing, and exit 1 if anything is
       --delete              remove the outputs that it wrote whose source has gone
-      --exclude GLOB        leave out the files and folders that match; may be repeated
+      --exclude GLOB        leave out files and folders: NAME at any depth, /PATH from SRC,
+                            NAME/ only folders; may be repeated
   -j, --jobs N              convert N files at a time (default: one a core)
-      --check               list what is stale, write nothing, and exit 1 if anything is
   -S, --sshlogin LOGIN,...  convert on these machines, through GNU parallel
       --wait SECONDS        wait this long for another run on DEST to end (default 10)
   -h, --help                show this help
@@ -57,14 +59,17 @@ Convert the files under SRC into the same places under DEST, redoing only what c
 
 Examples:
   toon-batch.sh encode exports prompts -- --delimiter tab
-  toon-batch.sh upgrade --check archive archive"
+  toon-batch.sh pack --delete --exclude node_modules exports prompts -- --drop-empty
+  toon-batch.sh upgrade --check archive archive
+END
+}
 
 read_arguments() {
     local operands=()
     jobs='' logins='' check=false delete=false patience=10
     while [ $# -gt 0 ]; do
         case $1 in
-        -h | --help) printf '%s\n' "$help_text" || exit 3 && exit ;;
+        -h | --help) usage ;;
         -V | --version) show_version ;;
         --check) check=true ;;
         --delete) delete=true ;;
