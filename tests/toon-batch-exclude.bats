@@ -44,6 +44,10 @@ leaves_out() {
 @test "a leading slash ties a glob to SRC, and a trailing one to folders" {
     leaves_out a /a.json
     leaves_out 'b/a b/c/a b/c/d' ./b
+    leaves_out 'a a.min' '/a*.json'
+    leaves_out '.hidden a a.min d.json/e' '/*.json'
+    leaves_out b/a '/*/a.json'
+    leaves_out 'b/a b/c/a x/b/a' '/**/a.json'
     leaves_out d.json/e d.json/
     leaves_out x/tmp/e /x/tmp/
 }
