@@ -47,11 +47,12 @@ sample_tree() {
 
 @test "a note from a filter names its file, once" {
     sample_tree
-    put src/bad.json '{'
+    put $'src/bad\n.json' '{'
+    ln -s nowhere src/broken.json
     mv src/log.jsonl $'src/l\033og.jsonl'
     batch pack src out -- --max-tokens 60
-    fails 1 'toon-pack: src/l?og.jsonl: dropped ' 'toon-pack: src/bad.json:1:2: '
-    [[ $stderr != *bad.json*bad.json* ]]
+    fails 3 'toon-pack: src/l?og.jsonl: dropped ' 'toon-pack: src/bad\n.json:1:2: ' \
+        'toon-pack: src/broken.json: cannot open'
 }
 
 @test "pack tells bad usage once, and takes no second input" {

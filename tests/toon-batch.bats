@@ -329,7 +329,7 @@ END
         'encode src out -d tab' 'encode src out -- --bogus' 'encode src out -- -o x' \
         'encode src out -- extra' 'encode src out -- --name' 'decode src out -- --help' \
         'upgrade src out -- --no-strict' 'upgrade src out -- -d x' 'upgrade src out -- --indent' \
-        '--wait soon encode src out'; do
+        '--wait soon encode src out' 'encode src out -- -sh'; do
         # shellcheck disable=SC2086 # a list of words
         batch $arguments
         fails 2 toon-

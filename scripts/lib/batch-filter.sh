@@ -8,7 +8,8 @@
 name_source() {
     source=$1 awk '
         BEGIN { name = ENVIRON["source"]; gsub(/[\001-\037\177]|\302[\200-\237]/, "?", name) }
-        match($0, /^toon-[a-z]+: /) && index($0, ENVIRON["source"] ":") != RLENGTH + 1 {
+        !/:[0-9]+:[0-9]+: / && match($0, /^toon-[a-z]+: /) &&
+            index($0, ENVIRON["source"] ":") != RLENGTH + 1 {
             $0 = substr($0, 1, RLENGTH) name ": " substr($0, RLENGTH + 1)
         }
         { print }'

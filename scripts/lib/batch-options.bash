@@ -20,14 +20,13 @@ try_options() {
 # Sets `filter`, or for an upgrade `reader`, `old_reader` and `writer`, to whole commands, and
 # `settings` to the part of the environment that shapes their output.
 choose_filters() {
-    local encoder decoder option
+    # --output, --help and --version, also at the end of a cluster such as -sh.
+    local encoder decoder option reserved='^(--[ohv]|-[cls]*[ohV])'
     settings=()
     need_command encoder toon-encode
     need_command decoder toon-decode
     for option; do
-        case $option in
-        -o* | --o* | -h | --h* | -V | --v*) usage_error "'$option' does not go after --" ;;
-        esac
+        [[ ! $option =~ $reserved ]] || usage_error "'$option' does not go after --"
     done
     case $mode in
     encode) filter=("$encoder" "$@") ;;
