@@ -25,7 +25,7 @@ static void empty_window(struct input *input, uint64_t offset)
     input->read_size = FIRST_READ;
     input->unchecked_count = 0;
     input->drained = input->malformed = false;
-    input->counting = offset == 0;
+    input->counting = offset == 0 && !input->rereading;
     input->first = input->located = (struct position){ 0, 1, 1 };
 }
 
@@ -126,7 +126,7 @@ static bool read_more(struct input *input)
     input->drained = (size_t)count < size;
 
     const size_t length = input->unchecked_count + (size_t)count;
-    const size_t valid = scan_valid_utf8(fresh, length);
+    const size_t valid = input->rereading ? length : scan_valid_utf8(fresh, length);
     const size_t rest = length - valid;
     input->malformed = rest >= UTF8_MAX_BYTES || (rest > 0 && input->drained);
     input->unchecked_count = rest < UTF8_MAX_BYTES ? (uint8_t)rest : UTF8_MAX_BYTES;
@@ -178,4 +178,11 @@ bool input_seek(struct input *input, uint64_t offset)
         return error_system(input->error, "rewind the input");
     empty_window(input, offset);
     return true;
+}
+
+bool input_reread(struct input *input, uint64_t offset)
+{
+    input->rereading = true;
+    input->counting = false;
+    return input_seek(input, offset);
 }

@@ -21,6 +21,10 @@ bool input_skip_bom(struct input *input);
 /* Goes to an offset that was seen before. Beyond the window, the source must be able to seek. */
 bool input_seek(struct input *input, uint64_t offset);
 
+/* Seeks for a second pass over a source that was read to its end without fault. UTF-8 is not
+ * validated again, so the window may end inside a character, and lines are not counted. */
+bool input_reread(struct input *input, uint64_t offset);
+
 /* Asks that what follows `at` stay in the window, as long as that is cheap, for seeks to come.
  * Returns what input_unpin takes. */
 static inline uint64_t input_pin(struct input *input)

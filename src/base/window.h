@@ -33,6 +33,7 @@ struct input {
     uint8_t unchecked_count;
     uint64_t source_offset;
     bool drained;
+    bool rereading; /* see input_reread */
     bool malformed; /* a bad byte follows `end`, */
     bool ruined;    /* and a refill has reached it */
 

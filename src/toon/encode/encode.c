@@ -29,7 +29,7 @@ static void write_surveyed(struct encoder *encoder, const struct note *sequence,
     const struct key *const key = name ? key_set_add(&names, name, strlen(name)) : NULL;
     if (name && !key)
         error_memory(error);
-    else if (input_seek(&encoder->reader.input, sequence->start) &&
+    else if (input_reread(&encoder->reader.input, sequence->start) &&
              encode_document(encoder, sequence, as_array, key) &&
              input_offset(&encoder->reader.input) != sequence->end)
         encoder_input_changed(encoder);
