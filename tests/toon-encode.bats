@@ -128,6 +128,22 @@ END
     [ "$(awk '{ print $1, $2 }' counted)" = '50000 {"a":[[1],{"k":[2,3]}],"m":{"x":{"v":1},"y":{"v":2}}}' ]
 }
 
+@test "among very many keys, one that repeats keeps its first place and its last value" {
+    seq 40000 | sed 's/.*/"k&":&/' | paste -sd , - >members
+    seq 40000 | sed 's/.*/k&: &/' >wanted
+    echo "{$(cat members)}" | toon-encode | cmp - wanted
+    echo "{$(cat members),\"k30000\":0}" | toon-encode | cmp - <(sed 's/^k30000: .*/k30000: 0/' wanted)
+}
+
+@test "an item far into a long array may break its table, or be no JSON" {
+    yes '{"a":1,"b":"x"}' | head -n 5000 >rows
+    { cat rows && echo '{"a":1.50,"b":"\u0074rue"}' && cat rows; } | toon-encode >table
+    [ "$(sed -n '1p; 5002p' table)" = $'[10001]{a,b}:\n  1.5,"true"' ]
+    { cat rows && echo '{"a":1,"b":[]}' && cat rows; } | tee mixed | toon-encode | toon-decode -l | cmp - mixed
+    run --separate-stderr toon-encode < <(cat rows && echo '{"a":01,"b":"x"}' && cat rows)
+    fails 1 ':5001:6: '
+}
+
 @test "rows larger than the window may be shuffled and repeat keys" {
     big=$(head -c 9000000 /dev/zero | tr '\0' x)
     printf '[{"a":1,"b":"%s"},{"b":0,"a":"%s","b":2}]' "$big" "$big" >in.json

@@ -18,9 +18,9 @@ enum dialect {
 ALWAYS_INLINE const char *escape_match_string(const char *quote, struct event *event)
 {
     const char *const text = quote + 1;
-    const char *stop = scan_to_escape(text);
+    const char *stop;
     enum spelling spelling = SPELLING_CLEAN;
-    if (UNLIKELY(*stop != '"')) {
+    if (UNLIKELY(!scan_to_quote(text, &stop))) {
         stop = scan_shared_escapes(stop);
         spelling = SPELLING_ESCAPED;
         if (*stop != '"')

@@ -3,12 +3,10 @@
 #include <string.h>
 #include <sys/random.h>
 
-#define GOLDEN_RATIO UINT64_C(0x9E3779B97F4A7C15)
-
 uint64_t hash_seed(void)
 {
     uint64_t seed;
-    return getentropy(&seed, sizeof seed) == 0 ? seed : GOLDEN_RATIO;
+    return getentropy(&seed, sizeof seed) == 0 ? seed : HASH_GOLDEN_RATIO;
 }
 
 static uint64_t load(const char *bytes, size_t size)
@@ -20,7 +18,7 @@ static uint64_t load(const char *bytes, size_t size)
 
 uint64_t hash_text(uint64_t seed, const char *text, size_t length)
 {
-    const uint64_t second_seed = seed * GOLDEN_RATIO;
+    const uint64_t second_seed = seed * HASH_GOLDEN_RATIO;
     uint64_t state = hash_mix(seed ^ length, second_seed);
     for (; length > 16; length -= 16, text += 16)
         state = hash_mix(load(text, 8) ^ second_seed, load(text + 8, 8) ^ state);
@@ -36,5 +34,5 @@ uint64_t hash_text(uint64_t seed, const char *text, size_t length)
         head = load(text, 1) ^ load(text + length / 2, 1) * 257;
         tail = load(text + length - 1, 1);
     }
-    return hash_mix(hash_mix(head ^ second_seed, tail ^ state), GOLDEN_RATIO);
+    return hash_mix(hash_mix(head ^ second_seed, tail ^ state), HASH_GOLDEN_RATIO);
 }

@@ -5,6 +5,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#define HASH_GOLDEN_RATIO UINT64_C(0x9E3779B97F4A7C15)
+
 /* Differs from run to run. No output may depend on it. */
 uint64_t hash_seed(void);
 

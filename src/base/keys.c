@@ -10,6 +10,15 @@ enum {
     FEW_KEYS = 24 /* up to here, comparing hashes in a row beats keeping a table */
 };
 
+void key_describe(struct key *key, const char *text, size_t length)
+{
+    const bool bare = is_identifier(text, length);
+    *key = (struct key){ .text = text,
+                         .length = (uint32_t)length,
+                         .clean = bare || !escape_is_needed(text, length),
+                         .bare = bare };
+}
+
 static bool has_text(const struct key *key, const char *text, size_t length)
 {
     return key->length == length && memcmp(key->text, text, length) == 0;
@@ -106,12 +115,9 @@ static struct key *append(struct key_set *set, const char *text, size_t length, 
     set->keys = keys;
     if (!store_text(set, text, length))
         return NULL;
-    const bool bare = is_identifier(text, length);
-    keys[set->count] = (struct key){ .text = set->text.bytes + set->text.length - length,
-                                     .length = (uint32_t)length,
-                                     .clean = bare || !escape_is_needed(text, length),
-                                     .bare = bare,
-                                     .hash = hash };
+    key_describe(keys + set->count, text, length);
+    keys[set->count].text = set->text.bytes + set->text.length - length;
+    keys[set->count].hash = hash;
     set->remembered = ++set->count;
     return keys + set->count - 1;
 }

@@ -7,6 +7,7 @@
 #define BASE_KEYS_H
 
 #include "base/buffer.h"
+#include "base/compiler.h"
 #include "base/event.h"
 
 /* Open addressing. Part of the hash is kept here, to spare a visit to each key that is passed. */
@@ -28,15 +29,20 @@ struct key_set {
     size_t indexed; /* how many keys are in `slots` */
 };
 
+/* Makes a key of the text, without a hash. */
+void key_describe(struct key *key, const char *text, size_t length);
+
 static inline void key_set_restart(struct key_set *set)
 {
     set->count = 0;
 }
 
+#define KEYS_WORTH_EXPECTING BUFFER_SIZE(1024, 4)
+
 /* For a caller that does not look for repeats: forgets keys once there are many. */
 static inline void key_set_limit(struct key_set *set)
 {
-    if (set->count >= 1024)
+    if (set->count >= KEYS_WORTH_EXPECTING)
         key_set_restart(set);
 }
 

@@ -20,19 +20,20 @@ bool number_is_integer(struct span number);
  * The caller checks that the lexeme ends there. */
 ALWAYS_INLINE size_t number_match_canonical(const char *text)
 {
-    const size_t sign = text[0] == '-';
-    const uint64_t stops = scan_non_digits(text) & ~(uint64_t)sign;
-    const size_t point = lowest_bit(stops);
-    const size_t digits = point - sign;
-    const bool starts_with_zero = text[sign] == '0';
-    if (UNLIKELY(digits - 1 >= 21 || (starts_with_zero & (digits > 1))))
+    /* Leaving out the first byte, so that the end does not wait for the sign. */
+    const uint64_t stops = scan_non_digits(text + 1);
+    const char *const point = text + 1 + lowest_bit(stops);
+    const char *const digits = text + (text[0] == '-');
+    if ((uint8_t)(*digits - '1') > 8 &&
+        UNLIKELY(*digits != '0' || point != digits + 1 || memcmp(digits, "0.000000", 8) == 0 ||
+                 (digits > text && *point != '.')))
         return 0;
-    if (text[point] != '.')
-        return UNLIKELY(sign & starts_with_zero) ? 0 : point;
-    const size_t end = lowest_bit(stops & (stops - 1));
-    if (UNLIKELY((uint8_t)(text[end - 1] - '1') > 8 || memcmp(text + sign, "0.000000", 8) == 0))
+    if (UNLIKELY(lowest_bit(stops) >= 21))
         return 0;
-    return end;
+    if (*point != '.')
+        return (size_t)(point - text);
+    const size_t last = lowest_bit(stops & (stops - 1));
+    return LIKELY((uint8_t)(text[last] - '1') <= 8) ? last + 1 : 0;
 }
 
 #endif

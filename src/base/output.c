@@ -26,6 +26,7 @@ void output_flush(struct output *output)
 {
     const size_t length = (size_t)(output->at - output->bytes);
     output->at = output->bytes;
+    output->flushed += length;
     if (length > 0 && !error_failed(output->error) &&
         !output->sink.write(output->sink.context, output->bytes, length))
         error_system(output->error, "write the output");

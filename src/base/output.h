@@ -15,6 +15,7 @@ enum {
 struct output {
     char *at, *limit;
     char *bytes;
+    uint64_t flushed; /* the offset of bytes[0] in the stream */
     struct toon_sink sink;
     struct toon_error *error;
 };
@@ -29,6 +30,11 @@ void output_flush(struct output *output);
 void output_bytes(struct output *output, const char *bytes, size_t length);
 void output_repeat(struct output *output, char byte, size_t count);
 void output_count(struct output *output, uint64_t count);
+
+static inline uint64_t output_offset(const struct output *output)
+{
+    return output->flushed + (uint64_t)(output->at - output->bytes);
+}
 
 ALWAYS_INLINE bool output_is_full(const struct output *output)
 {

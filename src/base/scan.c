@@ -1,11 +1,5 @@
 #include "base/scan_kernels.h"
 
-#ifdef SCAN_HAS_AVX2
-#define WIDEST(kernel) (__builtin_cpu_supports("avx2") ? avx2_##kernel : kernel_##kernel)
-#else
-#define WIDEST(kernel) kernel_##kernel
-#endif
-
 size_t scan_valid_utf8(const char *text, size_t length)
 {
     return WIDEST(valid_utf8)(text, length);

@@ -36,6 +36,25 @@ ALWAYS_INLINE const char *scan_to_escape(const char *text)
     return text + lowest_bit(found);
 }
 
+/* False if a backslash or a control character comes first. `stop` is then at or before it. */
+ALWAYS_INLINE bool scan_to_quote(const char *text, const char **stop)
+{
+    for (;; text += VECTOR_SIZE) {
+        const vector bytes = vector_load(text);
+        const uint32_t quotes = vector_bits(vector_is(bytes, '"'));
+        const uint32_t others =
+            vector_bits(vector_or(vector_is(bytes, '\\'), vector_below(bytes, ' ')));
+        if (UNLIKELY(others & (quotes - 1))) {
+            *stop = text;
+            return false;
+        }
+        if (LIKELY(quotes)) {
+            *stop = text + lowest_bit(quotes);
+            return true;
+        }
+    }
+}
+
 /* Stops at `a` and `b`, besides where scan_to_escape stops. */
 ALWAYS_INLINE const char *scan_to_either(const char *text, char a, char b)
 {
@@ -59,13 +78,21 @@ ALWAYS_INLINE const char *scan_past_spaces(const char *text)
 /* One bit for each of the next 32 bytes that is not a digit. The bits above those are set. */
 ALWAYS_INLINE uint64_t scan_non_digits(const char *text)
 {
-    uint64_t digits = 0;
+    uint64_t others = ~(uint64_t)UINT32_MAX;
 #pragma GCC unroll 4
-    for (size_t i = 0; i < 32; i += VECTOR_SIZE) {
-        const vector values = vector_xor(vector_load(text + i), vector_of('0'));
-        digits |= (uint64_t)vector_bits(vector_below(values, 10)) << i;
-    }
-    return ~digits;
+    for (size_t i = 0; i < 32; i += VECTOR_SIZE)
+        others |= (uint64_t)vector_bits(vector_outside(vector_load(text + i), '0', '9')) << i;
+    return others;
+}
+
+/* One bit for each of the next 32 bytes that is not the same in both. */
+ALWAYS_INLINE uint32_t scan_differences(const char *a, const char *b)
+{
+    uint32_t same = 0;
+#pragma GCC unroll 4
+    for (size_t i = 0; i < 32; i += VECTOR_SIZE)
+        same |= vector_bits(vector_same(vector_load(a + i), vector_load(b + i))) << i;
+    return ~same;
 }
 
 /* Whether padded text holds a colon, a bracket, a brace or the delimiter. */

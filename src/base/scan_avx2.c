@@ -1,10 +1,10 @@
-/* The one file that is compiled with AVX2, so nothing else can need it by accident. */
+/* Only files with avx2 in their name are compiled for it, so nothing can need it by accident. */
 #ifdef __AVX2__
 #define VECTOR_WANTS_AVX2
 #endif
 #include "base/scan_kernels.h"
 
-#ifdef SCAN_HAS_AVX2
+#ifdef VECTOR_HAS_AVX2
 size_t avx2_valid_utf8(const char *text, size_t length)
 {
     return kernel_valid_utf8(text, length);

@@ -5,46 +5,62 @@
 #include "base/scan.h"
 #include "base/utf8.h"
 
-#if defined(__x86_64__) && !defined(TOON_PORTABLE) && !defined(TOON_NO_AVX2)
-#define SCAN_HAS_AVX2
 size_t avx2_valid_utf8(const char *text, size_t length);
 size_t avx2_count_matches(const char *text, size_t length, uint8_t mask, char value);
 const char *avx2_shared_escapes(const char *text);
-#endif
 
-enum { BLOCK = 64 };
+enum { BLOCK = 64, UTF8_BLOCK = 128 };
 
-/* Judges each byte by the three before it. */
-ALWAYS_INLINE vector utf8_faults(const char *text)
+/* These judge each byte by the three before it. */
+ALWAYS_INLINE vector utf8_wrong_lengths(const char *text)
+{
+    const vector must_continue = vector_or(vector_from(vector_load(text - 1), 0xC0),
+                                           vector_or(vector_from(vector_load(text - 2), 0xE0),
+                                                     vector_from(vector_load(text - 3), 0xF0)));
+    return vector_xor(vector_is(vector_and(vector_load(text), vector_of(0xC0)), '\x80'),
+                      must_continue);
+}
+
+/* Most first bytes allow any continuation. */
+ALWAYS_INLINE vector utf8_fussy_starts(const char *text)
+{
+    const vector before = vector_load(text - 1);
+    return vector_or(vector_or(vector_is(vector_and(before, vector_of(0xFE)), '\xC0'),
+                               vector_from(before, 0xF0)),
+                     vector_or(vector_is(before, '\xE0'), vector_is(before, '\xED')));
+}
+
+ALWAYS_INLINE vector utf8_wrong_values(const char *text)
 {
     const vector byte = vector_load(text);
     const vector before = vector_load(text - 1);
-    const vector is_continuation = vector_is(vector_and(byte, vector_of(0xC0)), '\x80');
-    const vector must_continue =
-        vector_or(vector_from(before, 0xC0), vector_or(vector_from(vector_load(text - 2), 0xE0),
-                                                       vector_from(vector_load(text - 3), 0xF0)));
-    const vector never_valid =
-        vector_or(vector_is(vector_and(byte, vector_of(0xFE)), '\xC0'), vector_from(byte, 0xF5));
+    const vector never_valid = vector_or(vector_is(vector_and(before, vector_of(0xFE)), '\xC0'),
+                                         vector_from(before, 0xF5));
     const vector overlong =
         vector_or(vector_and(vector_is(before, '\xE0'), vector_below(byte, 0xA0)),
                   vector_and(vector_is(before, '\xF0'), vector_below(byte, 0x90)));
     const vector surrogate = vector_and(vector_is(before, '\xED'), vector_from(byte, 0xA0));
     const vector too_large = vector_and(vector_is(before, '\xF4'), vector_from(byte, 0x90));
-    return vector_or(vector_or(vector_xor(is_continuation, must_continue), never_valid),
-                     vector_or(overlong, vector_or(surrogate, too_large)));
+    return vector_or(vector_or(never_valid, overlong), vector_or(surrogate, too_large));
 }
 
 ALWAYS_INLINE bool block_is_utf8(const char *text)
 {
     vector all = vector_load(text - 3);
 #pragma GCC unroll 8
-    for (size_t i = 0; i < BLOCK; i += VECTOR_SIZE)
+    for (size_t i = 0; i < UTF8_BLOCK; i += VECTOR_SIZE)
         all = vector_or(all, vector_load(text + i));
     if (LIKELY(!vector_bits(vector_from(all, 0x80))))
         return true;
-    vector faults = utf8_faults(text);
-    for (size_t i = VECTOR_SIZE; i < BLOCK; i += VECTOR_SIZE)
-        faults = vector_or(faults, utf8_faults(text + i));
+    vector faults = vector_of(0), fussy = vector_of(0);
+#pragma GCC unroll 4
+    for (size_t i = 0; i < UTF8_BLOCK; i += VECTOR_SIZE) {
+        faults = vector_or(faults, utf8_wrong_lengths(text + i));
+        fussy = vector_or(fussy, utf8_fussy_starts(text + i));
+    }
+    if (vector_bits(fussy))
+        for (size_t i = 0; i < UTF8_BLOCK; i += VECTOR_SIZE)
+            faults = vector_or(faults, utf8_wrong_values(text + i));
     return !vector_bits(faults);
 }
 
@@ -63,8 +79,8 @@ static inline size_t kernel_valid_utf8(const char *text, size_t length)
     size_t offset = pass_characters(text, length, 0, 3);
     if (offset < 3)
         return offset;
-    while (length - offset >= BLOCK && block_is_utf8(text + offset))
-        offset += BLOCK;
+    while (length - offset >= UTF8_BLOCK && block_is_utf8(text + offset))
+        offset += UTF8_BLOCK;
     return pass_characters(text, length, utf8_boundary(text, offset - 1), length);
 }
 

@@ -30,6 +30,14 @@ typedef __m128i vector;
 #include "base/vector_portable.h"
 #endif
 
+/* A kernel_NAME is written once, and compiled again as avx2_NAME in a file of its own. */
+#if defined(__x86_64__) && !defined(TOON_PORTABLE) && !defined(TOON_NO_AVX2)
+#define VECTOR_HAS_AVX2
+#define WIDEST(name) (__builtin_cpu_supports("avx2") ? avx2_##name : kernel_##name)
+#else
+#define WIDEST(name) kernel_##name
+#endif
+
 #define VECTOR_ALL_BITS (UINT32_MAX >> (32 - VECTOR_SIZE))
 
 ALWAYS_INLINE vector vector_is(vector bytes, char wanted)
@@ -49,7 +57,13 @@ ALWAYS_INLINE vector vector_from(vector bytes, uint8_t lowest)
 
 ALWAYS_INLINE size_t lowest_bit(uint64_t bits)
 {
+#if defined(__x86_64__) && !defined(__clang__)
+    /* The builtin gives an int, and gcc widens it in the middle of every scan. */
+    __asm__("rep bsf %0, %0" : "+r"(bits) : : "cc");
+    return bits;
+#else
     return (size_t)(unsigned)__builtin_ctzll(bits);
+#endif
 }
 
 #endif

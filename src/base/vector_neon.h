@@ -12,6 +12,11 @@ ALWAYS_INLINE vector vector_load(const char *bytes)
     return vld1q_u8((const uint8_t *)bytes);
 }
 
+ALWAYS_INLINE void vector_copy(char *to, const char *from)
+{
+    memcpy(to, from, VECTOR_SIZE);
+}
+
 ALWAYS_INLINE vector vector_of(uint8_t byte)
 {
     return vdupq_n_u8(byte);
@@ -25,6 +30,11 @@ ALWAYS_INLINE vector vector_same(vector a, vector b)
 ALWAYS_INLINE vector vector_at_most(vector a, vector b)
 {
     return vcleq_u8(a, b);
+}
+
+ALWAYS_INLINE vector vector_outside(vector bytes, uint8_t lowest, uint8_t highest)
+{
+    return vcgtq_u8(vsubq_u8(bytes, vector_of(lowest)), vector_of((uint8_t)(highest - lowest)));
 }
 
 ALWAYS_INLINE vector vector_or(vector a, vector b)

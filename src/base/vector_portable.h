@@ -18,6 +18,11 @@ ALWAYS_INLINE vector vector_load(const char *bytes)
     return word;
 }
 
+ALWAYS_INLINE void vector_copy(char *to, const char *from)
+{
+    memcpy(to, from, VECTOR_SIZE);
+}
+
 ALWAYS_INLINE vector vector_of(uint8_t byte)
 {
     return byte * UINT64_C(0x0101010101010101);
@@ -34,6 +39,12 @@ ALWAYS_INLINE vector vector_at_most(vector a, vector b)
     /* The low seven bits decide only where the top bits agree. */
     const vector by_low_bits = (b | TOP_BITS) - (a & ~TOP_BITS);
     return ((~a & b) | (~(a ^ b) & by_low_bits)) & TOP_BITS;
+}
+
+ALWAYS_INLINE vector vector_outside(vector bytes, uint8_t lowest, uint8_t highest)
+{
+    return (vector_at_most(vector_of(lowest), bytes) & vector_at_most(bytes, vector_of(highest))) ^
+           TOP_BITS;
 }
 
 ALWAYS_INLINE vector vector_or(vector a, vector b)

@@ -7,9 +7,19 @@ ALWAYS_INLINE vector vector_load(const char *bytes)
     return X86_WHOLE(loadu)((const vector *)(const void *)bytes);
 }
 
+ALWAYS_INLINE void vector_copy(char *to, const char *from)
+{
+    X86_WHOLE(storeu)((vector *)(void *)to, vector_load(from));
+}
+
 ALWAYS_INLINE vector vector_of(uint8_t byte)
 {
-    return X86(set1_epi8)((char)byte);
+    vector bytes = X86(set1_epi8)((char)byte);
+#if VECTOR_SIZE == 32
+    /* Hides the constant, which gcc 12 would build anew at each use, in three instructions. */
+    __asm__("" : "+x"(bytes));
+#endif
+    return bytes;
 }
 
 ALWAYS_INLINE vector vector_same(vector a, vector b)
@@ -20,6 +30,14 @@ ALWAYS_INLINE vector vector_same(vector a, vector b)
 ALWAYS_INLINE vector vector_at_most(vector a, vector b)
 {
     return vector_same(X86(min_epu8)(a, b), a);
+}
+
+ALWAYS_INLINE vector vector_outside(vector bytes, uint8_t lowest, uint8_t highest)
+{
+    /* Moves the range to the bottom of the signed bytes. */
+    const uint8_t shift = (uint8_t)(0x80 - lowest);
+    return X86(cmpgt_epi8)(X86(add_epi8)(bytes, vector_of(shift)),
+                           vector_of((uint8_t)(highest + shift)));
 }
 
 ALWAYS_INLINE vector vector_or(vector a, vector b)

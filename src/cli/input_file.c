@@ -1,3 +1,4 @@
+#define _GNU_SOURCE /* for F_SETPIPE_SZ */
 #include "cli/input_file.h"
 
 #include <fcntl.h>
@@ -27,6 +28,18 @@ static bool seek_descriptor(void *context, int64_t distance)
     return lseek(file->descriptor, (off_t)distance, SEEK_CUR) >= 0;
 }
 
+/* A pipe that holds several of our reads lets its writer go on while we work. */
+static void widen_pipe(int descriptor)
+{
+#ifdef F_SETPIPE_SZ
+    enum { PIPE_BYTES = 1 << 20 };
+    if (fcntl(descriptor, F_GETPIPE_SZ) < PIPE_BYTES)
+        fcntl(descriptor, F_SETPIPE_SZ, PIPE_BYTES);
+#else
+    (void)descriptor;
+#endif
+}
+
 bool input_file_open(struct input_file *file, const char *path, struct toon_error *error)
 {
     const bool standard = strcmp(path, "-") == 0;
@@ -34,6 +47,8 @@ bool input_file_open(struct input_file *file, const char *path, struct toon_erro
     file->descriptor = standard ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC);
     if (file->descriptor < 0 || fstat(file->descriptor, &file->opened) != 0)
         return error_system(error, "open the input");
+    if (S_ISFIFO(file->opened.st_mode))
+        widen_pipe(file->descriptor);
     /* Files under /proc have no size, and are not the same when read twice. */
     if (S_ISREG(file->opened.st_mode) && file->opened.st_size > 0)
         file->start = standard ? lseek(file->descriptor, 0, SEEK_CUR) : 0;

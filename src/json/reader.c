@@ -99,11 +99,15 @@ static bool read_string(struct json_reader *reader, struct event *event)
     }
 }
 
+static bool continues_word(char next)
+{
+    return is_digit(next) || is_letter(next) || next == '-' || next == '+' || next == '.';
+}
+
 static bool measure_word(struct input *input, size_t *length)
 {
     for (*length = 0;;) {
-        const char next = input->at[*length];
-        if (is_digit(next) || is_letter(next) || next == '-' || next == '+' || next == '.')
+        if (continues_word(input->at[*length]))
             ++*length;
         else if (input->at + *length < input->end || !input_refill(input))
             break;
@@ -153,7 +157,30 @@ bool json_read_scalar_slowly(struct json_reader *reader, struct event *event)
     return *reader->input.at == '"' ? read_string(reader, event) : read_word(reader, event);
 }
 
-bool json_read_raw_key(struct json_reader *reader, struct event *key)
+const char *json_match_respelled(struct json_reader *reader, const char *text, struct event *event)
+{
+    struct buffer *const scratch = &reader->scratch;
+    const char *const window_end = reader->input.end;
+    if (*text == '"') {
+        struct escape_stop stop;
+        if (scan_shared_escapes(text + 1) == window_end ||
+            !escape_decode(text + 1, window_end, DIALECT_JSON, scratch, &stop) || *stop.at != '"' ||
+            (size_t)(stop.at - text - 1) > TOON_MAX_TOKEN)
+            return NULL;
+        *event = event_of(TOON_STRING, scratch->bytes, scratch->length, SPELLING_RAW);
+        return stop.at + 1;
+    }
+    size_t length = 0;
+    while (continues_word(text[length]))
+        length++;
+    if (!json_ends_word(text[length]) || length > TOON_MAX_TOKEN ||
+        !number_is_valid(text, length) || !number_canonical(text, length, scratch))
+        return NULL;
+    *event = event_of(TOON_NUMBER, scratch->bytes, scratch->length, SPELLING_CLEAN);
+    return text + length;
+}
+
+bool json_read_raw_key_slowly(struct json_reader *reader, struct event *key)
 {
     struct input *const input = &reader->input;
     if (json_peek(reader) != '"')

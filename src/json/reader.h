@@ -36,11 +36,9 @@ bool json_open(struct json_reader *reader, struct toon_source source, bool rewin
                struct toon_listener listener, struct toon_error *error);
 void json_close(struct json_reader *reader);
 
-/* The event lasts until the next step. */
-bool json_read_raw_key(struct json_reader *reader, struct event *key);
-
 char json_peek_slowly(struct json_reader *reader);
 enum json_step json_next_slowly(struct json_reader *reader, char closer, bool first);
+bool json_read_raw_key_slowly(struct json_reader *reader, struct event *key);
 struct key *json_read_key_slowly(struct json_reader *reader, struct key_set *keys);
 bool json_read_scalar_slowly(struct json_reader *reader, struct event *event);
 
@@ -91,6 +89,17 @@ ALWAYS_INLINE enum json_step json_next(struct json_reader *reader, char closer, 
     return json_next_slowly(reader, closer, first);
 }
 
+/* Passes any key and its colon. The event lasts until the next step. */
+ALWAYS_INLINE bool json_read_raw_key(struct json_reader *reader, struct event *key)
+{
+    const char *end;
+    if (UNLIKELY(json_peek(reader) != '"' || !(end = escape_match_string(reader->input.at, key)) ||
+                 *end != ':' || key->spelling != SPELLING_CLEAN))
+        return json_read_raw_key_slowly(reader, key);
+    reader->input.at = end + 1;
+    return true;
+}
+
 /* Passes `key` and its colon, if they come next and are written in the usual way. */
 ALWAYS_INLINE bool json_match_key(struct json_reader *reader, const struct key *key)
 {
@@ -121,22 +130,28 @@ ALWAYS_INLINE bool json_ends_word(char next)
     return ends[(uint8_t)next];
 }
 
+/* Where the scalar at `text` ends, if it is whole in the window and TOON spells it alike. */
+ALWAYS_INLINE const char *json_match_scalar(const char *text, char first, struct event *event)
+{
+    if (first == '"')
+        return escape_match_string(text, event);
+    if (first <= '9') {
+        const size_t length = number_match_canonical(text);
+        *event = event_of(TOON_NUMBER, text, length, SPELLING_CLEAN);
+        return length && json_ends_word(text[length]) ? text + length : NULL;
+    }
+    const size_t length = first == 'f' ? 5 : 4;
+    *event = event_of(literal_type(text, length), text, length, SPELLING_CLEAN);
+    return event->type != TOON_STRING && json_ends_word(text[length]) ? text + length : NULL;
+}
+
+/* The same for a string or a number that has to be respelled. It reports no error. */
+const char *json_match_respelled(struct json_reader *reader, const char *text, struct event *event);
+
 /* `first` is what json_peek gave. The event is padded, and lasts until the next step. */
 ALWAYS_INLINE bool json_read_scalar(struct json_reader *reader, char first, struct event *event)
 {
-    const char *const text = reader->input.at;
-    const char *end;
-    if (first == '"') {
-        end = escape_match_string(text, event);
-    } else if (first <= '9') {
-        const size_t length = number_match_canonical(text);
-        *event = event_of(TOON_NUMBER, text, length, SPELLING_CLEAN);
-        end = length && json_ends_word(text[length]) ? text + length : NULL;
-    } else {
-        const size_t length = first == 'f' ? 5 : 4;
-        *event = event_of(literal_type(text, length), text, length, SPELLING_CLEAN);
-        end = event->type != TOON_STRING && json_ends_word(text[length]) ? text + length : NULL;
-    }
+    const char *const end = json_match_scalar(reader->input.at, first, event);
     if (LIKELY(end)) {
         reader->input.at = end;
         return true;

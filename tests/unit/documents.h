@@ -12,6 +12,7 @@
 struct generator {
     uint64_t state;
     struct buffer json;
+    uint64_t *scalars; /* a state of their own, or NULL */
 };
 
 static inline size_t random_below(uint64_t *state, size_t limit)
@@ -85,13 +86,14 @@ static inline void generate_scalar(struct generator *generator)
         "\xF0\x9F\x98\x80",
         "some text that is longer than a vector, or even than two of them",
     };
-    if (random_below(&generator->state, 5) < 2) {
-        generate_text(generator, words[random_below(&generator->state, COUNT_OF(words))]);
+    uint64_t *const state = generator->scalars ? generator->scalars : &generator->state;
+    if (random_below(state, 5) < 2) {
+        generate_text(generator, words[random_below(state, COUNT_OF(words))]);
         return;
     }
     generate_text(generator, "\"");
-    for (size_t count = random_below(&generator->state, 4); count > 0; count--)
-        generate_text(generator, pieces[random_below(&generator->state, COUNT_OF(pieces))]);
+    for (size_t count = random_below(state, 4); count > 0; count--)
+        generate_text(generator, pieces[random_below(state, COUNT_OF(pieces))]);
     generate_text(generator, "\"");
 }
 
@@ -141,6 +143,22 @@ static inline void generate_value(struct generator *generator, uint64_t shape, u
         generate_value(generator, mixed ? random_below(chooser, SIZE_MAX) : shape, depth - 1);
     }
     generate_text(generator, kind == ARRAY ? "]" : "}");
+}
+
+/* A long array whose items are of a few kinds, and within a kind differ only in their scalars. */
+static inline struct buffer generate_alike_items(uint64_t seed)
+{
+    uint64_t scalars = seed;
+    struct generator generator = { .scalars = &scalars };
+    const size_t kinds = 1 + random_below(&scalars, 4);
+    for (size_t i = 0, count = 10 + random_below(&scalars, 80); i < count; i++) {
+        const bool odd = random_below(&scalars, 60) == 0;
+        generator.state = seed * 100 + random_below(&scalars, odd ? 100 : kinds);
+        generate_text(&generator, i > 0 ? "," : "[");
+        generate_value(&generator, generator.state, 1 + (unsigned)(seed % 3));
+    }
+    generate_text(&generator, "]");
+    return generator.json;
 }
 
 /* The caller frees it. */

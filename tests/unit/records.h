@@ -80,7 +80,7 @@ static inline size_t id_of(size_t row)
 static inline void generate_steady(struct generator *generator, uint64_t shape, size_t row,
                                    unsigned depth)
 {
-    struct generator steady = { shape + row, generator->json };
+    struct generator steady = { .state = shape + row, .json = generator->json };
     generate_record(&steady, shape, row, depth);
     generator->json = steady.json;
 }

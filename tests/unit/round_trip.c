@@ -118,7 +118,8 @@ static void check_property(bool (*holds)(const struct sample *), uint64_t count,
     for (uint64_t seed = 0; seed < count && held; seed++) {
         const uint8_t indent = (uint8_t)(1 + seed % 4);
         struct sample sample = { .seed = seed,
-                                 .json = generate_document(seed),
+                                 .json = seed % 5 == 4 ? generate_alike_items(seed)
+                                                       : generate_document(seed),
                                  .writing = { .delimiter = ",\t|"[seed % 3], .indent = indent },
                                  .reading = { .indent = indent, .layout = TOON_JSON_COMPACT } };
         sample.toon = toon_encode_buffer(sample.json.bytes, sample.json.length, &sample.toon_length,

@@ -18,15 +18,35 @@ bool encoder_input_changed(struct encoder *encoder)
     return error_set(encoder->reader.input.error, TOON_EIO, "the input changed while it was read");
 }
 
+bool encode_traced_scalar(struct encoder *encoder, char first)
+{
+    struct stencil_mark read = { .start = input_offset(&encoder->reader.input) };
+    struct stencil_mark written = { .start = output_offset(&encoder->writer.output) };
+    struct event value;
+    if (!json_read_scalar(&encoder->reader, first, &value))
+        return false;
+    write_scalar(&encoder->writer, value);
+    read.end = input_offset(&encoder->reader.input);
+    written.end = output_offset(&encoder->writer.output);
+    replay_mark(&encoder->replay, read, written);
+    return true;
+}
+
 static struct spot inside(struct spot spot, bool indented)
 {
-    return (struct spot){ (uint16_t)(spot.depth + 1), (uint16_t)(spot.level + indented), spot.way };
+    return (struct spot){ (uint16_t)(spot.depth + 1), (uint16_t)(spot.level + indented), spot.way,
+                          false };
+}
+
+ALWAYS_INLINE bool is_in_part(const struct encoder *encoder, uint64_t start)
+{
+    return start >= encoder->part_start && start < encoder->part_end;
 }
 
 ALWAYS_INLINE const struct note *known_note(struct encoder *encoder, uint64_t start)
 {
-    const bool in_part = start >= encoder->part_start && start < encoder->part_end;
-    return notes_find(in_part ? &encoder->part.notes : &encoder->whole.notes, start);
+    return notes_find(is_in_part(encoder, start) ? &encoder->part.notes : &encoder->whole.notes,
+                      start);
 }
 
 static NEVER_INLINE bool survey_part(struct encoder *encoder, struct spot spot)
@@ -40,13 +60,18 @@ static NEVER_INLINE bool survey_part(struct encoder *encoder, struct spot spot)
     return surveyed && input_seek(input, encoder->part_start);
 }
 
+/* Whether the container that comes next lacks a note only because the survey left it out. */
+ALWAYS_INLINE bool is_unsurveyed(const struct encoder *encoder, struct spot spot, uint64_t start)
+{
+    return (start >= encoder->whole.horizon || spot.skimmed) && !is_in_part(encoder, start);
+}
+
 /* *note is NULL for a container that needs none. */
 ALWAYS_INLINE bool find_note(struct encoder *encoder, struct spot spot, const struct note **note)
 {
     const uint64_t start = input_offset(&encoder->reader.input);
     *note = known_note(encoder, start);
-    if (LIKELY(*note || start < encoder->whole.horizon ||
-               (start >= encoder->part_start && start < encoder->part_end)))
+    if (LIKELY(*note || !is_unsurveyed(encoder, spot, start)))
         return true;
     if (!survey_part(encoder, spot))
         return false;
@@ -92,6 +117,23 @@ ALWAYS_INLINE bool members_open(struct encoder *encoder, struct members *members
     return locate_last_values(encoder, members->keys, member.depth);
 }
 
+/* The survey has looked for repeats, so this key needs no hash and no place in a set. */
+static NEVER_INLINE const struct key *read_passing_key(struct encoder *encoder)
+{
+    struct buffer *const copy = &encoder->passing_text;
+    struct event text;
+    if (!json_read_raw_key(&encoder->reader, &text))
+        return NULL;
+    copy->length = 0;
+    if (!buffer_append(copy, text.text, text.length)) {
+        error_memory(encoder->reader.input.error);
+        return NULL;
+    }
+    key_describe(&encoder->passing_key, text.text, text.length);
+    encoder->passing_key.text = copy->bytes;
+    return &encoder->passing_key;
+}
+
 ALWAYS_INLINE enum json_step members_next(struct encoder *encoder, struct members *members,
                                           const struct key **key)
 {
@@ -107,30 +149,36 @@ ALWAYS_INLINE enum json_step members_next(struct encoder *encoder, struct member
     const enum json_step step = json_next(reader, '}', members->count == 0);
     if (step != JSON_MORE)
         return step;
-    members->count++;
-    key_set_limit(members->keys);
-    *key = json_read_key(reader, members->keys);
+    *key = LIKELY(members->count++ < KEYS_WORTH_EXPECTING) ? json_read_key(reader, members->keys)
+                                                           : read_passing_key(encoder);
     return *key ? JSON_MORE : JSON_FAILED;
 }
 
-static NEVER_INLINE bool write_spec3_key(struct toon_writer *writer, const struct key *key,
-                                         enum key_use use, struct event value)
+ALWAYS_INLINE bool write_container_key(struct toon_writer *writer, const struct key *key,
+                                       bool array, size_t level)
 {
+    write_line_start(writer, level);
+    write_key(writer, key);
+    return LIKELY(!writer->spec3) ||
+           spec3_check_key(key, array ? KEY_OF_ARRAY : KEY_OF_FIELD, writer->output.error);
+}
+
+/* Reads the value first, since it decides how the key is written. */
+static NEVER_INLINE bool encode_spec3_pair(struct encoder *encoder, const struct key *key,
+                                           char first)
+{
+    struct toon_writer *const writer = &encoder->writer;
+    struct event value;
+    if (!json_read_scalar(&encoder->reader, first, &value))
+        return false;
     if (value.type == TOON_STRING && spec3_needs_quoted_key(value))
         write_quoted_key(writer, key);
     else
         write_key(writer, key);
-    return spec3_check_key(key, use, writer->output.error);
-}
-
-ALWAYS_INLINE bool write_field_start(struct toon_writer *writer, const struct key *key,
-                                     struct event value, size_t level)
-{
-    write_line_start(writer, level);
-    if (UNLIKELY(writer->spec3))
-        return write_spec3_key(writer, key, value.type == TOON_ARRAY ? KEY_OF_ARRAY : KEY_OF_FIELD,
-                               value);
-    write_key(writer, key);
+    if (!spec3_check_key(key, KEY_OF_FIELD, writer->output.error))
+        return false;
+    write_pair(writer, ':', ' ');
+    write_scalar(writer, value);
     return true;
 }
 
@@ -139,16 +187,14 @@ ALWAYS_INLINE bool encode_field(struct encoder *encoder, const struct key *key, 
     struct toon_writer *const writer = &encoder->writer;
     const char first = json_peek(&encoder->reader);
     if (json_is_container(first))
-        return write_field_start(writer, key, event_mark(first == '[' ? TOON_ARRAY : TOON_OBJECT),
-                                 spot.level) &&
+        return write_container_key(writer, key, first == '[', spot.level) &&
                encode_container(encoder, spot, IN_FIELD);
-    struct event value;
-    if (!json_read_scalar(&encoder->reader, first, &value) ||
-        !write_field_start(writer, key, value, spot.level))
-        return false;
+    write_line_start(writer, spot.level);
+    if (UNLIKELY(writer->spec3))
+        return encode_spec3_pair(encoder, key, first);
+    write_key(writer, key);
     write_pair(writer, ':', ' ');
-    write_scalar(writer, value);
-    return true;
+    return encode_scalar(encoder, first);
 }
 
 static NEVER_INLINE bool encode_fields(struct encoder *encoder, const struct note *note,
@@ -209,15 +255,6 @@ static bool encode_object(struct encoder *encoder, const struct note *note, stru
     return encode_fields(encoder, note, inside(spot, kind != AT_ROOT));
 }
 
-ALWAYS_INLINE bool encode_scalar(struct encoder *encoder, char first)
-{
-    struct event value;
-    if (!json_read_scalar(&encoder->reader, first, &value))
-        return false;
-    write_scalar(&encoder->writer, value);
-    return true;
-}
-
 /* Returns how many there were: 0 only on failure. */
 ALWAYS_INLINE uint64_t encode_inline_values(struct encoder *encoder, char closer)
 {
@@ -248,10 +285,20 @@ static bool encode_short_array(struct encoder *encoder)
     return count > 0 && (count <= SHORT_ARRAY_COUNT || encoder_input_changed(encoder));
 }
 
+/* For after each item or row. Returns how many more it wrote. */
+ALWAYS_INLINE uint64_t encode_alike(struct encoder *encoder, const struct note *note, char closer)
+{
+    if (note->count < STENCIL_LONG_ARRAY)
+        return 0;
+    return replay_items(&encoder->replay, &encoder->reader, &encoder->writer,
+                        note->start + (closer != JSON_SEQUENCE));
+}
+
 static NEVER_INLINE bool encode_items(struct encoder *encoder, const struct note *note, char closer,
                                       struct spot item)
 {
     struct json_reader *const reader = &encoder->reader;
+    item.skimmed = note->skimmed;
     uint64_t count = 0;
     enum json_step step = JSON_MORE;
     for (; step == JSON_MORE; step = json_next(reader, closer, false), count++) {
@@ -260,6 +307,7 @@ static NEVER_INLINE bool encode_items(struct encoder *encoder, const struct note
         if (!(json_is_container(first) ? encode_container(encoder, item, IN_LIST)
                                        : encode_scalar(encoder, first)))
             return false;
+        count += encode_alike(encoder, note, closer);
     }
     return check_count(encoder, step, count == note->count);
 }
@@ -275,6 +323,7 @@ static NEVER_INLINE bool encode_rows(struct encoder *encoder, const struct note 
         write_line_start(&encoder->writer, row.level);
         if (!encode_row(encoder, note->shuffled, row.depth))
             return false;
+        count += encode_alike(encoder, note, closer);
     }
     return check_count(encoder, step, count == note->count);
 }
@@ -340,7 +389,7 @@ bool encode_document(struct encoder *encoder, const struct note *sequence, bool 
         return encode_root(encoder, name) &&
                (json_next(&encoder->reader, JSON_SEQUENCE, false) == JSON_DONE ||
                 encoder_input_changed(encoder));
-    if (name && !write_field_start(&encoder->writer, name, event_mark(TOON_ARRAY), 0))
+    if (name && !write_container_key(&encoder->writer, name, true, 0))
         return false;
     return encode_array(encoder, sequence, JSON_SEQUENCE, (struct spot){ .level = 1 },
                         name ? IN_FIELD : AT_ROOT);

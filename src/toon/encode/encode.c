@@ -72,8 +72,12 @@ enum toon_status toon_encode(struct toon_source json, struct toon_sink toon,
         survey_open(&encoder.part, &encoder.reader, false, options->spec3);
         encoder.part_start = encoder.part_end = 0;
         encoder.columns = (struct columns){ .seed = encoder.reader.keys.seed };
+        encoder.replay = (struct replay){ 0 };
+        encoder.passing_text = (struct buffer){ 0 };
         if (opened)
             convert(&encoder, options);
+        buffer_free(&encoder.passing_text);
+        replay_free(&encoder.replay);
         columns_free(&encoder.columns);
         survey_close(&encoder.part);
         survey_close(&encoder.whole);

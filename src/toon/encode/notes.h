@@ -22,6 +22,7 @@ struct note {
     uint8_t form;  /* an enum written_as */
     bool shuffled; /* some row repeats a key, or differs in order from the first */
     bool repeats;  /* the object repeats a key */
+    bool skimmed;  /* some items fitted a stencil, and lack the notes that they may need */
 };
 
 /* Sorted by start. Zeroed is empty. */

@@ -49,10 +49,9 @@ bool encode_field_list(struct encoder *encoder, size_t depth)
 
 ALWAYS_INLINE bool copy_cell(struct encoder *encoder)
 {
-    struct event cell;
-    if (!json_read_scalar(&encoder->reader, json_peek(&encoder->reader), &cell))
+    if (!encode_scalar(encoder, json_peek(&encoder->reader)))
         return false;
-    write_cell(&encoder->writer, cell);
+    write_cell_end(&encoder->writer);
     return true;
 }
 

@@ -1,15 +1,26 @@
 #include "toon/encode/survey.h"
 
+#include "base/hash_list.h"
 #include "base/place.h"
 #include "toon/encode/shape.h"
 
 #define NOTE_BUDGET BUFFER_SIZE(128 << 10, 3)
 #define LARGE_BYTES BUFFER_SIZE(256 << 10, 150)
+#define MANY_KEYS BUFFER_SIZE(16 << 10, 6)
 
 static const struct shape failed = { SHAPE_FAILED, SHAPE_UNORDERED };
 
 static struct shape survey_array(struct survey *survey, size_t depth, uint8_t way);
 static struct shape survey_object(struct survey *survey, size_t depth, uint8_t way);
+
+static NEVER_INLINE bool trace_scalar(struct survey *survey, char first)
+{
+    const uint64_t start = input_offset(&survey->reader->input);
+    struct event ignored;
+    const bool read = json_read_scalar(survey->reader, first, &ignored);
+    stencil_mark(&survey->stencil, start, input_offset(&survey->reader->input));
+    return read;
+}
 
 ALWAYS_INLINE struct shape survey_value(struct survey *survey, size_t depth, uint8_t way)
 {
@@ -18,9 +29,10 @@ ALWAYS_INLINE struct shape survey_value(struct survey *survey, size_t depth, uin
         return first == '{' ? survey_object(survey, depth + 1, way)
                             : survey_array(survey, depth + 1, way);
     struct event ignored;
-    return json_read_scalar(survey->reader, first, &ignored)
-               ? (struct shape){ SHAPE_SCALAR, SHAPE_UNORDERED }
-               : failed;
+    const bool read = UNLIKELY(survey->stencil.tracing)
+                          ? trace_scalar(survey, first)
+                          : json_read_scalar(survey->reader, first, &ignored);
+    return read ? (struct shape){ SHAPE_SCALAR, SHAPE_UNORDERED } : failed;
 }
 
 static NEVER_INLINE bool make_room(struct survey *survey, size_t depth)
@@ -64,6 +76,19 @@ ALWAYS_INLINE void leave(struct survey *survey, size_t slot, struct note note, b
     }
 }
 
+/* Passes the items that are like an earlier one, and so can change nothing but the count. */
+static NEVER_INLINE uint64_t skim_items(struct survey *survey, uint64_t array)
+{
+    struct stencil *const stencil = &survey->stencil;
+    struct json_reader *const reader = survey->reader;
+    if (!stencil_attend(stencil, array))
+        return 0;
+    stencil_learn(stencil, &reader->input);
+    const uint64_t count = stencil_pass_items(stencil, reader);
+    stencil_trace(stencil, &reader->input, count);
+    return count;
+}
+
 ALWAYS_INLINE bool survey_elements(struct survey *survey, char closer, size_t depth, uint8_t way,
                                    struct note *note)
 {
@@ -75,8 +100,16 @@ ALWAYS_INLINE bool survey_elements(struct survey *survey, char closer, size_t de
         const struct shape shape = survey_value(survey, depth, way);
         if (shape.keys == SHAPE_FAILED)
             return false;
-        if (shape.keys != SHAPE_SCALAR)
-            shape_tally_add(&containers, shape);
+        if (shape.keys == SHAPE_SCALAR)
+            continue;
+        shape_tally_add(&containers, shape);
+        if (containers.count >= STENCIL_LONG_ARRAY && containers.count > count &&
+            survey->budgeted) {
+            const uint64_t skimmed = skim_items(survey, note->start + (closer != JSON_SEQUENCE));
+            note->skimmed |= skimmed > 0;
+            containers.count += skimmed;
+            count += skimmed;
+        }
     }
     note->end = input_offset(&reader->input);
     note->count = count;
@@ -118,6 +151,36 @@ static NEVER_INLINE bool has_closing_brace(const struct key_set *keys)
     return false;
 }
 
+/* Reads the rest of an object that has outgrown the caches, as if no key were repeated, and keeps
+ * only their hashes. Returns how many keys there were in all, or 0 on failure. */
+static NEVER_INLINE uint64_t survey_many_members(struct survey *survey, const struct key_set *keys,
+                                                 size_t depth, uint8_t way,
+                                                 struct shape_members *members)
+{
+    struct json_reader *const reader = survey->reader;
+    struct hash_list list = { 0 };
+    bool listed = true;
+    for (size_t i = 0; listed && i < keys->count; i++)
+        listed = hash_list_add(&list, keys->keys[i].hash);
+    enum json_step step = JSON_MORE;
+    for (; listed && step == JSON_MORE; step = json_next(reader, '}', false)) {
+        struct event text;
+        if (!json_read_raw_key(reader, &text))
+            break;
+        const struct key key = { .hash = hash_text(keys->seed, text.text, text.length) };
+        const struct shape shape = survey_value(survey, depth, way);
+        if (shape.keys == SHAPE_FAILED)
+            break;
+        listed = hash_list_add(&list, key.hash);
+        shape_add_member(members, &key, shape);
+    }
+    const bool read = listed ? step == JSON_DONE : error_memory(reader->input.error);
+    const uint64_t count = read ? list.count : 0;
+    survey->in_doubt |= read && !hash_list_all_differ(&list);
+    hash_list_free(&list);
+    return count;
+}
+
 ALWAYS_INLINE bool survey_members(struct survey *survey, struct key_set *keys, size_t depth,
                                   uint8_t way, struct shape_members *members, struct note *note)
 {
@@ -125,6 +188,13 @@ ALWAYS_INLINE bool survey_members(struct survey *survey, struct key_set *keys, s
     size_t count = 0;
     enum json_step step = json_next(reader, '}', true);
     for (; step == JSON_MORE; step = json_next(reader, '}', false), count++) {
+        if (UNLIKELY(count == MANY_KEYS) && keys->count == count && survey->hopeful) {
+            struct shape_members all = *members;
+            note->count = survey_many_members(survey, keys, depth, way, &all);
+            note->end = input_offset(&reader->input);
+            *members = all;
+            return note->count > 0;
+        }
         struct key *const key = json_read_key(reader, keys);
         const struct shape shape = key ? survey_value(survey, depth, key_way(way, keys)) : failed;
         if (shape.keys == SHAPE_FAILED)
@@ -174,12 +244,27 @@ void survey_open(struct survey *survey, struct json_reader *reader, bool budgete
 void survey_close(struct survey *survey)
 {
     notes_free(&survey->notes);
+    stencil_free(&survey->stencil);
+}
+
+static bool survey_values(struct survey *survey, struct note *sequence)
+{
+    *sequence = (struct note){ .start = input_offset(&survey->reader->input) };
+    return survey_elements(survey, JSON_SEQUENCE, 0, 0, sequence);
 }
 
 bool survey_sequence(struct survey *survey, struct note *sequence)
 {
-    *sequence = (struct note){ .start = input_offset(&survey->reader->input) };
-    return survey_elements(survey, JSON_SEQUENCE, 0, 0, sequence);
+    /* For 3.0, every key has to be searched for a brace. */
+    survey->hopeful = !survey->spec3;
+    if (!survey_values(survey, sequence))
+        return false;
+    if (!survey->in_doubt)
+        return true;
+    /* Only now, since going back loses count of the lines that an error would name. */
+    survey_close(survey);
+    survey_open(survey, survey->reader, survey->budgeted, survey->spec3);
+    return input_seek(&survey->reader->input, sequence->start) && survey_values(survey, sequence);
 }
 
 bool survey_container(struct survey *survey, size_t depth, uint8_t way)

@@ -5,15 +5,18 @@
 #ifndef TOON_ENCODE_SURVEY_H
 #define TOON_ENCODE_SURVEY_H
 
-#include "json/reader.h"
+#include "json/stencil.h"
 #include "toon/encode/notes.h"
 
 struct survey {
     struct json_reader *reader;
     struct notes notes;
+    struct stencil stencil;
     uint64_t horizon;
     bool budgeted;
     bool spec3;
+    bool hopeful;  /* a huge object is taken to repeat no key, */
+    bool in_doubt; /* and one of them may, so all is to be surveyed again */
     size_t deepest;
 };
 

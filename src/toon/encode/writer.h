@@ -5,6 +5,7 @@
 
 #include "base/escape.h"
 #include "base/literal.h"
+#include "base/span.h"
 #include "toon/columns.h"
 
 struct toon_writer {
@@ -74,22 +75,40 @@ ALWAYS_INLINE void write_key(struct toon_writer *writer, const struct key *key)
 /* For padded text that needs no escapes. */
 ALWAYS_INLINE bool needs_quotes(const char *text, size_t length, char delimiter)
 {
-    enum { PLAIN, NEVER_FIRST, MAYBE_NUMBER, MAYBE_LITERAL };
+    /* Asking both ends keeps nearly all words off the branches that are hard to predict. */
+    enum { NEVER_BARE = 1, NUMBER = 2, BOOLEAN = 4, NOTHING = 8 };
     static const uint8_t starts[256] = {
-        [' '] = NEVER_FIRST,   ['-'] = NEVER_FIRST,  ['#'] = NEVER_FIRST,   ['+'] = MAYBE_NUMBER,
-        ['0'] = MAYBE_NUMBER,  ['1'] = MAYBE_NUMBER, ['2'] = MAYBE_NUMBER,  ['3'] = MAYBE_NUMBER,
-        ['4'] = MAYBE_NUMBER,  ['5'] = MAYBE_NUMBER, ['6'] = MAYBE_NUMBER,  ['7'] = MAYBE_NUMBER,
-        ['8'] = MAYBE_NUMBER,  ['9'] = MAYBE_NUMBER, ['t'] = MAYBE_LITERAL, ['f'] = MAYBE_LITERAL,
-        ['n'] = MAYBE_LITERAL,
+        [' '] = NEVER_BARE, ['-'] = NEVER_BARE, ['#'] = NEVER_BARE, ['+'] = NUMBER, ['0'] = NUMBER,
+        ['1'] = NUMBER,     ['2'] = NUMBER,     ['3'] = NUMBER,     ['4'] = NUMBER, ['5'] = NUMBER,
+        ['6'] = NUMBER,     ['7'] = NUMBER,     ['8'] = NUMBER,     ['9'] = NUMBER, ['t'] = BOOLEAN,
+        ['f'] = BOOLEAN,    ['n'] = NOTHING,
+    };
+    static const uint8_t ends[256] = {
+        ['0'] = NUMBER, ['1'] = NUMBER, ['2'] = NUMBER,  ['3'] = NUMBER,
+        ['4'] = NUMBER, ['5'] = NUMBER, ['6'] = NUMBER,  ['7'] = NUMBER,
+        ['8'] = NUMBER, ['9'] = NUMBER, ['e'] = BOOLEAN, ['l'] = NOTHING,
     };
     if (length == 0 || text[length - 1] == ' ' || scan_has_punctuation(text, length, delimiter))
         return true;
-    const uint8_t start = starts[(uint8_t)text[0]];
-    if (LIKELY(start == PLAIN))
+    const unsigned suspicion =
+        starts[(uint8_t)text[0]] & (ends[(uint8_t)text[length - 1]] | NEVER_BARE);
+    if (LIKELY(!suspicion))
         return false;
-    if (start == MAYBE_LITERAL)
-        return literal_type(text, length) != TOON_STRING;
-    return start == NEVER_FIRST || looks_like_number(text, length);
+    if (suspicion != NUMBER)
+        return suspicion == NEVER_BARE || literal_type(text, length) != TOON_STRING;
+    const size_t stop = lowest_bit(scan_non_digits(text) & ~UINT64_C(1));
+    return stop >= length ||
+           (text[stop] != '-' && text[stop] != ' ' && looks_like_number(text, length));
+}
+
+/* The TOON for a scalar that stands in JSON text and is not SPELLING_RAW: the same text, with or
+ * without the quotes that it has there. Not for `spec3`. */
+ALWAYS_INLINE struct span spelling_in_place(struct event scalar, char delimiter)
+{
+    if (scalar.type == TOON_STRING && (scalar.spelling == SPELLING_ESCAPED ||
+                                       needs_quotes(scalar.text, scalar.length, delimiter)))
+        return (struct span){ scalar.text - 1, scalar.length + 2 };
+    return (struct span){ scalar.text, scalar.length };
 }
 
 /* The event must be padded. */
@@ -111,10 +130,15 @@ ALWAYS_INLINE void write_scalar(struct toon_writer *writer, struct event scalar)
     writer->output.at = at;
 }
 
+ALWAYS_INLINE void write_cell_end(struct toon_writer *writer)
+{
+    output_byte(&writer->output, writer->delimiter);
+}
+
 ALWAYS_INLINE void write_cell(struct toon_writer *writer, struct event scalar)
 {
     write_scalar(writer, scalar);
-    output_byte(&writer->output, writer->delimiter);
+    write_cell_end(writer);
 }
 
 /* Takes back the delimiter after the last cell. */
