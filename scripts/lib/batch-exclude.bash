@@ -12,7 +12,7 @@ add_exclusion() {
     /* | ./*)
         # find's wildcards match slashes, which would make /*.json leave out every file.
         slashes=${glob//[!\/]/}
-        [[ $glob == *'**'* ]] || too_deep=.//./${slashes//\//*/}*
+        [[ $glob == *'**'* ]] || too_deep=".//./${slashes//\//*/}*"
         exclusions+=(-o -path ".//./${glob#*/}" "${only[@]}" ! -path "$too_deep")
         ;;
     */*)

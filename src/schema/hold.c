@@ -208,7 +208,7 @@ static bool hold_as(struct holder *holder, const struct schema *schema, const st
     if (!tape_container(holder->tape, written->type, written->length, value) ||
         !(written->type == TOON_OBJECT ? hold_members : hold_items)(holder, form, subject, value))
         return false;
-    const bool alone = schema == form && !form->reference && form->any_of_count == 0;
+    const bool alone = schema && !schema->reference && schema->any_of_count == 0;
     if (alone ? !schema_accepts_outside(form, value)
               : !schema_accepts(schema, value, &holder->steps))
         return reject(holder, schema, subject);

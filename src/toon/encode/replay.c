@@ -16,11 +16,13 @@ static bool record(struct replay *replay, const struct output *output)
 {
     struct replay_store *const store = replay->store;
     const size_t pattern = replay->stencil.pattern_count, count = replay->stencil.mark_count;
-    struct span *const first = pattern > 0 ? store->recordings[pattern].last + 1 : store->gaps;
-    const size_t used = pattern > 0 ? (size_t)(span_end(first[-1]) - store->text) : 0;
+    /* Its room starts where that of the last pattern ends. */
+    const size_t gaps = store->recordings[pattern].gaps_used;
+    const size_t used = store->recordings[pattern].text_used;
     if (replay->item_start < output->flushed || pattern == STENCIL_PATTERNS ||
-        (size_t)(first - store->gaps) + count >= RECORDED_GAPS)
+        gaps + count >= RECORDED_GAPS)
         return false;
+    struct span *const first = store->gaps + gaps;
     size_t total = 0;
     for (size_t i = 0; i <= count; i++) {
         const uint64_t start = i > 0 ? store->marks[i - 1].end : replay->item_start;
@@ -32,7 +34,8 @@ static bool record(struct replay *replay, const struct output *output)
         memcpy(store->text + used + total, output->bytes + (start - output->flushed), length);
         total += length;
     }
-    store->recordings[pattern + 1] = (struct recording){ first, first + count, total };
+    store->recordings[pattern + 1] =
+        (struct recording){ first, first + count, total, gaps + count + 1, used + total };
     return true;
 }
 

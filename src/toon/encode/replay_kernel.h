@@ -10,8 +10,9 @@ enum { RECORDED_GAPS = 2 * STENCIL_GAPS, RECORDED_TEXT = 2 * STENCIL_TEXT };
 
 /* The TOON around the scalars of a pattern. */
 struct recording {
-    struct span *first, *last;
-    size_t length; /* of them all */
+    const struct span *first, *last;
+    size_t length;               /* of them all */
+    size_t gaps_used, text_used; /* of the store, with those of earlier patterns */
 };
 
 struct replay_store {
