@@ -58,6 +58,7 @@ ifeq ($(wildcard $(VOCAB)/verified),)
 COMMANDS := $(filter-out $(COUNTING),$(COMMANDS))
 UNITS := $(filter-out tokens pack unpack fit prompt,$(UNITS))
 endif
+CONVERTING_UNITS := api round_trip scans spec
 C_FILES := $(sort $(wildcard src/*/*.[ch] src/*/*/*.[ch] tests/*/*.[ch] tests/*/*.cpp))
 SHELL_FILES := .ci/run $(wildcard scripts/*.sh scripts/*/*.sh scripts/*/*.bash tests/*.sh \
 	tests/*.bats tests/*.bash tests/*/*.sh tests/*/*.bats tests/*/*.bash)
@@ -189,20 +190,23 @@ test:
 	@$(MAKE) -s -j$(JOBS) all
 	@$(MAKE) built-tests
 
-# The unit programs run again without AVX2, and without any vector instructions on tiny buffers.
+# The unit programs run again without any vector instructions on tiny buffers, and the converter's
+# also without AVX2.
 built-tests:
 	@$(MAKE) -s -j$(JOBS) units faulty
-	@+$(call variant,baseline,-DTOON_NO_AVX2) units
+	@+$(call variant,baseline,-DTOON_NO_AVX2) $(CONVERTING_UNITS:%=build/baseline/unit/%)
 	@+$(call variant,portable,-DTOON_PORTABLE $(SMALL)) units
-	@$(call RUN_TESTS,$(B)) $(foreach b,$(B) build/baseline build/portable,$(UNITS:%=$(b)/unit/%)) \
-		tests/*.bats
+	@$(call RUN_TESTS,$(B)) $(foreach b,$(B) build/portable,$(UNITS:%=$(b)/unit/%)) \
+		$(CONVERTING_UNITS:%=build/baseline/unit/%) tests/*.bats
 
+# Left out are the suites of scripts that reach no C that others do not.
 sanitize: all
 	@scripts/deps.sh test
-	@+$(call variant,sanitize,$(SANITIZERS)) programs units faulty
+	@+$(call variant,sanitize,$(SANITIZERS)) programs faulty $(CONVERTING_UNITS:%=build/sanitize/unit/%)
 	@+$(call variant,sanitize-small,$(SANITIZERS) $(SMALL)) units
-	@SANITIZED=1 $(call RUN_TESTS,build/sanitize) \
-		$(foreach b,sanitize sanitize-small,$(UNITS:%=build/$(b)/unit/%)) tests/*.bats
+	@SANITIZED=1 $(call RUN_TESTS,build/sanitize) $(UNITS:%=build/sanitize-small/unit/%) \
+		$(CONVERTING_UNITS:%=build/sanitize/unit/%) \
+		$(filter-out tests/toon-batch% tests/toon-eval% tests/vocab%,$(wildcard tests/*.bats))
 
 conformance: all
 	@scripts/deps.sh test python
@@ -276,7 +280,7 @@ lint:
 	@scripts/deps.sh build lint
 	@$(MAKE) -s all
 	@+$(call variant,lint-gcc,-Werror) CC=gcc programs units
-	@+$(call variant,lint-clang,-Werror) CC=clang programs units
+	@+$(call variant,lint-clang,-Werror -O0) CC=clang programs units
 	@clang-format --dry-run -Werror $(C_FILES)
 	@shellcheck -x $(SHELL_FILES)
 	@flake8 $(PYTHON_FILES)

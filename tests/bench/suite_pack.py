@@ -24,8 +24,10 @@ def write_records(path: Path, record: Maker, kib: int) -> Path:
     rng = random.Random(1)
     records, size = [], 0
     while size < kib << 10:
-        records.append(compact(record(rng)))
-        size += len(records[-1]) + 1
+        text = compact(record(rng))
+        if size + len(text) < 1.1 * (kib << 10):
+            records.append(text)
+            size += len(text) + 1
     path.write_text(f"[{','.join(records)}]", encoding="utf-8")
     return path
 

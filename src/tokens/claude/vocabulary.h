@@ -64,7 +64,8 @@ struct claude_vocabulary {
     uint32_t slot_bits, page_count;
     bool folds_quotes, marks_all_caps;
     uint16_t page_of[CLASS_PAGES];
-    struct character_facts pages[][CLASS_PAGE_SIZE]; /* and then the slots; ASCII is first */
+    /* ASCII is first. The slots follow the pages, and so need them aligned. */
+    _Alignas(uint32_t) struct character_facts pages[][CLASS_PAGE_SIZE];
 };
 
 ALWAYS_INLINE struct character_facts facts_of(const struct claude_vocabulary *vocabulary,
