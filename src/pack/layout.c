@@ -4,6 +4,7 @@
 
 /* For a large container, the slow way must win by more than a sample can be wrong. */
 enum { LARGE_SIZE = 1 << 20, SHARE_IN_DOUBT = 32 };
+enum { TELLING_SHARE = 8, WELL_OVER_SHARE = 4 };
 
 struct draft layout_open(struct packer *packer, enum toon_event_type type, struct place place)
 {
@@ -52,15 +53,22 @@ static void add_fields(struct fields *fields, struct draft *object)
             layout_add(packer, object, fields->drafts[i].draft);
 }
 
-/* Gives up, with the list unfinished, once it costs `hopeless` tokens. */
+/* Gives up once the list costs `hopeless` tokens, or at its rate so far will cost well over that.
+ */
 static struct draft layout_items(struct packer *packer, const struct node *array,
                                  struct place place, uint64_t hopeless)
 {
     struct draft draft = layout_open(packer, TOON_ARRAY, place);
     const struct place item_place = place_inside(place, (struct label){ 0 });
-    for (uint32_t i = 0; i < array->length && draft.tokens < hopeless && !tape_failed(packer->tape);
-         i++)
+    const uint64_t size = hopeless < UINT64_MAX ? node_size(array, UINT64_MAX) : 0;
+    for (uint64_t i = 0, done = 0; i < array->length && !tape_failed(packer->tape); i++) {
         layout_add(packer, &draft, layout_value(packer, array->items + i, item_place));
+        done += size > 0 ? node_size(array->items + i, UINT64_MAX) : 0;
+        if (draft.tokens >= hopeless ||
+            (done > size / TELLING_SHARE &&
+             draft.tokens * size / done > hopeless + hopeless / WELL_OVER_SHARE))
+            return NO_DRAFT;
+    }
     return draft;
 }
 
@@ -125,10 +133,14 @@ static void offer_layouts(struct contest *contest)
     table_offer(contest);
     struct tape_mark mark = tape_mark(packer->tape);
     /* A small value's cost as JSON is counted by itself, so nothing needs a list that has lost. */
-    struct draft members =
-        contest->size <= SMALL_SIZE && contest->value->type == TOON_ARRAY
-            ? layout_items(packer, contest->value, contest->place, contest->best.tokens)
-            : layout_members(packer, &contest->sample, contest->place);
+    if (contest->size <= SMALL_SIZE && contest->value->type == TOON_ARRAY) {
+        contest_enter(contest,
+                      layout_items(packer, contest->value, contest->place, contest->best.tokens),
+                      mark);
+        offer_by_devices(contest);
+        return;
+    }
+    struct draft members = layout_members(packer, &contest->sample, contest->place);
     members.tokens = (uint64_t)((double)members.tokens * contest->scale);
     contest->best.json = (uint64_t)((double)members.json * contest->scale);
     contest_enter(contest, whole ? members : NO_DRAFT, mark);

@@ -141,9 +141,9 @@ static bool keep_cheaper(struct draft *best, struct draft other, uint64_t share)
     return cheaper;
 }
 
-/* Chooses the delimiter, and the column that leads. */
+/* Chooses the column that leads, and the delimiter unless an earlier variant has. */
 static struct draft draft_cells(const struct contest *contest, const struct grid *grid,
-                                struct place place)
+                                struct place place, char *chosen)
 {
     struct name **keys = NULL;
     if (contest->value->type == TOON_OBJECT &&
@@ -159,13 +159,16 @@ static struct draft draft_cells(const struct contest *contest, const struct grid
     COLUMN_EACH (column, grid)
         shuns_commas |= column->as_json && contest->packer->notation > 1;
     struct draft best = NO_DRAFT;
-    char chosen = ',';
-    for (const char *delimiter = shuns_commas ? "|\t," : ",|\t"; *delimiter; delimiter++)
+    const char known[] = { *chosen, '\0' };
+    for (const char *delimiter = *known         ? known
+                                 : shuns_commas ? "|\t,"
+                                                : ",|\t";
+         *delimiter; delimiter++)
         if (keep_cheaper(&best, estimate(contest, make_sheet(grid, keys, NULL, *delimiter), place),
                          *delimiter == ',' ? SHARE_WORTH_ESCAPES : SMALLEST_SHARE))
-            chosen = *delimiter;
+            *chosen = *delimiter;
     if (lead)
-        keep_cheaper(&best, estimate(contest, make_sheet(grid, keys, lead, chosen), place),
+        keep_cheaper(&best, estimate(contest, make_sheet(grid, keys, lead, *chosen), place),
                      SMALLEST_SHARE);
     return best;
 }
@@ -198,14 +201,24 @@ static bool is_too_wide(const struct contest *contest, const struct grid *grid)
     return cells > MOST_EASY_CELLS && grid->style == GRID_CELLS && may_be_loose(contest);
 }
 
+static bool rows_share_a_field(const struct grid *grid)
+{
+    for (uint32_t i = 0; i < grid->records.column_count; i++)
+        if (grid->records.columns[i].present > 1)
+            return true;
+    return grid->rows == 1;
+}
+
 struct variant {
     enum grid_style style;
     bool bare, keeps_nulls;
+    char delimiter; /* or 0 to choose one */
 };
 
 /* What a table that was tried turned out to have. */
 struct findings {
     bool states, blank_nulls;
+    char delimiter;
 };
 
 static struct findings offer_variant(struct contest *contest, struct variant variant)
@@ -214,9 +227,10 @@ static struct findings offer_variant(struct contest *contest, struct variant var
     const struct tape_mark mark = tape_mark(packer->tape);
     struct grid *const grid = tape_allocate(packer->tape, 1, sizeof *grid);
     struct place place = contest->place;
-    struct findings findings = { 0 };
+    struct findings findings = { .delimiter = variant.delimiter };
     struct draft table = NO_DRAFT;
-    if (grid && grid_survey(grid, packer, contest->value, place, variant.style)) {
+    if (grid && grid_survey(grid, packer, contest->value, place, variant.style) &&
+        rows_share_a_field(grid)) {
         grid->bare = variant.bare;
         grid->keeps_nulls = variant.keeps_nulls;
         grid_apply_devices(grid);
@@ -229,7 +243,7 @@ static struct findings offer_variant(struct contest *contest, struct variant var
         else if (place.item && !place.label.words) /* TOON has no table as a list item */
             place.label = label_alone(WORD_ROWS);
         if (variant.style == GRID_CELLS)
-            table = draft_cells(contest, grid, place);
+            table = draft_cells(contest, grid, place, &findings.delimiter);
         else if (findings.states) /* or it would only be the records in another order */
             table = draft_loose(contest, grid, place);
         if (findings.states && !tape_failed(packer->tape)) {
@@ -255,7 +269,8 @@ void table_offer(struct contest *contest)
     const struct findings found =
         offer_variant(contest, (struct variant){ GRID_CELLS, .bare = value->length == 1 });
     if (found.blank_nulls && contest->size <= 8 * SMALL_SIZE)
-        offer_variant(contest, (struct variant){ GRID_CELLS, .keeps_nulls = true });
+        offer_variant(contest, (struct variant){ GRID_CELLS, .keeps_nulls = true,
+                                                 .delimiter = found.delimiter });
     if (found.states && small && value->length <= FEW_ROWS)
         offer_variant(contest, (struct variant){ GRID_CELLS, .bare = true });
     if (found.states && may_be_loose(contest))
