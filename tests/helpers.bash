@@ -30,13 +30,10 @@ needs_claude_vocabularies() {
     toon-count -t claude-3 </dev/null >/dev/null 2>&1 || skip "the build lacks Claude's vocabularies"
 }
 
-# eventually COMMAND...: waits until it succeeds, for some ten seconds at most.
+# eventually COMMAND...: waits until it succeeds, for half a minute at most.
 eventually() {
-    for _ in {1..500}; do
-        "$@" && return
-        sleep 0.02
-    done
-    false
+    local deadline=$((SECONDS + 30))
+    until "$@"; do [ $SECONDS -lt $deadline ] && sleep 0.02 || return; done
 }
 
 # is_blocked PID NAME: the process runs that command, and waits in a system call.

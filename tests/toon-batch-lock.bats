@@ -129,7 +129,7 @@ cannot_lock() {
     # The real encoder, with its temporary file open, waits for input.
     wrap_encoder '[ "$file" != src/8.json ] || {
         writing() { ls -A out | grep -v -e backup -e batch | grep -q "^\.toon-"; }
-        { wait_until writing && pause; } | real -o out/8.toon; }'
+        { eventually writing && pause; } | real -o out/8.toon; }'
     start -j 1 encode src out
     kill -KILL -- "-$first"
     wait "$first" || true

@@ -7,12 +7,6 @@ teardown() {
     touch "$BATS_TEST_TMPDIR/work/go"
 }
 
-# wait_until COMMAND...: fails if it has not succeeded within a minute.
-wait_until() {
-    local deadline=$((SECONDS + 60))
-    until "$@"; do [ $SECONDS -lt $deadline ] && sleep 0.05 || return; done
-}
-
 batch() {
     run --separate-stderr toon-batch.sh "$@"
 }
@@ -58,8 +52,8 @@ wrap_encoder() {
     cat >wrapped/toon-encode <<END
 #!/usr/bin/env bash
 real() { "$BIN/toon-encode" "\$@"; }
-$(declare -f wait_until)
-pause() { touch paused; wait_until test -e go; }
+$(declare -f eventually)
+pause() { touch paused; eventually test -e go; }
 file=\${*: -1}
 [ "\$file" != - ] || { real "\$@"; exit; }
 printf '%s\n' "\$file" >>calls
@@ -92,7 +86,7 @@ start() {
     toon-batch.sh "$@" >first.log 2>&1 3>&- &
     first=$!
     set +m
-    wait_until test -e paused
+    eventually test -e paused
 }
 
 snapshot() {

@@ -63,7 +63,7 @@ start_sshd() {
         port=$((20000 + RANDOM % 10000))
         "${sshd[@]}" -p $port >log 2>&1 3>&- &
         sshd_pid=$!
-        wait_until sshd_has_started_or_ended || break
+        eventually sshd_has_started_or_ended || break
         ! grep -q 'Server listening' log || return 0
     done
     cat log
