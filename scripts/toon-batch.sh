@@ -114,6 +114,8 @@ version=$(show_version) || exit
 
 worst=0
 if $check; then
+    [[ $delete == false || -f $records || ! -d $dest/ ]] ||
+        say "$dest has no records, so outputs whose source has gone cannot be found"
     make_plan || worst=3
     list_stale
     for_each_orphan list_orphan

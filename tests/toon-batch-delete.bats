@@ -111,6 +111,26 @@ make_records_old() {
     outputs_are b.toon
 }
 
+@test "a tree that takes over the output of another is named" {
+    put one/a.json 1
+    put two/a.json 2
+    batch encode one out
+    batch --check encode two out
+    [[ $status -eq 1 && $output == 'two/a.json: its output came from another tree' ]]
+    batch encode two out
+    fails 0 'two/a.json: its output came from another tree, and is replaced'
+    batch encode two out
+    gives ''
+}
+
+@test "--check --delete says when there are no records to go by" {
+    put one/a.json 1
+    batch encode one out
+    rm -r out/.toon-batch
+    batch --check --delete encode one out
+    fails 0 'out has no records'
+}
+
 @test "pack removes what encode wrote" {
     needs toon-pack
     numbered 2
@@ -130,7 +150,7 @@ make_records_old() {
     outputs_are ''
 }
 
-@test "the records of release 1.0 are read, and count for --delete once their source is seen" {
+@test "the records that name no tree are read, and count for --delete once their source is seen" {
     numbered 3
     wrap_encoder ''
     batch encode src out

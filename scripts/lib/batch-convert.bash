@@ -76,6 +76,7 @@ replace_file() {
 # Sets `queued` if all that remains is to run the filter.
 convert() {
     queued=false
+    [ "$verdict" != 'its output came from another tree' ] || say "$source: $verdict, and is replaced"
     if [[ $source -ef $target && $in_place/$mode != true/upgrade ]]; then
         refuse 1 "its output $output is a link to it; remove the link"
     elif [[ $verdict == '!'* ]]; then

@@ -39,6 +39,8 @@ function verdict(name, output,    key, link, was) {
     if (!(output in record))
         return "no record of its output"
     split(record[output], was, "\t")
+    if (was[7] != "" && was[7] != origin && was[5] != source_sum[name])
+        return "its output came from another tree"
     if (was[4] != name || was[5] != source_sum[name])
         return "the source changed"
     if (was[6] != ENVIRON["recipe"])
@@ -46,7 +48,7 @@ function verdict(name, output,    key, link, was) {
     return was[3] != output_sum[output] ? "the output changed" : ""
 }
 
-# Records of six fields, from release 1.0, do not say which tree they came from.
+# Records of six fields are older, and do not say which tree they came from.
 function condition(output, sum, tree) {
     if (tree != origin)
         return tree == "" ? "unclaimed" : "foreign"
