@@ -148,6 +148,8 @@ toon-decode: <stdin>:2:1: note: the header has no count, and there are 2" ] || s
     refuses "$ONE\n  $A\nCorrected:\n$ONE\n  Close files|Close th" '4:1: the table has no usable row'
     reads "$ONE\n  $A\n\nToo weak to keep:\n$B\n" "$READ_A"
     says ':5:1: warning: dropped a row: it stands apart'
+    reads "$ONE\n  $A\nMore facts:\nUse timeouts | One slow host. | unknown | http | 0.8\n" "$READ_A"
+    says ':4:1: warning: dropped a row'
 }
 
 @test "a table that is set aside is named, and its rows are counted" {

@@ -280,9 +280,9 @@ static void name_strays(const struct choice *choice)
     const struct text_line *end = reader->lines.end;
     for (size_t i = choice->rival_count; i > 0 && choice->rivals[i - 1].first > answer->first; i--)
         end = choice->rivals[i - 1].first;
-    for (const struct text_line *line = answer->end; line < end && !answer->by_grammar; line++)
+    for (const struct text_line *line = answer->end; line < end; line++)
         if (line_has_shape(line, answer->shape) ||
-            (line == answer->end && may_be_last_row(line, answer->shape)))
+            (line == answer->end && !answer->by_grammar && may_be_last_row(line, answer->shape)))
             reader_drop(reader, line, "a row", "it stands apart from the table");
 }
 
