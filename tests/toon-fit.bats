@@ -139,7 +139,7 @@ event() {
 }
 
 @test "bad usage exits 2" {
-    for usage in '-n 49' '--keep (' '--hook other' '--save=' 'a b'; do
+    for usage in '-n 49' '--keep (' '--keep step\d' '--hook other' '--save=' 'a b'; do
         # shellcheck disable=SC2086
         given '' toon-fit $usage
         fails 2

@@ -14,6 +14,16 @@ static const char *checked_folder(const char *name, struct toon_error *error)
     return name;
 }
 
+/* regcomp would take Perl's \d for the letter, and so keep nothing. */
+static const char *checked_expression(const char *text, struct toon_error *error)
+{
+    for (const char *at = text; (at = strchr(at, '\\')) && at[1]; at += 2)
+        if (at[1] == 'd' || at[1] == 'D')
+            error_set(error, TOON_EOPTION,
+                      "--keep takes a POSIX expression, where a digit is [0-9]");
+    return text;
+}
+
 void fit_take_option(struct fit_settings *settings, struct toon_option option,
                      struct toon_error *error)
 {
@@ -24,7 +34,7 @@ void fit_take_option(struct fit_settings *settings, struct toon_option option,
     else if (option_has_value(option, "keep", error) && settings->keep)
         error_set(error, TOON_EOPTION, "--keep takes one expression; join several with |");
     else if (option_has_value(option, "keep", error))
-        settings->keep = option.value;
+        settings->keep = checked_expression(option.value, error);
     else if (option_has_value(option, "save", error))
         settings->folder = checked_folder(option.value, error);
     else if (option_is_flag(option, "explain", error))

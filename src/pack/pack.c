@@ -109,7 +109,7 @@ static bool choose_fields(struct packing *packing)
         if (fields_of(packing, list).count > 0)
             edit_project(packing->tape, list, fields_of(packing, list), options->rag);
         if (options->rag && !tape_failed(packing->tape))
-            preset_check(packing->tape, packing->sections + list->section);
+            preset_check(packing->tape, packing->sections + list->section, &options->notes);
     }
     for (size_t i = 0; i < options->cut_count && !tape_failed(packing->tape); i++)
         if (!cut_is_pattern(options->cuts + i))

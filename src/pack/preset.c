@@ -131,10 +131,12 @@ size_t preset_tables(struct tape *tape, const struct section *inputs, size_t cou
     return made;
 }
 
-bool preset_check(struct tape *tape, const struct section *table)
+bool preset_check(struct tape *tape, const struct section *table, const struct toon_listener *notes)
 {
+    size_t textless = 0;
     NODE_EACH (record, &table->data) {
         bool filled = false;
+        textless += node_is(node_member(record, span_of(hit_part_name(HIT_CONTENT))), TOON_NULL);
         NODE_EACH (field, record)
             filled |= field->type != TOON_NULL;
         if (filled)
@@ -144,6 +146,9 @@ bool preset_check(struct tape *tape, const struct section *table)
         return error_hint(tape->error,
                           "name those that it has with --fields, or the right list with --path");
     }
+    if (textless > 0)
+        listener_note(notes, "found no text in %zu of the %zu hits for '%s'; --fields can name it",
+                      textless, (size_t)table->data.length, table->name);
     return true;
 }
 

@@ -12,7 +12,8 @@ size_t preset_tables(struct tape *tape, const struct section *inputs, size_t cou
                      const struct pack_options *options, struct section *tables);
 
 /* Fails if a record, now projected, has nothing in it. */
-bool preset_check(struct tape *tape, const struct section *table);
+bool preset_check(struct tape *tape, const struct section *table,
+                  const struct toon_listener *notes);
 
 /* Rounds the scores and distances of a projected table. */
 void preset_round(struct tape *tape, const struct node *table);

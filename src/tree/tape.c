@@ -62,6 +62,8 @@ struct name *tape_name(struct tape *tape, struct span text)
     }
     *name = (struct name){ .key = *key };
     name->key.text = memcpy(name + 1, key->text, text.length);
+    /* Scans ignore the padding, but Valgrind cannot tell. */
+    memset((char *)(name + 1) + text.length, 0, PADDING);
     memcpy(&key->value, &name, sizeof(struct name *));
     return name;
 }
