@@ -9,6 +9,7 @@ from __future__ import annotations
 import ctypes as c
 import dataclasses
 import datetime
+import enum
 import functools
 import json
 import math
@@ -17,9 +18,10 @@ import re
 import shutil
 import subprocess
 import sys
+import uuid
 import warnings
 from decimal import Decimal
-from typing import Any, Callable, Iterable, Mapping, Optional, Sequence
+from typing import Any, Callable, Iterable, Mapping, Optional
 
 __all__ = ["encode", "decode", "pack", "unpack", "count", "fit", "read_reply", "reply_prompt",
            "encode_to_toon", "encode_contexts_to_toon", "TOONConverter", "FACT_SCHEMA",
@@ -84,7 +86,7 @@ class _DecodeOptions(c.Structure):
                 ("layout", c.c_int), ("listener", _Listener)]
 
 
-_EIO, _ENOMEM, _COMPACT, _MAX_INDENT = 4, 5, 1, 64
+_EINPUT, _EIO, _ENOMEM, _COMPACT, _MAX_INDENT = 1, 4, 5, 1, 64
 
 
 def _command(name: str) -> str | None:
@@ -111,11 +113,12 @@ def _library() -> c.CDLL:
 
 
 def _warn(message: str) -> None:
-    """Names the line of the caller, however deep in this module we are."""
-    frame, level = sys._getframe(), 1
+    """Names the line of the caller. With no registry, a loss is told each time that it happens."""
+    frame = sys._getframe()
     while frame.f_back and frame.f_globals is globals():
-        frame, level = frame.f_back, level + 1
-    warnings.warn(message, ToonWarning, stacklevel=level)
+        frame = frame.f_back
+    warnings.warn_explicit(message, ToonWarning, frame.f_code.co_filename, frame.f_lineno,
+                           frame.f_globals.get("__name__"))
 
 
 class _Call:
@@ -168,29 +171,43 @@ def _take_text(address: int | None, length: int = -1) -> str:
 
 def _utf8(text: str | bytes) -> bytes:
     """A lone surrogate goes through, for the library to name its place."""
-    return text.encode(errors="surrogatepass") if isinstance(text, str) else bytes(memoryview(text))
+    if not isinstance(text, (str, bytes, bytearray, memoryview)):
+        raise ToonError(f"expected text, not a {type(text).__name__}")
+    return text.encode(errors="surrogatepass") if isinstance(text, str) else bytes(text)
 
 
 def _c_string(text: str) -> bytes:
-    if "\0" in text:
+    data = _utf8(text)
+    if b"\0" in data:
         raise ToonError("an option cannot hold U+0000")
-    return _utf8(text)
+    return data
 
 
-def _spell(value: Any) -> str:
+def _spell(name: str, value: Any) -> str | None:
+    """An option's value as a command would get it, or None for an empty list."""
+    if isinstance(value, float) and value.is_integer():
+        value = int(value)
+    if isinstance(value, (str, int, float, os.PathLike)):
+        return str(value)
     if isinstance(value, Mapping):
         value = [f"{key}={item}" for key, item in value.items()]
-    if not isinstance(value, (list, tuple)):
-        return str(value)
-    if not value or any("," in item for item in value):
-        raise ToonError(f"an option's list needs items, and they cannot hold a comma: {value!r}")
-    return ",".join(value)
+    items = list(value) if isinstance(value, Iterable) else [value]
+    if not all(isinstance(item, str) for item in items):
+        raise ToonError(f"{name} takes text, a number or a list of text, not {value!r}")
+    if name == "keep":
+        return "|".join(items) or None
+    if any("," in item for item in items) or (name == "fields" and not items):
+        raise ToonError(f"{name} needs items, and they cannot hold a comma: {items!r}")
+    return ",".join(items) or None
 
 
 def _options(keywords: Mapping[str, Any]) -> c.Array[_Option]:
-    given = [_Option(_c_string(name.replace("_", "-")),
-                     None if value is True else _c_string(_spell(value)))
-             for name, value in keywords.items() if value is not None and value is not False]
+    given = []
+    for name, value in keywords.items():
+        if value is True:
+            given.append(_Option(_c_string(name.replace("_", "-")), None))
+        elif value is not None and value is not False and (text := _spell(name, value)) is not None:
+            given.append(_Option(_c_string(name.replace("_", "-")), _c_string(text)))
     return (_Option * (len(given) + 1))(*given)
 
 
@@ -199,7 +216,7 @@ def _tokenizer(name: str | None) -> str:
 
 
 def _layout(indent: int, spec: int | str, name: str | None) -> dict[str, Any]:
-    if not 1 <= indent <= _MAX_INDENT:
+    if indent not in range(1, _MAX_INDENT + 1):
         raise ToonError(f"indent takes a whole number from 1 to {_MAX_INDENT}, not {indent!r}")
     if not re.fullmatch(r"[34](\.\d)?", str(spec)):
         raise ToonError(f"spec takes 3 or 4, not {spec!r}")
@@ -220,10 +237,12 @@ def _plain(item: Any) -> Any:
         return item.tolist()
     if isinstance(item, (datetime.date, datetime.time)):
         return item.isoformat()
+    if isinstance(item, (uuid.UUID, os.PathLike)):
+        return str(item)
     raise TypeError(f"a {type(item).__name__} has no form in JSON")
 
 
-def _dump(value: Any) -> str:
+def _dump(value: Any, plain: Callable[[Any], Any] = _plain) -> str:
     # json writes no number from text, so a Decimal passes through it as a marked string.
     mark = ""
 
@@ -232,12 +251,14 @@ def _dump(value: Any) -> str:
         if isinstance(item, Decimal):
             mark = mark or os.urandom(16).hex()
             return f"{mark}{item}"
-        return _plain(item)
+        return plain(item)
 
     try:
         text = json.dumps(value, ensure_ascii=False, separators=(",", ":"), default=convert)
     except RecursionError:
         raise ToonError("the value is nested too deeply for Python's json") from None
+    except TypeError as error:
+        raise ToonError(str(error)) from None
     return re.sub(f'"{mark}([^"]*)"', r"\1", text) if mark else text
 
 
@@ -280,7 +301,10 @@ def decode(text: str | bytes, *, indent: int = 2, name: str | None = None, spec:
     call = _Call(text)
     options = _DecodeOptions(lenient=no_strict, expand_paths=expand_paths, refuse_foreign=not force,
                              layout=_COMPACT, listener=call.listener, **_layout(indent, spec, name))
-    return _load(call.convert(_library().toon_decode_buffer, options), parse_float)
+    result = call.convert(_library().toon_decode_buffer, options)
+    if "(=" in result and re.search(r'[" ]\(=[a-z][^"]*\)":', result):
+        _warn("this looks like packed TOON; unpack() restores the data")
+    return _load(result, parse_float)
 
 
 def pack(value: Any, *, tokenizer: str | None = None, **options: Any) -> str:
@@ -291,7 +315,7 @@ def pack(value: Any, *, tokenizer: str | None = None, **options: Any) -> str:
 
 def unpack(text: str | bytes, *, parse_float: _ParseFloat = None, **options: Any) -> Any:
     """The value that `pack` was given."""
-    options["compact"] = True
+    options.update(compact=True, lines=None)
     return _load(_Call(text).run(_library().toon_unpack, options), parse_float)
 
 
@@ -322,15 +346,18 @@ def read_reply(text: str | bytes, schema: Any = None, *, report: dict[str, Any] 
                parse_float: _ParseFloat = None, **options: Any) -> Any:
     """The value in a model's reply. Each loss is a ToonWarning, unless `report` is there to be
     filled in, as it is on failure too."""
-    options.update(schema=_schema_text(schema), compact=True)
+    options.update(schema=_schema_text(schema), compact=True, lines=None)
     call, address = _Call(text), c.c_void_p()
     result = call.start(_library().toon_read_reply, options, None, c.byref(address))
     written = json.loads(_take_text(address.value)) if address else {"notes": []}
+    losses = [note for note in written["notes"] if note["kind"] != "repair"]
     if report is None:
-        call.heard += [f"line {note['line']}: {note['message']}" for note in written["notes"]
-                       if note["kind"] != "repair"]
+        call.heard += [f"line {note['line']}: {note['message']}" for note in losses]
     else:
         report.update(written)
+    if losses and not call.error.line and call.error.status == _EINPUT:
+        reason = call.error.reason.decode(errors="replace")
+        raise ToonError(f"{reason}: {losses[0]['message']}", losses[0]["line"], 1)
     return _load(call.finish(result), parse_float)
 
 
@@ -342,35 +369,68 @@ def reply_prompt(schema: Any) -> str:
 
 
 def _as_record(item: Any) -> Any:
-    """Here any object will do, by its attributes."""
+    """For the tables any object will do, by its keys or else its public attributes."""
+    if hasattr(item, "_asdict"):
+        return item._asdict()
     try:
-        return item._asdict() if hasattr(item, "_asdict") else _plain(item)
+        return _plain(item)
     except TypeError:
-        return getattr(item, "__dict__", item)
+        if hasattr(item, "keys"):
+            return dict(item)
+        if isinstance(item, enum.Enum):
+            return item.value
+        if not hasattr(item, "__dict__") and not hasattr(item, "__slots__"):
+            raise
+    names = [*getattr(item, "__dict__", ()), *dir(item)]
+    values = ((name, getattr(item, name, None)) for name in names if name[0] != "_")
+    return {name: value for name, value in values if not callable(value)}
 
 
-def encode_to_toon(data: Iterable[Any], fields: Sequence[str] | None = None, **options: Any) -> str:
+def _check_list(items: Any) -> None:
+    if isinstance(items, (str, bytes)) or not isinstance(items, Iterable):
+        raise ToonError(f"expected a list, not a {type(items).__name__}")
+
+
+def encode_to_toon(data: Iterable[Any], fields: Iterable[str] | None = None, **options: Any) -> str:
     """A table of these fields, or of all. A missing one is null, and one that is nested is JSON."""
-    records = [_as_record(item) for item in data]
-    if not all(isinstance(record, Mapping) for record in records):
-        raise ToonError("a table takes records, such as dicts")
+    _check_list(data)
+    try:
+        records = [dict(_as_record(item)) for item in data]
+    except (TypeError, ValueError):
+        raise ToonError("a table takes records, such as dicts") from None
     known = dict.fromkeys(key for record in records for key in record)
-    for field in fields or ():
+    columns = fields.split(",") if isinstance(fields, str) else list(fields or known)
+    for field in columns:
         if records and field not in known:
             raise ToonError(f"no record has the field {field!r}", hint=f"they have {list(known)}")
 
     def cell(value: Any) -> Any:
-        text = _dump(value)
-        return text if text[0] in "[{" else value
+        if value is None or isinstance(value, (str, int, float)):
+            return value
+        text = _dump(value, _as_record)
+        return text if text[0] in "[{" else _load(text, Decimal)
 
-    return encode([{field: cell(record.get(field)) for field in fields or known}
-                   for record in records], **options)
+    return encode([{field: cell(record.get(field)) for field in columns} for record in records],
+                  **options)
 
 
-def encode_contexts_to_toon(contexts: Iterable[Any], **options: Any) -> str:
+def _as_hit(hit: Any) -> Any:
+    """toon-pack would take a path and a text in a pair for two texts."""
+    if isinstance(hit, tuple) and hasattr(hit, "_asdict"):
+        return hit._asdict()
+    if isinstance(hit, tuple) and sum(isinstance(part, str) for part in hit) > 1:
+        raise ToonError("nothing tells which part of a tuple is the text", hint="use a dict")
+    return hit
+
+
+def encode_contexts_to_toon(contexts: Iterable[Any], *, tokenizer: str | None = None,
+                            **options: Any) -> str:
     """The `contexts` table of a retriever's hits, with no fence and no final newline."""
-    hits = contexts if isinstance(contexts, Mapping) else [_as_record(hit) for hit in contexts]
-    fenced = pack(hits, rag=True, format="toon", **{"name": "contexts", **options})
+    _check_list(contexts)
+    hits = contexts if isinstance(contexts, Mapping) else [_as_hit(hit) for hit in contexts]
+    options = {"name": "contexts", **options, "rag": True, "format": "toon",
+               "tokenizer": _tokenizer(tokenizer)}
+    fenced = _Call(_dump(hits, _as_record)).run(_library().toon_pack, options)
     return fenced[fenced.index("\n") + 1:fenced.rindex("\n", 0, -1)]
 
 
@@ -398,7 +458,7 @@ def _convert_facts(name: str, text: str | bytes, *arguments: str) -> str:
     return done.stdout.decode()
 
 
-def _as_fact(entry: Any, number: int) -> Any:
+def _as_fact(entry: Any, number: int, scored: bool = True) -> Any:
     """Older entries keep their text and tags under other names, and may have no score."""
     if not isinstance(entry, Mapping):
         return entry
@@ -409,23 +469,41 @@ def _as_fact(entry: Any, number: int) -> Any:
 
     if not fact.get("summary"):
         older = [take(name) for name in ("problem_solved", "what_worked", "insight")]
-        fact["summary"] = " ".join(str(text) for text in older if text) or fact.get("title")
+        fact["summary"] = " ".join(_as_text(text) for text in older if text) or fact.get("title")
     fact["title"] = fact.get("title") or fact["summary"]
     fact["source"] = take("source", "url")
     fact["tags"] = take("tags", "key_concepts", "keywords")
-    if fact.get("relevance_score") is None:
+    if scored and fact.get("relevance_score") is None:
         _warn(f"fact {number} has no relevance_score, so 0 stands for it")
         fact["relevance_score"] = 0
     return fact
 
 
-def _write_cell(value: Any) -> str:
+def _as_text(value: Any) -> str:
     if isinstance(value, (list, tuple)):
-        return ", ".join(map(_write_cell, value))
-    text = "" if value is None else value if isinstance(value, str) else _dump(value)
+        return ", ".join(map(_as_text, value))
+    return "" if value is None else value if isinstance(value, str) else _dump(value)
+
+
+def _write_cell(value: Any) -> str:
+    text = _as_text(value)
+    if isinstance(value, (list, tuple)) and any("," in _as_text(item) for item in value):
+        _warn("the table cannot carry a comma in an item of a list, which splits there")
     if "\n" in text or "\r" in text:
         _warn("the table cannot carry a line break, so a space stands for it")
     return re.sub(r"\r\n?|\n", " ", text).replace("|", "\\|")
+
+
+def _write_other_table(entries: Iterable[Mapping[str, Any]], columns: list[str]) -> str:
+    facts = [{**entry, **_as_fact(entry, number, "relevance_score" in columns)}
+             for number, entry in enumerate(entries, 1)]
+    for column in columns:
+        if facts and not any(column in fact for fact in facts):
+            _warn(f"no fact has the field {column!r}")
+    rows = [" | ".join(_write_cell(fact.get(column)) for column in columns) for fact in facts]
+    if not all(map(str.strip, rows)):
+        raise ToonError("a table of one column cannot carry an empty cell")
+    return "\n".join([_TABLE_MARK, " | ".join(map(_write_cell, columns)), *rows]) + "\n"
 
 
 def _read_cell(column: str, cell: str) -> Any:
@@ -434,11 +512,12 @@ def _read_cell(column: str, cell: str) -> Any:
     return (float(cell) if cell else None) if column == "relevance_score" else cell
 
 
-def _read_other_table(text: str, columns: list[str]) -> list[dict[str, Any]]:
+def _read_other_table(text: str | bytes, columns: list[str]) -> list[dict[str, Any]]:
     rows: list[dict[str, Any]] = []
-    for number, line in enumerate(text.split("\n"), 1):
+    for number, line in enumerate(_utf8(text).decode("utf-8-sig").split("\n"), 1):
         cells = [cell.strip().replace("\\|", "|") for cell in re.split(r"(?<!\\)\|", line)]
-        if not line.strip() or not rows and line.strip() == _TABLE_MARK:
+        is_rule = len(rows) == 1 and all(re.fullmatch(":?---+:?", cell) for cell in cells)
+        if is_rule or not line.strip() or not rows and line.strip() == _TABLE_MARK:
             continue
         try:
             if len(cells) != len(columns) or not rows and cells != columns:
@@ -460,15 +539,13 @@ class TOONConverter:
     def json_to_toon(facts: Iterable[Mapping[str, Any]],
                      schema: Mapping[str, int] | None = None) -> str:
         if schema and list(schema) != list(FACT_SCHEMA):
-            rows: list[list[Any]] = [list(schema)]
-            rows += [[fact.get(column) for column in schema] for fact in facts]
-            lines = [_TABLE_MARK, *(" | ".join(map(_write_cell, row)) for row in rows)]
-            return "\n".join(lines) + "\n"
+            return _write_other_table(facts, list(schema))
         entries = [_as_fact(entry, number) for number, entry in enumerate(facts, 1)]
         return _convert_facts("toon-encode", _dump(entries))
 
     @staticmethod
-    def toon_to_json(text: str, schema: Mapping[str, int] | None = None) -> list[dict[str, Any]]:
+    def toon_to_json(text: str | bytes,
+                     schema: Mapping[str, int] | None = None) -> list[dict[str, Any]]:
         """All the facts, or a ValueError."""
         if schema and list(schema) != list(FACT_SCHEMA):
             return _read_other_table(text, list(schema))

@@ -5,12 +5,15 @@ import datetime
 import json
 import os
 import pickle
+import re
 import resource
+import sqlite3
 import subprocess
 import sys
 import tempfile
 import types
 import unittest
+import uuid
 import warnings
 from concurrent.futures import ThreadPoolExecutor
 from decimal import Decimal
@@ -68,7 +71,9 @@ class Converting(Case):
     def test_common_objects_are_data(self):
         day = dataclasses.make_dataclass("Day", ["on"])(datetime.date(2026, 3, 1))
         self.assertEqual(toon.encode([day]), "[1]{on}:\n  2026-03-01")
-        self.assertRaisesRegex(TypeError, "a set has no form", toon.encode, {1})
+        self.assertEqual(toon.encode([uuid.UUID(int=10), Path("a")]), "[2]: 00000000-0000-0000-0000-00000000000a,a")
+        self.refuses("a set has no form", toon.encode, {1})
+        self.refuses("expected text", toon.decode, None)
 
     def test_an_error_has_its_place(self):
         error = pickle.loads(pickle.dumps(self.refuses("line 2", toon.decode, 'a: 1\né: "open')))
@@ -79,6 +84,25 @@ class Converting(Case):
         with self.assertWarnsRegex(ToonWarning, "null") as caught:
             self.assertEqual(toon.encode([float("nan")]), "[1]: null")
         self.assertEqual(caught.filename, __file__)
+
+    def test_a_loss_is_told_each_time(self):
+        with warnings.catch_warnings(record=True) as heard:
+            warnings.simplefilter("default")
+            for _ in range(3):
+                toon.encode(float("nan"))
+        self.assertEqual(len(heard), 3)
+
+    def test_packed_text_is_pointed_out(self):
+        with self.assertWarnsRegex(ToonWarning, "unpack"):
+            toon.decode(toon.pack(ROWS))
+        self.assertEqual(toon.decode("a: f (=x)"), {"a": "f (=x)"})
+
+    def test_any_collection_is_a_list_of_an_option(self):
+        for names in {"b"}, {"b": 0}.keys(), iter(["b"]):
+            self.assertEqual(toon.unpack(toon.pack({"a": 1, "b": 2}, drop=names)), {"a": 1})
+        self.assertEqual(toon.pack(ROWS, drop=[], max_tokens=4e3), toon.pack(ROWS))
+        self.assertRegex(toon.fit(LOG, 120, keep=["t 1234 ", "t 333 "]), "(?s)t 333 .*t 1234 ")
+        self.refuses("keep takes text", toon.fit, LOG, keep=re.compile("a"))
 
     def test_bad_options_are_refused(self):
         self.refuses("indent", toon.encode, 1, indent=258)
@@ -133,8 +157,9 @@ class Prompting(Case):
         with self.assertWarnsRegex(ToonWarning, "line 4: dropped a row"):
             self.assertEqual(toon.read_reply(reply, schema=SCHEMA), [{"zip": "007", "n": 3}])
         report = {}
-        self.refuses("not whole", toon.read_reply, reply, json.dumps(SCHEMA), whole=True, report=report)
-        self.assertEqual((report["dropped"], report["complete"]), (1, False))
+        error = self.refuses("not whole: dropped a row", toon.read_reply, reply, json.dumps(SCHEMA),
+                             whole=True, report=report)
+        self.assertEqual((error.line, report["dropped"], report["complete"]), (4, 1, False))
         self.refuses("JSON", toon.read_reply, "[{'a': 1},]")
         self.assertEqual(toon.read_reply("[{'a': 1},]", json=True), [{"a": 1}])
         self.refuses("--schema: .*pattern", toon.read_reply, "", {"pattern": "a"})
@@ -148,6 +173,28 @@ class Prompting(Case):
         point = collections.namedtuple("Point", "b a")([1], 2)
         self.assertEqual(toon.encode_to_toon([{"a": 1, "c": 3}, point], ["a", "b"]), '[2]{a,b}:\n  1,null\n  2,"[1]"')
         self.refuses("no record has the field 'z'", toon.encode_to_toon, ROWS, ["z"])
+        for fields in iter(["b"]), "b":
+            self.assertEqual(toon.encode_to_toon([{"a": 1, "b": 2}], fields), "[1]{b}:\n  2")
+        self.refuses("takes records", toon.encode_to_toon, [1])
+
+    def test_records_by_their_keys_or_public_attributes(self):
+        class Hit:
+            __slots__ = ("id", "_score")
+            score = property(lambda self: self._score)
+
+        hit, database = Hit(), sqlite3.connect(":memory:")
+        hit.id, hit._score, database.row_factory = 1, Decimal("0.5"), sqlite3.Row
+        row = database.execute("select 2 as id, 1 as score").fetchone()
+        database.close()
+        self.assertEqual(toon.encode_to_toon([hit, row]), "[2]{id,score}:\n  1,0.5\n  2,1")
+
+    def test_contexts_in_pairs_and_without_text(self):
+        document = types.SimpleNamespace(page_content="x", metadata={"source": Path("a.md")})
+        self.assertEqual(toon.encode_contexts_to_toon([(document, 0.5)]).split()[-1], "a.md,x,0.5")
+        self.refuses("tuple", toon.encode_contexts_to_toon, [("a.md", "text")])
+        self.refuses("expected a list", toon.encode_contexts_to_toon, "some text")
+        with self.assertWarnsRegex(ToonWarning, "no text in 1 of the 2 hits"):
+            toon.encode_contexts_to_toon([{"path": "a", "content": "x"}, {"path": "b", "body_md": "y"}])
 
     def test_contexts_of_any_objects(self):
         hit = types.SimpleNamespace(path="a.md", content="x, ```y```", metadata={"score": 0.5})
@@ -209,6 +256,15 @@ class Facts(Case):
         self.assertEqual(TOONConverter.toon_to_json(table, columns), [{name: FACT[name] for name in columns}])
         self.assertEqual(self.refuses("columns", TOONConverter.toon_to_json, table + "a | b", columns).line, 4)
         self.refuses("no table", TOONConverter.toon_to_json, "# extracted_facts", columns)
+
+    def test_other_columns_lose_nothing_in_silence(self):
+        columns = {"title": 5, "summary": 5}
+        table = TOONConverter.json_to_toon([{"title": "T", "what_worked": ["a", "b"]}], columns)
+        saved = "\ufeff" + table.replace("summary\n", "summary\n--- | ---\n")
+        self.assertEqual(TOONConverter.toon_to_json(saved.encode(), columns), [{"title": "T", "summary": "a, b"}])
+        self.assertWarnsRegex(ToonWarning, "titel", TOONConverter.json_to_toon, [FACT], {"titel": 5, "tags": 5})
+        self.assertWarnsRegex(ToonWarning, "comma", TOONConverter.json_to_toon, [{"tags": ["a,b"]}], {"tags": 5})
+        self.refuses("empty cell", TOONConverter.json_to_toon, [{"x": ""}], {"x": 5})
 
     def test_a_damaged_table_gives_no_facts(self):
         table = TOONConverter.json_to_toon([FACT]) + "T | S | review | a | 7"
