@@ -141,7 +141,9 @@ class _Call:
         if error.status == _EIO:
             raise OSError(error.system_error, reason)
         if error.status:
-            raise ToonError(reason, error.line, error.column, error.hint.decode(errors="replace"))
+            # A warning on the way may be the cause.
+            hint = error.hint.decode(errors="replace") or "".join(self.heard[-1:])
+            raise ToonError(reason, error.line, error.column, hint)
 
     def finish(self, address: int | None) -> str:
         self.check()

@@ -13,9 +13,11 @@ if [ ! -d "$root" ]; then
     apt=(apt-get -qq -o APT::Architecture=arm64 -o APT::Architectures=arm64 -o APT::Sandbox::User="$(id -un)"
         -o Dir::State::Lists="$folder/apt/lists" -o Dir::State::Status=/dev/null -o Dir::Cache="$folder/apt")
     "${apt[@]}" update
-    (cd "$folder/apt" && "${apt[@]}" download libcjson-dev libcjson1 libutf8proc-dev libstemmer-dev \
-        '?name(^lib(utf8proc|stemmer)[0-9])')
+    (cd "$folder/apt" && "${apt[@]}" download libc6 libcjson-dev libcjson1 libutf8proc-dev libstemmer-dev \
+        '?name(^libutf8proc[0-9])' '?name(^libstemmer[0-9])')
     for package in "$folder"/apt/*.deb; do dpkg-deb -x "$package" "$root"; done
+    # Of libc6 only iconv's modules are wanted, which the cross compiler's copy lacks.
+    rm -r "${root:?}/lib"
 fi
 
 make -s -j"$(getconf _NPROCESSORS_ONLN)" B="$1" CC=aarch64-linux-gnu-gcc HOST_CC=cc AR=aarch64-linux-gnu-ar \
@@ -23,8 +25,8 @@ make -s -j"$(getconf _NPROCESSORS_ONLN)" B="$1" CC=aarch64-linux-gnu-gcc HOST_CC
 
 for program in "$folder"/bin/* "$folder"/unit/*; do
     wrapper=$folder/run/${program#"$folder"/}
-    printf '#!/bin/sh\nexec qemu-aarch64 -L /usr/aarch64-linux-gnu -E LD_LIBRARY_PATH=%q %q "$@"\n' \
-        "$libraries" "$program" >"$wrapper"
+    printf '#!/bin/sh\nexec qemu-aarch64 -L /usr/aarch64-linux-gnu -E LD_LIBRARY_PATH=%q -E GCONV_PATH=%q %q "$@"\n' \
+        "$libraries" "$libraries/gconv" "$program" >"$wrapper"
     chmod +x "$wrapper"
 done
 BIN=$folder/run/bin tests/run.sh "$folder"/run/unit/* tests/toon-{encode,decode,validate}.bats

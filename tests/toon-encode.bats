@@ -139,7 +139,8 @@ END
     yes '{"a":1,"b":"x"}' | head -n 5000 >rows
     { cat rows && echo '{"a":1.50,"b":"\u0074rue"}' && cat rows; } | toon-encode >table
     [ "$(sed -n '1p; 5002p' table)" = $'[10001]{a,b}:\n  1.5,"true"' ]
-    { cat rows && echo '{"a":1,"b":[]}' && cat rows; } | tee mixed | toon-encode | toon-decode -l | cmp - mixed
+    { cat rows && echo '{"a":1,"b":[]}' && cat rows; } >mixed
+    toon-encode mixed | toon-decode -l | cmp - mixed
     run --separate-stderr toon-encode < <(cat rows && echo '{"a":01,"b":"x"}' && cat rows)
     fails 1 ':5001:6: '
 }

@@ -78,6 +78,7 @@ class Converting(Case):
     def test_an_error_has_its_place(self):
         error = pickle.loads(pickle.dumps(self.refuses("line 2", toon.decode, 'a: 1\né: "open')))
         self.assertEqual((error.line, error.column), (2, 4))
+        self.refuses("carriage return", toon.decode, "[1]{a}:\r  1")
         self.assertEqual(self.refuses("UTF-8", toon.decode, "a: 1\nb: \ud800").line, 2)
 
     def test_a_changed_value_is_a_warning_at_the_caller(self):
