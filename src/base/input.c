@@ -11,7 +11,7 @@
 /* A full read fits the second-level cache beside the output, and seldom wakes a pipe's writer.
  * Reads start small, and start again after a seek, because what follows is often one value. */
 #define FIRST_READ BUFFER_SIZE(4 << 10, 5)
-#define FULL_READ BUFFER_SIZE(512 << 10, 19)
+#define FULL_READ BUFFER_SIZE(256 << 10, 19)
 #define PIN_LIMIT BUFFER_SIZE(8 << 20, 200)
 
 /* Room for the quotes, spaces and punctuation that are scanned along with a lexeme. */
