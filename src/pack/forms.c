@@ -11,7 +11,6 @@
 
 enum {
     HOPELESS_BYTES_A_TOKEN = 128, /* no token is longer */
-    SHORTEST_FENCE = 3,
     /* Unpacking never makes this many times what the data holds on its way there. */
     UNPACKING_HEADROOM = 16,
 };

@@ -206,7 +206,7 @@ static struct node all_records(struct record_list list)
     return list_records(&list);
 }
 
-bool records_have(const struct records *records, const char *path)
+static bool records_have(const struct records *records, const char *path)
 {
     LIST_EACH (list, records) {
         const struct node all = list_records(list);

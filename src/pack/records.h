@@ -53,8 +53,6 @@ void records_find(struct tape *tape, struct records *records, struct node *data,
 bool records_at(struct tape *tape, struct records *records, struct node *data, const char *path,
                 struct toon_error *missing);
 
-bool records_have(const struct records *records, const char *path);
-
 /* Fails, and lists the fields there are, if there are records and none has the field. */
 bool records_require(const struct records *records, const char *path, struct toon_error *error);
 struct name_list records_fields(const struct records *records);

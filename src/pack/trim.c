@@ -7,7 +7,8 @@
 #include "base/number.h"
 #include "base/utf8.h"
 
-size_t trim_length(struct span text, uint64_t characters)
+/* The bytes of the whole graphemes among the text's first `characters` code points. */
+static size_t trim_length(struct span text, uint64_t characters)
 {
     size_t boundary = 0;
     uint32_t before = 0, code = 0;

@@ -4,9 +4,6 @@
 
 #include "tree/tape.h"
 
-/* The bytes of the whole graphemes among the text's first `characters` code points. */
-size_t trim_length(struct span text, uint64_t characters);
-
 /* A string that has more keeps those, and ends with "...". */
 void trim_string(struct tape *tape, struct node *string, uint64_t characters);
 

@@ -10,7 +10,7 @@
 #include "toon/decode/read.h"
 #include "tree/tape_io.h"
 
-enum { SHORTEST_FENCE = 3, MOST_GROWTH = 1000, LEAST_LIMIT = 256 << 20 };
+enum { MOST_GROWTH = 1000, LEAST_LIMIT = 256 << 20 };
 
 uint64_t unpack_limit(uint64_t bytes)
 {

@@ -4,6 +4,8 @@
 
 #include "tree/tape.h"
 
+enum { SHORTEST_FENCE = 3 };
+
 enum unpack_input {
     UNPACK_ANY,
     UNPACK_NOT_EMPTY, /* refuses no text at all, which is TOON for {} */
