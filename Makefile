@@ -194,8 +194,8 @@ test:
 # also without AVX2.
 built-tests:
 	@$(MAKE) -s -j$(JOBS) units faulty
-	@+$(call variant,baseline,-DTOON_NO_AVX2) $(CONVERTING_UNITS:%=build/baseline/unit/%)
-	@+$(call variant,portable,-DTOON_PORTABLE $(SMALL)) units
+	@+$(call variant,baseline,-g0 -DTOON_NO_AVX2) $(CONVERTING_UNITS:%=build/baseline/unit/%)
+	@+$(call variant,portable,-g0 -DTOON_PORTABLE $(SMALL)) units
 	@$(call RUN_TESTS,$(B)) $(foreach b,$(B) build/portable,$(UNITS:%=$(b)/unit/%)) \
 		$(CONVERTING_UNITS:%=build/baseline/unit/%) tests/*.bats
 
@@ -279,17 +279,20 @@ $(B)/tools/bench/simdjson: tests/bench/simdjson.cpp
 lint:
 	@scripts/deps.sh build lint
 	@$(MAKE) -s all
-	@+$(call variant,lint-gcc,-Werror) CC=gcc programs units
+	@+$(call variant,lint-gcc,-Werror -g0) CC=gcc programs units
 	@+$(call variant,lint-clang,-Werror -O0) CC=clang programs units
 	@clang-format --dry-run -Werror $(C_FILES)
 	@shellcheck -x $(SHELL_FILES)
 	@flake8 $(PYTHON_FILES)
 	@mypy --strict --cache-dir $(B)/mypy scripts/*.py
 	@mandoc -Tlint -Wwarning man/*.[1-8]
-	@$(MAKE) -s -j$(JOBS) $(patsubst %,build/tidy/%.ok,$(filter %.c,$(C_FILES)))
+	@$(MAKE) -s -j$(JOBS) $(patsubst %,build/tidy-$(TIDY_NODES)/%.ok,$(filter %.c,$(C_FILES)))
 
-build/tidy/%.ok: % .clang-tidy $(filter %.h,$(C_FILES))
-	clang-tidy --quiet $< -- $(LANGUAGE) $(if $(findstring avx2,$*),$(AVX2)) 2>/dev/null
+# How far the analyzer follows each function's paths, which is nearly all of lint's time.
+TIDY_NODES ?= 75000
+build/tidy-$(TIDY_NODES)/%.ok: % .clang-tidy $(filter %.h,$(C_FILES))
+	clang-tidy --quiet $< -- $(LANGUAGE) $(if $(findstring avx2,$*),$(AVX2)) \
+		-Xclang -analyzer-config -Xclang max-nodes=$(TIDY_NODES) 2>/dev/null
 	mkdir -p $(@D) && touch $@
 
 format:

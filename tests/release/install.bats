@@ -8,6 +8,8 @@ setup() {
     local path=$PATH
     common_setup
     unset TOON_BIN MAKEFLAGS MFLAGS CLAUDE_VOCAB_DIR
+    # These builds are here to be installed. The package holds the optimised one.
+    export CFLAGS=-O0
     # Nothing of the checkout is on PATH but the stand-in model, and nothing can be downloaded.
     mkdir ../offline
     ln -s "$(type -P false)" ../offline/npm
