@@ -107,7 +107,8 @@ kind=${mode/pack/encode}
 state=$dest/.toon-batch work=$dest/.toon-batch/work records=$dest/.toon-batch/$kind
 # DEST may be a path such as new/../SRC, which leads to SRC only once it has been made.
 [[ -d $dest/ || /$dest/ != */../* ]] || $check || mkdir -p "$dest" || exit 3
-[ "$src/" -ef "$dest/" ] && in_place=true || in_place=false
+# Only an upgrade makes a source its own output.
+[[ $mode == upgrade && $src/ -ef $dest/ ]] && in_place=true || in_place=false
 choose_filters ${options[@]+"${options[@]}"}
 [ -z "$logins" ] || $check || need_parallel
 version=$(show_version) || exit

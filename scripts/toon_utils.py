@@ -206,10 +206,13 @@ def _spell(name: str, value: Any) -> str | None:
 def _options(keywords: Mapping[str, Any]) -> c.Array[_Option]:
     given = []
     for name, value in keywords.items():
+        if value is None or value is False:
+            continue
+        option = _c_string(name.replace("_", "-"))
         if value is True:
-            given.append(_Option(_c_string(name.replace("_", "-")), None))
-        elif value is not None and value is not False and (text := _spell(name, value)) is not None:
-            given.append(_Option(_c_string(name.replace("_", "-")), _c_string(text)))
+            given.append(_Option(option, None))
+        elif (text := _spell(name, value)) is not None:
+            given.append(_Option(option, _c_string(text)))
     return (_Option * (len(given) + 1))(*given)
 
 

@@ -35,7 +35,7 @@ report_stale() {
 list_stale() {
     local name output sum verdict source target
     while read_job; do
-        if [ "$in_place/$mode" = true/upgrade ]; then
+        if $in_place; then
             compare_output 'needs upgrading' 'cannot be upgraded' && continue
         elif [ "$verdict" = 'no record of its output' ]; then
             compare_output "$verdict" 'cannot be converted' && continue

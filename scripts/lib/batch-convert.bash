@@ -43,7 +43,7 @@ write_upgrade() {
 publish() {
     local path=$target link temporary hops=0
     ! cmp -s "$1" "$target" || return 0
-    while [[ -L $path && $in_place/$mode == true/upgrade && $((hops++)) -lt 40 ]]; do
+    while $in_place && [[ -L $path && $((hops++)) -lt 40 ]]; do
         link=$(readlink -n "$path" && echo .)
         [[ $link == /* ]] && path=${link%.} || path=${path%/*}/${link%.}
     done
@@ -77,7 +77,7 @@ replace_file() {
 convert() {
     queued=false
     [ "$verdict" != 'its output came from another tree' ] || say "$source: $verdict, and is replaced"
-    if [[ $source -ef $target && $in_place/$mode != true/upgrade ]]; then
+    if ! $in_place && [[ $source -ef $target ]]; then
         refuse 1 "its output $output is a link to it; remove the link"
     elif [[ $verdict == '!'* ]]; then
         refuse 1 "${verdict#!}"

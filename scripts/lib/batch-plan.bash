@@ -21,7 +21,7 @@ checksums() {
 # Prints "link PATH" for each link that is one of the outputs that it reads, or on the way to one.
 # A file that is upgraded in place is its own output, wherever it lies.
 list_links() {
-    [[ -d $dest/ && $in_place/$mode != true/upgrade ]] || { cat >/dev/null && return; }
+    [[ -d $dest/ && $in_place == false ]] || { cat >/dev/null && return; }
     # shellcheck disable=SC2016 # for sh to expand
     awk '{ print; while (sub(/\/[^\/]*$/, "") && !seen[$0]++) print }' |
         on_files "$dest" 'for path; do [ ! -L "$path" ] || printf "%s\n" "$path"; done' |

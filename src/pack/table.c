@@ -160,10 +160,8 @@ static struct draft draft_cells(const struct contest *contest, const struct grid
         shuns_commas |= column->as_json && contest->packer->notation > 1;
     struct draft best = NO_DRAFT;
     const char known[] = { *chosen, '\0' };
-    for (const char *delimiter = *known         ? known
-                                 : shuns_commas ? "|\t,"
-                                                : ",|\t";
-         *delimiter; delimiter++)
+    const char *const all = shuns_commas ? "|\t," : ",|\t";
+    for (const char *delimiter = *known ? known : all; *delimiter; delimiter++)
         if (keep_cheaper(&best, estimate(contest, make_sheet(grid, keys, NULL, *delimiter), place),
                          *delimiter == ',' ? SHARE_WORTH_ESCAPES : SMALLEST_SHARE))
             *chosen = *delimiter;
