@@ -23,10 +23,10 @@ SYSTEM := $(shell uname)
 
 # Homebrew's folders are not the compiler's own, and libstemmer has no pkg-config file.
 BREW := $(if $(filter Darwin,$(SYSTEM)),$(shell brew --prefix 2>/dev/null))
-ask_packages = $(strip $(shell $(PKG_CONFIG) $(1) libcjson libutf8proc 2>/dev/null))
+ask_packages = $(strip $(shell $(PKG_CONFIG) $(1) libcjson libutf8proc libpcre2-8 2>/dev/null))
 HEADER_PATHS := $(call ask_packages,--cflags-only-I) $(BREW:%=-I%/include)
 LIBRARY_PATHS := $(call ask_packages,--libs-only-L) $(BREW:%=-L%/lib)
-LIBRARIES = $(LIBRARY_PATHS) -lcjson -lutf8proc -lm
+LIBRARIES = $(LIBRARY_PATHS) -lcjson -lutf8proc -lstemmer -lpcre2-8 -lm
 
 # The major number changes only if a program built against an earlier library would break.
 ifeq ($(SYSTEM),Darwin)
@@ -50,8 +50,8 @@ AVX2 := $(if $(findstring x86_64,$(shell $(CC) -dumpmachine)),-mavx2)
 # A main file is named after its command, and so has a hyphen.
 MAINS := $(wildcard src/cli/*-*.c)
 COUNTING := toon-count toon-pack toon-fit knowledge-search
-CLI_SOURCES := $(filter-out $(MAINS),$(wildcard src/cli/*.c src/facts/*.c))
-LIBRARY_SOURCES := $(filter-out src/cli/% src/facts/% src/tokens/generate/%,$(wildcard src/*/*.c src/*/*/*.c))
+CLI_SOURCES := $(filter-out $(MAINS),$(wildcard src/cli/*.c src/facts/*.c src/agent/*.c))
+LIBRARY_SOURCES := $(filter-out src/cli/% src/facts/% src/agent/% src/tokens/generate/%,$(wildcard src/*/*.c src/*/*/*.c))
 COMMANDS := $(MAINS:src/cli/%.c=%)
 UNITS := $(patsubst tests/unit/%.c,%,$(wildcard tests/unit/*.c))
 ifeq ($(wildcard $(VOCAB)/verified),)
@@ -135,8 +135,6 @@ $(B)/$(SHARED): $(PUBLIC_OBJECTS) src/include/libtoon.map
 $(B)/bin/%: $(B)/obj/src/cli/%.o $(B)/obj/libcli.a $(B)/obj/libtoon.a
 	@mkdir -p $(@D)
 	$(LINK) -o $@ $^ $(LIBRARIES)
-
-$(B)/bin/knowledge-search $(B)/faulty/knowledge-search: LIBRARIES += -lstemmer
 
 $(B)/unit/%: $(B)/obj/tests/unit/%.o $(B)/obj/libcli.a $(B)/obj/libtoon.a
 	@mkdir -p $(@D)

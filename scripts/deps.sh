@@ -9,7 +9,7 @@ needs_of() {
     case $1 in
     build) echo "command:${CC:-cc}:gcc command:make:make header:stdio.h:libc6-dev" \
         "header:cjson/cJSON.h:libcjson-dev header:utf8proc.h:libutf8proc-dev" \
-        "header:libstemmer.h:libstemmer-dev" ;;
+        "header:libstemmer.h:libstemmer-dev package:-:libpcre2-dev" ;;
     run) echo "command:jq:jq" ;;
     test) echo "command:bats:bats command:jq:jq command:git:git command:iconv:libc-bin command:ps:procps" \
         "command:python3:python3 package:-:python3-jsonschema command:zsh:zsh command:mlr:miller" \

@@ -20,6 +20,7 @@ load helpers
     for name in cjson utf8proc; do
         printf '%s\n' "Name: $name" Description: 'Version: 1' "Cflags: -I/$name/include" "Libs: -L/$name/lib" >"lib$name.pc"
     done
+    printf '%s\n' 'Name: pcre2' Description: 'Version: 1' >libpcre2-8.pc
     PATH=$PWD/tools:$PATH PKG_CONFIG_PATH=$PWD MAKEFLAGS='' make -n -C "$ROOT" SYSTEM=Darwin B="$PWD/b" libraries >plan
     grep -q -- '-isystem /cjson/include -isystem /utf8proc/include -isystem /brew/include .* -c ' plan
     grep -q -- '-dynamiclib .*/libtoon.1.dylib .* -L/cjson/lib -L/utf8proc/lib -L/brew/lib .*-liconv' plan

@@ -8,6 +8,7 @@ BIN=${BIN:-$ROOT/build/bin}
 
 # Each test gets its own folder, HOME and TMPDIR, and can reach no real model.
 common_setup() {
+    set -o pipefail
     cd "$BATS_TEST_TMPDIR" || return
     mkdir home tmp work
     export HOME=$PWD/home TMPDIR=$PWD/tmp
@@ -28,6 +29,13 @@ needs() {
 
 needs_claude_vocabularies() {
     toon-count -t claude-3 </dev/null >/dev/null 2>&1 || skip "the build lacks Claude's vocabularies"
+}
+
+# satisfies JQ_ARGUMENT...: there is JSON to read, and the filter gives only true for it.
+# It stands for jq -e, which exits 0 on empty input in jq 1.6.
+satisfies() {
+    local verdicts
+    verdicts=$(jq "$@") && [ "$(sort -u <<<"$verdicts")" = true ]
 }
 
 # eventually COMMAND...: waits until it succeeds, for half a minute at most.
