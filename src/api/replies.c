@@ -10,6 +10,8 @@ void reply_take_option(struct reply_options *reading, const char **required,
         reading->json = true;
     else if (option_is_flag(option, "whole", error))
         reading->whole = true;
+    else if (option_is_flag(option, "partial", error))
+        reading->whole = false;
     else if (option_has_value(option, "require", error))
         *required = requirement_checked(option.value, error);
     else if (!decoding_take_option(&reading->decoding, option, error))

@@ -23,6 +23,7 @@ const char command_help[] =
     "      --prompt        print instructions for a model to write such a reply\n"
     "      --json          also read a reply that is JSON, loosely written or cut off\n"
     "      --whole         fail if anything in the reply was dropped or cut\n"
+    "      --partial       give the rows that are certain, though others were lost\n"
     "      --report FILE   write what was mended and dropped, as JSON\n"
     "      --require A,B   fail unless the result is a table whose rows have these fields\n"
     "      --facts         as --reply, giving an array of typed facts\n"
@@ -58,6 +59,7 @@ static struct settings read_options(int argc, char **argv)
         PROMPT,
         JSON,
         WHOLE,
+        PARTIAL,
         REPORT,
         REQUIRE,
         FACTS
@@ -78,6 +80,7 @@ static struct settings read_options(int argc, char **argv)
         { "prompt", no_argument, NULL, PROMPT },
         { "json", no_argument, NULL, JSON },
         { "whole", no_argument, NULL, WHOLE },
+        { "partial", no_argument, NULL, PARTIAL },
         { "report", required_argument, NULL, REPORT },
         { "require", required_argument, NULL, REQUIRE },
         { "facts", no_argument, NULL, FACTS },
