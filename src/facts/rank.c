@@ -6,122 +6,65 @@
 
 #include "base/error.h"
 #include "facts/entries.h"
-#include "facts/terms.h"
-
-/* BM25's k1 and b, at their customary values. */
-static const double SATURATION = 1.2, LENGTH_BIAS = 0.75;
-
-struct term {
-    size_t entries;      /* how many hold it */
-    size_t last_posting; /* one more than an index, or 0 */
-    double weight;
-};
-
-struct posting {
-    uint32_t term, count;
-};
+#include "search/query.h"
 
 struct hit {
     struct entry_place place;
-    size_t words, postings_end;
+    size_t words, counts_end;
     double score;
 };
 
 struct ranking {
-    struct word_reader words;
-    struct terms query;
-    struct term *terms;
-    size_t first_posting; /* of the entry that is being read */
-    struct posting *postings;
-    size_t posting_count, posting_capacity;
+    struct query *query;
+    struct buffer counts; /* each hit's `struct term_count`s */
     struct hit *hits;
     size_t hit_count, hit_capacity;
-    uint64_t entry_count, word_count;
 };
-
-static bool count_term(struct ranking *ranking, struct term *term, size_t first_posting)
-{
-    if (term->last_posting <= first_posting) {
-        struct posting *const postings = array_grow(ranking->postings, &ranking->posting_capacity,
-                                                    ranking->posting_count + 1, sizeof *postings);
-        if (!postings)
-            return false;
-        ranking->postings = postings;
-        postings[ranking->posting_count] = (struct posting){ (uint32_t)(term - ranking->terms), 0 };
-        term->last_posting = ++ranking->posting_count;
-        term->entries++;
-    }
-    ranking->postings[term->last_posting - 1].count++;
-    return true;
-}
-
-static void count_word(void *context, const struct text_word *word)
-{
-    struct ranking *const ranking = context;
-    const uint32_t term = terms_find(&ranking->query, word);
-    ranking->word_count += word->kind == WORD_PLAIN || word->kind == WORD_CHARACTER;
-    if (term != NO_TERM && !count_term(ranking, ranking->terms + term, ranking->first_posting))
-        ranking->query.failed = true;
-}
-
-static bool read_query(struct ranking *ranking, const char *query)
-{
-    terms_read_query(&ranking->query, &ranking->words, span_of(query));
-    ranking->words.take = count_word;
-    ranking->words.context = ranking;
-    ranking->terms = calloc(ranking->query.stems.count + 1, sizeof *ranking->terms);
-    return ranking->terms && !ranking->query.failed;
-}
 
 static bool count_entry(void *context, const struct entry *entry)
 {
     struct ranking *const ranking = context;
-    const uint64_t words_before = ranking->word_count;
-    ranking->first_posting = ranking->posting_count;
+    struct span fields[ENTRY_ID];
     for (size_t i = 0; i < ENTRY_ID; i++)
-        if (entry->text[i].length > 0)
-            words_read(&ranking->words,
-                       (struct span){ entry->text[i].bytes, entry->text[i].length });
-    ranking->entry_count++;
-    if (ranking->query.failed || ranking->posting_count == ranking->first_posting)
-        return !ranking->query.failed;
+        fields[i] = (struct span){ entry->text[i].bytes, entry->text[i].length };
+    struct text_counts counts;
+    if (!query_count(ranking->query, fields, ENTRY_ID, &counts))
+        return false;
+    if (counts.term_count == 0)
+        return true;
     struct hit *const hits =
         array_grow(ranking->hits, &ranking->hit_capacity, ranking->hit_count + 1, sizeof *hits);
     if (!hits)
         return false;
     ranking->hits = hits;
+    const size_t size = counts.term_count * sizeof *counts.terms;
     hits[ranking->hit_count++] =
-        (struct hit){ entry->place, (size_t)(ranking->word_count - words_before),
-                      ranking->posting_count, 0 };
-    return true;
+        (struct hit){ entry->place, counts.words,
+                      (ranking->counts.length + size) / sizeof *counts.terms, 0 };
+    return buffer_append(&ranking->counts, (const char *)counts.terms, size);
 }
 
 /* Returns the score that counts as 1: that of an entry of average length with each word of the
  * query once, unless a real one does better. Hits that match too little are removed. */
 static double score_hits(struct ranking *ranking, double min_match)
 {
-    const double entries = (double)ranking->entry_count, rounding = 1e-9;
-    double query_weight = 0;
-    for (size_t i = 0; i < ranking->query.stems.count; i++) {
-        ranking->terms[i].weight = log((entries + 1) / ((double)ranking->terms[i].entries + 0.5));
-        query_weight += ranking->terms[i].weight;
-    }
-    double full = query_weight;
+    const double rounding = 1e-9;
+    double total = 0;
+    for (uint32_t term = 0; term < query_term_count(ranking->query); term++)
+        total += query_weight(ranking->query, term);
+    double full = total;
+    const struct term_count *const all = (const void *)ranking->counts.bytes;
     size_t kept = 0;
-    size_t next = 0;
-    for (size_t i = 0; i < ranking->hit_count; i++) {
+    for (size_t i = 0, next = 0; i < ranking->hit_count; i++) {
         struct hit *const hit = ranking->hits + i;
-        const double length = (double)hit->words * entries / (double)ranking->word_count;
-        const double damping = SATURATION * (1 - LENGTH_BIAS + LENGTH_BIAS * length);
+        const struct text_counts counts = { all + next, hit->counts_end - next, hit->words };
+        hit->score = query_score(ranking->query, &counts);
         double matched = 0;
-        for (; next < hit->postings_end; next++) {
-            const struct posting posting = ranking->postings[next];
-            matched += ranking->terms[posting.term].weight;
-            hit->score += ranking->terms[posting.term].weight * posting.count * (SATURATION + 1) /
-                          (posting.count + damping);
-        }
+        for (size_t j = 0; min_match > 0 && j < counts.term_count; j++)
+            matched += query_weight(ranking->query, counts.terms[j].term);
+        next = hit->counts_end;
         full = fmax(full, hit->score);
-        if (matched / query_weight + rounding >= min_match)
+        if (matched / total + rounding >= min_match)
             ranking->hits[kept++] = *hit;
     }
     ranking->hit_count = kept;
@@ -181,21 +124,15 @@ static cJSON *load_best(struct ranking *ranking, FILE *entries, const struct sea
 
 cJSON *rank_entries(FILE *entries, const struct search *search, struct toon_error *error)
 {
-    struct ranking *const ranking = calloc(1, sizeof *ranking);
-    if (!ranking) {
-        error_memory(error);
-        return NULL;
-    }
-    const struct entry_visitor visitor = { count_entry, ranking, search->listener };
+    struct ranking ranking = { .query = query_new(span_of(search->query)) };
+    const struct entry_visitor visitor = { count_entry, &ranking, search->listener };
     cJSON *results = NULL;
-    if (!read_query(ranking, search->query))
+    if (!ranking.query)
         error_memory(error);
     else if (entries_scan(entries, &visitor, error))
-        results = load_best(ranking, entries, search, error);
-    terms_free(&ranking->query);
-    free(ranking->terms);
-    free(ranking->postings);
-    free(ranking->hits);
-    free(ranking);
+        results = load_best(&ranking, entries, search, error);
+    query_free(ranking.query);
+    buffer_free(&ranking.counts);
+    free(ranking.hits);
     return results;
 }

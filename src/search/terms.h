@@ -1,10 +1,9 @@
-/* The terms of a query, and which of them a word of the store is. English words go by their stem.
- */
-#ifndef FACTS_TERMS_H
-#define FACTS_TERMS_H
+/* The terms of a query, and which of them a word of a text is. English words go by their stem. */
+#ifndef SEARCH_TERMS_H
+#define SEARCH_TERMS_H
 
 #include "base/keys.h"
-#include "facts/words.h"
+#include "search/words.h"
 
 enum { NO_TERM = INT32_MAX, REMEMBERED_WORDS = 1 << 16 };
 

@@ -1,4 +1,4 @@
-#include "facts/words.h"
+#include "search/words.h"
 
 #include <utf8proc.h>
 
@@ -84,36 +84,37 @@ struct open_words {
     uint64_t last_character; /* its hash, if it was the last thing read */
 };
 
-ALWAYS_INLINE void give(const struct word_reader *reader, struct text_word *word)
+ALWAYS_INLINE void give(const struct word_reader *reader, struct text_word *word, size_t end)
 {
+    word->end = end;
     reader->take(reader->context, word);
     word->hash = word->length = 0;
 }
 
-static void end_part(const struct word_reader *reader, struct open_words *open)
+static void end_part(const struct word_reader *reader, struct open_words *open, size_t end)
 {
     for (size_t i = 0; i < open->part.length;) {
         uint32_t code = 0;
         i += utf8_decode(open->part.text + i, open->part.length - i, &code);
         add_code(&open->whole, code);
     }
-    give(reader, &open->part);
+    give(reader, &open->part, end);
 }
 
-ALWAYS_INLINE void end_word(const struct word_reader *reader, struct open_words *open)
+ALWAYS_INLINE void end_word(const struct word_reader *reader, struct open_words *open, size_t end)
 {
     if (UNLIKELY(open->whole.length > 0)) {
-        end_part(reader, open);
-        give(reader, &open->whole);
+        end_part(reader, open, end);
+        give(reader, &open->whole, end);
     } else if (open->part.length > 0) {
-        give(reader, &open->part);
+        give(reader, &open->part, end);
     }
 }
 
 static void give_character(const struct word_reader *reader, struct open_words *open,
-                           const struct folding *folding)
+                           const struct folding *folding, size_t end)
 {
-    struct text_word word = { .kind = WORD_CHARACTER, .character = folding->folded[0] };
+    struct text_word word = { .kind = WORD_CHARACTER, .character = folding->folded[0], .end = end };
     for (size_t i = 0; i < folding->count; i++)
         word.hash = extend(word.hash, folding->folded[i]);
     const uint64_t earlier = open->last_character;
@@ -141,24 +142,25 @@ void words_read(struct word_reader *reader, struct span text)
         const char byte = text.text[at];
         if (LIKELY((uint8_t)byte < 0x80)) {
             if (UNLIKELY(is_capital(byte)) && open.part.length > 0 && starts_part(text, at))
-                end_part(reader, &open);
+                end_part(reader, &open, at);
             if (is_letter(byte) || is_digit(byte))
                 add_code(&open.part, (uint8_t)byte | ('a' ^ 'A'));
             else
-                end_word(reader, &open);
+                end_word(reader, &open, at);
             open.last_character = 0;
             at++;
             continue;
         }
+        const size_t start = at;
         const struct folding *const folding = next_folding(reader, text.text, text.length, &at);
         if (folding->role != ROLE_LETTER)
-            end_word(reader, &open);
+            end_word(reader, &open, start);
         for (size_t i = 0; folding->role == ROLE_LETTER && i < folding->count; i++)
             add_code(&open.part, folding->folded[i]);
         if (folding->role == ROLE_WORD)
-            give_character(reader, &open, folding);
+            give_character(reader, &open, folding, at);
         else
             open.last_character = 0;
     }
-    end_word(reader, &open);
+    end_word(reader, &open, text.length);
 }

@@ -1,8 +1,8 @@
 /* The words of a text, as searching compares them: runs of letters and digits, case-folded and
  * without accents. A name such as getUserId gives its parts too. In scripts that have no spaces,
  * each character is a word, and so is each pair. */
-#ifndef FACTS_WORDS_H
-#define FACTS_WORDS_H
+#ifndef SEARCH_WORDS_H
+#define SEARCH_WORDS_H
 
 #include "base/span.h"
 
@@ -20,6 +20,7 @@ struct text_word {
     uint64_t hash;
     enum word_kind kind;
     uint32_t character; /* the last, of the last two kinds */
+    size_t end;         /* the offset past it in the text */
     size_t length;
     char text[LONGEST_WORD + 4];
 };

@@ -1,4 +1,4 @@
-#include "facts/terms.h"
+#include "search/terms.h"
 
 #include <libstemmer.h>
 
