@@ -1,5 +1,6 @@
 #include "api/packing.h"
 #include "api/tokenizer.h"
+#include "tree/tape_io.h"
 
 enum { MOST_DECIMALS = 1000 };
 
@@ -70,13 +71,13 @@ static void add_fields(struct fields_named *fields, const char *text, struct tap
 static void add_drops(struct fields_named *drops, const char *text, struct tape *tape)
 {
     struct list list = list_open(tape, text, drops->items, drops->count, sizeof *drops->items);
-    drops->patterns = true;
+    drops->at_any_depth = true;
     for (struct field *const items = list.array; list.rest; drops->items = items) {
-        const char *const pattern = list_take(&list);
-        if (!*pattern)
+        const char *const path = list_take(&list);
+        if (!*path)
             error_set(tape->error, TOON_EOPTION,
                       "--drop takes fields between commas, and one is empty");
-        items[drops->count++] = (struct field){ pattern, pattern };
+        items[drops->count++] = (struct field){ path, path };
     }
 }
 
@@ -110,11 +111,11 @@ void pack_take_option(struct pack_settings *settings, struct toon_option option,
     else if (option_has_value(option, "name", error))
         settings->name = option_utf8(option.value, error);
     else if (option_is_flag(option, "slurp", error))
-        settings->slurp = true;
+        settings->reading |= TAPE_SLURP;
+    else if (option_is_flag(option, "no-strict", error))
+        settings->reading |= TAPE_LENIENT;
     else if (option_has_value(option, "tokenizer", error))
         settings->tokenizer = option_tokenizer("--tokenizer", option.value, error);
-    else if (option_has_value(option, "notation", error))
-        options->form.notation = (uint8_t)option_number(option, 1, LATEST_NOTATION, error);
     else if (option_has_value(option, "path", error))
         options->path = option.value;
     else if (option_has_value(option, "fields", error))

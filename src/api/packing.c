@@ -1,6 +1,7 @@
 #include "api/packing.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 
 #include "tree/tape_io.h"
 
@@ -40,12 +41,21 @@ bool pack_sections(struct tape *tape, struct section *sections, size_t count,
     return true;
 }
 
-char *toon_pack(struct toon_source json, size_t *result_length, const struct toon_option *options,
-                const struct toon_listener *listener, struct toon_error *error)
+static char *report_text(const struct node *report, struct toon_error *error)
+{
+    struct buffer text = { 0 };
+    tape_write_json(report, buffer_sink(&text), TOON_JSON_COMPACT, error);
+    return buffer_release(&text, NULL, error);
+}
+
+char *toon_pack_with_report(struct toon_source json, size_t *result_length,
+                            const struct toon_option *options, const struct toon_listener *listener,
+                            char **report, struct toon_error *error)
 {
     const struct toon_listener notes = listener_or_none(listener);
     struct toon_error spare;
-    struct pack_settings settings = { 0 };
+    struct node summary = node_of(TOON_NULL);
+    struct pack_settings settings = { .options.report = report ? &summary : NULL };
     struct tape tape;
     struct rendering rendering;
     struct buffer text = { 0 };
@@ -54,9 +64,22 @@ char *toon_pack(struct toon_source json, size_t *result_length, const struct too
         pack_take_option(&settings, *option, &tape);
     pack_check_options(&settings, error);
     struct section section = { .name = settings.name };
-    if (!error_failed(error) && tape_read_json(&tape, json, settings.slurp, notes, &section.data) &&
+    if (!error_failed(error) &&
+        tape_read_json(&tape, json, settings.reading, notes, &section.data) &&
         pack_sections(&tape, &section, 1, &settings, notes, &rendering))
         form_write(&rendering, buffer_sink(&text), error);
+    char *const reported = report && !error_failed(error) ? report_text(&summary, error) : NULL;
     tape_close(&tape);
-    return buffer_release(&text, result_length, error);
+    char *const result = buffer_release(&text, result_length, error);
+    if (!result)
+        free(reported);
+    if (report)
+        *report = result ? reported : NULL;
+    return result;
+}
+
+char *toon_pack(struct toon_source json, size_t *result_length, const struct toon_option *options,
+                const struct toon_listener *listener, struct toon_error *error)
+{
+    return toon_pack_with_report(json, result_length, options, listener, NULL, error);
 }

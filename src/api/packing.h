@@ -10,7 +10,8 @@ struct pack_settings {
     struct pack_options options;
     enum toon_tokenizer tokenizer;
     const char *name;
-    bool slurp, explain;
+    unsigned reading; /* flags for tape_read_json */
+    bool explain;
 };
 
 void pack_take_option(struct pack_settings *settings, struct toon_option option, struct tape *tape);

@@ -3,6 +3,7 @@
 #define BASE_NUMBER_H
 
 #include "base/buffer.h"
+#include "base/event.h"
 #include "base/scan.h"
 #include "base/span.h"
 
@@ -11,6 +12,18 @@ bool number_is_valid(const char *text, size_t length);
 
 /* Replaces the buffer's text with the canonical form of a valid number. False if memory ran out. */
 bool number_canonical(const char *text, size_t length, struct buffer *canonical);
+
+/* The event for a valid number in padded text. A canonical form goes in `scratch`. False if memory
+ * ran out. */
+static inline bool number_event(const char *text, size_t length, bool as_spelled,
+                                struct buffer *scratch, struct event *event)
+{
+    if (!as_spelled && !number_canonical(text, length, scratch))
+        return false;
+    *event = as_spelled ? event_of(TOON_NUMBER, text, length, SPELLING_CLEAN)
+                        : event_of(TOON_NUMBER, scratch->bytes, scratch->length, SPELLING_CLEAN);
+    return true;
+}
 
 /* For valid numbers. The first orders them as strcmp does, exactly up to exponents of 18 digits. */
 int number_compare(struct span a, struct span b);

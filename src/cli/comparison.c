@@ -121,6 +121,7 @@ enum exit_status compare_file(const struct comparison *comparison, const char *p
         return report(file.name, &error);
     const struct form_options options = { .counter = comparison->counter,
                                           .forms = FORMS_AUTO,
+                                          .normalises = true,
                                           .counts_losers = true,
                                           .measured = FORMS_AUTO | 1 << FORM_PRETTY_JSON };
     struct form_choice choice;

@@ -13,6 +13,7 @@ const char command_help[] =
     "      --name KEY     put the value under KEY\n"
     "      --no-newline   leave out the final newline\n"
     "      --spec 3       write TOON that 3.0 decoders read too\n"
+    "      --no-strict    keep the last value of a repeated key, which is otherwise an error\n"
     "      --facts        write facts as the fact table\n"
     "      --wrap         with --facts: align the columns and wrap long cells\n"
     "      --truncate     with --facts: cut long cells with ...\n"
@@ -44,7 +45,7 @@ static char option_delimiter(void)
 
 static struct settings read_options(int argc, char **argv)
 {
-    enum { INDENT = LONG_ONLY, NAME, NO_NEWLINE, SPEC, FACTS, WRAP, TRUNCATE };
+    enum { INDENT = LONG_ONLY, NAME, NO_NEWLINE, SPEC, NO_STRICT, FACTS, WRAP, TRUNCATE };
     static const struct option options[] = {
         { "delimiter", required_argument, NULL, 'd' },
         { "indent", required_argument, NULL, INDENT },
@@ -52,6 +53,7 @@ static struct settings read_options(int argc, char **argv)
         { "name", required_argument, NULL, NAME },
         { "no-newline", no_argument, NULL, NO_NEWLINE },
         { "spec", required_argument, NULL, SPEC },
+        { "no-strict", no_argument, NULL, NO_STRICT },
         { "facts", no_argument, NULL, FACTS },
         { "wrap", no_argument, NULL, WRAP },
         { "truncate", no_argument, NULL, TRUNCATE },
@@ -79,6 +81,9 @@ static struct settings read_options(int argc, char **argv)
         case SPEC:
             settings.options.spec3 = option_spec_is_3();
             break;
+        case NO_STRICT:
+            settings.options.lenient = true;
+            break;
         case FACTS:
             settings.facts = true;
             break;
@@ -96,8 +101,10 @@ static struct settings read_options(int argc, char **argv)
     const struct toon_encode_options *const toon = &settings.options;
     if (!settings.facts && (settings.table.wrap || settings.table.truncate))
         usage_error("--wrap and --truncate need --facts");
-    if (settings.facts && (toon->delimiter || toon->indent || toon->name || toon->spec3))
-        usage_error("--facts does not go with --delimiter, --indent, --name or --spec");
+    if (settings.facts &&
+        (toon->delimiter || toon->indent || toon->name || toon->spec3 || toon->lenient))
+        usage_error(
+            "--facts does not go with --delimiter, --indent, --name, --spec or --no-strict");
     return settings;
 }
 

@@ -17,9 +17,9 @@ const char command_help[] =
     "Several inputs become named sections. With no FILE, or -, read standard input.\n"
     "\n"
     "      --format F          auto (default: the cheapest), toon, packed, json or text\n"
-    "      --notation 1        write only the markers that every release can unpack\n"
     "      --name KEY          put the value under KEY\n"
     "  -s, --slurp             always make an array, even of one value or none\n"
+    "      --no-strict         keep the last value of a repeated key, otherwise an error\n"
     "  -t, --tokenizer T       " TOKENIZER_HELP
     "      --path P            the records are at P, such as hits.hits or pages[].items\n"
     "      --fields a,b.c,x=d  keep, reach into and rename fields of the records\n"
@@ -65,7 +65,7 @@ static void read_options(struct job *job, int argc, char **argv)
 {
     enum {
         FORMAT = LONG_ONLY,
-        NOTATION,
+        NO_STRICT,
         NAME,
         PATH,
         FIELDS,
@@ -84,7 +84,7 @@ static void read_options(struct job *job, int argc, char **argv)
         { "name", required_argument, NULL, NAME },
         { "slurp", no_argument, NULL, 's' },
         { "tokenizer", required_argument, NULL, 't' },
-        { "notation", required_argument, NULL, NOTATION },
+        { "no-strict", no_argument, NULL, NO_STRICT },
         { "path", required_argument, NULL, PATH },
         { "fields", required_argument, NULL, FIELDS },
         { "drop", required_argument, NULL, DROP },
@@ -174,7 +174,8 @@ static bool read_inputs(struct job *job)
         job->blamed = file->name;
         if (!opened)
             return false;
-        tape_read_json(&job->tape, file->source, job->settings.slurp || names_json_lines(path),
+        tape_read_json(&job->tape, file->source,
+                       job->settings.reading | (names_json_lines(path) ? TAPE_SLURP : 0),
                        report_listener(&file->name), &job->sections[i].data);
         input_file_check_unchanged(file, &job->error);
         input_file_close(file);

@@ -73,7 +73,7 @@ static void write_block(struct writing *writing, const struct block *block, uint
                  : cut_root(&page->cutter, &block->value, allowance, block->unseen, &left_out);
     const struct form_options options = { page->counter,
                                           lossless ? FORMS_AUTO : 1 << FORM_JSON | 1 << FORM_PACKED,
-                                          .notation = !lossless };
+                                          .fence = false };
     struct form_choice choice;
     close_gap(writing);
     if (left_out > 0)

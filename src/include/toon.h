@@ -15,7 +15,7 @@
 extern "C" {
 #endif
 
-#define TOON_VERSION "1.0.0"
+#define TOON_VERSION "2.0.0"
 #define TOON_SPEC_VERSION "4.4"
 
 #define TOON_MAX_DEPTH 1000                /* bounds the stack */
@@ -82,6 +82,7 @@ struct toon_encode_options {
     uint8_t indent;   /* spaces a level; 2 by default */
     bool slurp;       /* the JSON values form an array even if there is one, or none */
     bool spec3;       /* write what both 3.0 and 4.x decoders read alike */
+    bool lenient;     /* a repeated key keeps its first place and its last value, and is no error */
     const char *name; /* put the value under this key */
     struct toon_listener listener;
 };

@@ -21,6 +21,12 @@ struct toon_option {
 char *toon_pack(struct toon_source json, size_t *result_length, const struct toon_option *options,
                 const struct toon_listener *listener, struct toon_error *error);
 
+/* The same, and *report is JSON for the caller to free(), or NULL on failure:
+ * {"records":3,"kept":[0,2],"comments":["1 of 3 records left out"]}. */
+char *toon_pack_with_report(struct toon_source json, size_t *result_length,
+                            const struct toon_option *options, const struct toon_listener *listener,
+                            char **report, struct toon_error *error);
+
 /* As toon-decode --unpack. */
 char *toon_unpack(struct toon_source packed, size_t *result_length,
                   const struct toon_option *options, const struct toon_listener *listener,

@@ -119,3 +119,12 @@ bool json_refuse_empty(struct toon_error *error)
     error->line = error->column = 1;
     return false;
 }
+
+bool json_refuse_repeat(struct input *input, const struct key *key, uint64_t start)
+{
+    /* The window may have moved past the key, and then its colon is the place. */
+    place_fail(input, start >= input->origin ? input->window + (start - input->origin) : input->at,
+               "duplicate key '%.*s'", error_quotable(key->text, key->length), key->text);
+    return error_hint(input->error, "rename one of the two, or keep only the last value with "
+                                    "toon-encode --no-strict or toon-pack --no-strict");
+}

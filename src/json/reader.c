@@ -7,6 +7,7 @@ bool json_open(struct json_reader *reader, struct toon_source source, bool rewin
                struct toon_listener listener, struct toon_error *error)
 {
     reader->scratch = (struct buffer){ 0 };
+    reader->rules = (struct json_rules){ 0 };
     reader->listener = listener;
     reader->warned_of_non_finite = false;
     key_memory_open(&reader->keys);
@@ -135,10 +136,8 @@ static bool read_word(struct json_reader *reader, struct event *event)
     if (literal_type(word, length) != TOON_STRING) {
         *event = event_of(literal_type(word, length), word, length, SPELLING_CLEAN);
     } else if (number_is_valid(word, length)) {
-        if (!number_canonical(word, length, &reader->scratch))
+        if (!number_event(word, length, reader->rules.numbers_as_spelled, &reader->scratch, event))
             return error_memory(input->error);
-        *event =
-            event_of(TOON_NUMBER, reader->scratch.bytes, reader->scratch.length, SPELLING_CLEAN);
     } else if (is_non_finite(word, length)) {
         if (!reader->warned_of_non_finite)
             place_warn(input, word, &reader->listener,
@@ -173,11 +172,11 @@ const char *json_match_respelled(struct json_reader *reader, const char *text, s
     size_t length = 0;
     while (continues_word(text[length]))
         length++;
-    if (!json_ends_word(text[length]) || length > TOON_MAX_TOKEN ||
-        !number_is_valid(text, length) || !number_canonical(text, length, scratch))
-        return NULL;
-    *event = event_of(TOON_NUMBER, scratch->bytes, scratch->length, SPELLING_CLEAN);
-    return text + length;
+    return json_ends_word(text[length]) && length <= TOON_MAX_TOKEN &&
+                   number_is_valid(text, length) &&
+                   number_event(text, length, reader->rules.numbers_as_spelled, scratch, event)
+               ? text + length
+               : NULL;
 }
 
 bool json_read_raw_key_slowly(struct json_reader *reader, struct event *key)
@@ -200,13 +199,20 @@ bool json_read_raw_key_slowly(struct json_reader *reader, struct event *key)
     return true;
 }
 
+/* A key that was expected is no repeat, so only this path has to look for one. */
 struct key *json_read_key_slowly(struct json_reader *reader, struct key_set *keys)
 {
     struct event text = { 0 };
+    const size_t count = keys->count;
+    const uint64_t start = input_offset(&reader->input);
     if (!json_read_raw_key(reader, &text))
         return NULL;
     struct key *const key = key_set_add(keys, text.text, text.length);
-    if (!key)
+    if (key && (keys->count > count || !reader->rules.unique_keys))
+        return key;
+    if (key)
+        json_refuse_repeat(&reader->input, key, start);
+    else
         error_memory(reader->input.error);
-    return key;
+    return NULL;
 }

@@ -16,8 +16,15 @@
 #include "base/spool.h"
 #include "base/utf16.h"
 
+/* Zeroed, numbers are respelled as TOON wants them, and a repeated key passes. */
+struct json_rules {
+    bool numbers_as_spelled;
+    bool unique_keys; /* within the set that json_read_key is given */
+};
+
 struct json_reader {
     struct input input;
+    struct json_rules rules;
     struct buffer scratch; /* holds the last event's text, if it had to be respelled */
     struct key_memory keys;
     struct toon_listener listener;

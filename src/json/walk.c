@@ -43,7 +43,8 @@ static bool walk_members(const struct walk *walk, size_t depth, uint8_t way)
         return error_memory(reader->input.error);
     enum json_step step = json_next(reader, '}', true);
     for (; step == JSON_MORE; step = json_next(reader, '}', false)) {
-        key_set_limit(keys);
+        if (!reader->rules.unique_keys)
+            key_set_limit(keys);
         const struct key *const key = json_read_key(reader, keys);
         if (!key || !walk_value(walk, key, depth, key_way(way, keys)))
             return false;
@@ -65,15 +66,22 @@ static bool walk_container(const struct walk *walk, const struct key *key, size_
            give(walk, NULL, event_mark(object ? TOON_OBJECT_END : TOON_ARRAY_END));
 }
 
-bool json_walk(struct toon_source source, struct consumer consumer, struct toon_listener listener,
-               struct toon_error *error)
+bool json_walk_with(struct json_rules rules, struct toon_source source, struct consumer consumer,
+                    struct toon_listener listener, struct toon_error *error)
 {
     struct json_reader reader;
     const struct walk walk = { &reader, consumer };
-    const bool read = json_open(&reader, source, false, listener, error) &&
-                      walk_elements(&walk, JSON_SEQUENCE, 0, 0);
+    const bool opened = json_open(&reader, source, false, listener, error);
+    reader.rules = rules;
+    const bool read = opened && walk_elements(&walk, JSON_SEQUENCE, 0, 0);
     json_close(&reader);
     return read;
+}
+
+bool json_walk(struct toon_source source, struct consumer consumer, struct toon_listener listener,
+               struct toon_error *error)
+{
+    return json_walk_with((struct json_rules){ 0 }, source, consumer, listener, error);
 }
 
 bool json_skip_container(struct json_reader *reader, size_t depth)

@@ -7,6 +7,8 @@
 /* Hands over each value of the input as a root. None at all is not an error here. */
 bool json_walk(struct toon_source source, struct consumer consumer, struct toon_listener listener,
                struct toon_error *error);
+bool json_walk_with(struct json_rules rules, struct toon_source source, struct consumer consumer,
+                    struct toon_listener listener, struct toon_error *error);
 
 bool json_skip_container(struct json_reader *reader, size_t depth);
 

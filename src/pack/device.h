@@ -46,7 +46,6 @@ struct word {
 
 struct device {
     const char *name;
-    uint8_t notation; /* the first that has it */
     const struct word *words;
     uint8_t word_count;
 

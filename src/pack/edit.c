@@ -2,7 +2,49 @@
 
 #include "pack/trim.h"
 
-enum { DECIDED = 1 }; /* the rule of a string that a cut has named */
+/* The rule of a string that a cut has named, and of a value that is about to go. */
+enum { DECIDED = 1, DROPPED };
+
+struct projection {
+    struct tape *tape;
+    struct node record;
+    bool fills;
+};
+
+/* Under its own path. What lies in the items of an array is gathered, with the name's slot for
+ * its place. */
+static void add_match(void *context, const struct path_end *end)
+{
+    struct projection *const projection = context;
+    struct tape *const tape = projection->tape;
+    if (end->outcome != PATH_FOUND)
+        return;
+    struct name *const name = tape_name(tape, trail_text(tape, end->trail));
+    const struct node value = node_named(NULL, tape_copy(tape, end->value));
+    if (name->slot == 0 &&
+        tape_append(tape, &projection->record,
+                    node_named(name, end->through_array ? node_of(TOON_ARRAY) : value)))
+        name->slot = end->through_array ? projection->record.length : 0;
+    if (name->slot > 0 && end->through_array)
+        tape_append(tape, projection->record.items + name->slot - 1, value);
+}
+
+static void add_field(struct projection *projection, struct node *record, struct field field,
+                      struct name *name)
+{
+    struct tape *const tape = projection->tape;
+    struct node value;
+    if (field.name == field.path && strchr(field.path, '*')) {
+        path_walk(record, field.path, (struct path_visitor){ add_match, projection });
+        NODE_EACH (member, &projection->record)
+            member->name->slot = 0;
+    } else if (path_value(tape, record, field.path, &value)) {
+        /* A copy, since two fields may name one value and be cut differently. */
+        tape_append(tape, &projection->record, node_named(name, tape_copy(tape, &value)));
+    } else if (projection->fills) {
+        tape_append(tape, &projection->record, node_named(name, node_of(TOON_NULL)));
+    }
+}
 
 void edit_project(struct tape *tape, const struct record_list *list, struct fields_named fields,
                   bool fills)
@@ -14,37 +56,69 @@ void edit_project(struct tape *tape, const struct record_list *list, struct fiel
         names[i] = tape_name(tape, span_of(fields.items[i].name));
     const struct node records = list_records(list);
     NODE_EACH (record, &records) {
-        struct node projected;
-        if (!node_is_container(record) ||
-            !tape_container(tape, TOON_OBJECT, fields.count, &projected))
+        struct projection projection = { tape, node_of(TOON_OBJECT), fills };
+        if (!node_is_container(record) || tape_failed(tape))
             continue;
-        for (size_t i = 0; i < fields.count; i++) {
-            /* A copy, since two fields may name one value and be cut differently. */
-            const struct node *const value = path_get(record, fields.items[i].path);
-            if (value || fills)
-                node_add(&projected,
-                         node_named(names[i], value ? tape_copy(tape, value) : node_of(TOON_NULL)));
-        }
-        *record = node_named(record->name, projected);
+        for (size_t i = 0; i < fields.count; i++)
+            add_field(&projection, record, fields.items[i], names[i]);
+        node_merge_members(&projection.record); /* a `*` may match a field that is named too */
+        *record = node_named(record->name, projection.record);
     }
 }
 
-static bool remove_member(void *context, struct node *member)
+/* Returns whether the path was found in any record. */
+static bool visit_records(const struct records *records, const char *path, bool at_any_depth,
+                          struct path_visitor visitor)
 {
-    (void)context, (void)member;
-    return true;
-}
-
-size_t edit_drop(const struct records *records, const char *pattern)
-{
-    size_t dropped = 0;
+    bool found = false;
     LIST_EACH (list, records) {
         const struct node all = list_records(list);
         NODE_EACH (record, &all)
-            dropped +=
-                pattern_apply(record, pattern, &(struct match_handler){ .take = remove_member });
+            found |= at_any_depth && path_is_name(path) &&
+                             (record->type == TOON_OBJECT || !is_digit(*path))
+                         ? path_search(record, path, false, visitor)
+                         : path_walk(record, path, visitor);
     }
-    return dropped;
+    return found;
+}
+
+static void mark_dropped(void *context, const struct path_end *end)
+{
+    (void)context;
+    if (end->outcome == PATH_FOUND)
+        end->value->rule = DROPPED;
+}
+
+static void remove_dropped(struct node *container)
+{
+    uint32_t kept = 0;
+    container->rule = 0;
+    NODE_EACH (item, container) {
+        if (item->rule == DROPPED)
+            continue;
+        remove_dropped(item);
+        container->items[kept++] = *item;
+    }
+    container->length = node_is_container(container) ? kept : container->length;
+}
+
+/* All are marked before any goes, or one index would shift the next. */
+void edit_drop(const struct records *records, struct fields_named drops,
+               const struct toon_listener *listener)
+{
+    size_t count = 0;
+    LIST_EACH (list, records)
+        count += list_records(list).length;
+    for (size_t i = 0; i < drops.count && count > 0; i++)
+        if (!visit_records(records, drops.items[i].path, true,
+                           (struct path_visitor){ mark_dropped, NULL }))
+            listener_note(listener, "no record has a field '%.*s' to drop",
+                          SPAN_QUOTED(span_of(drops.items[i].path)));
+    LIST_EACH (list, records) {
+        const struct node all = list_records(list);
+        for (uint32_t i = 0; drops.count > 0 && i < all.length; i++)
+            remove_dropped(all.items + i);
+    }
 }
 
 void edit_drop_empty(struct node *value, struct record_list **next)
@@ -69,33 +143,28 @@ struct cutting {
     uint8_t rule; /* that the strings are left with */
 };
 
-static bool cut_strings(void *context, struct node *value)
+static void cut_strings(const struct cutting *cutting, struct node *value)
 {
-    const struct cutting *const cutting = context;
     NODE_EACH (item, value)
-        cut_strings(context, item);
+        cut_strings(cutting, item);
     if (value->type != TOON_STRING)
-        return false;
+        return;
     if (value->rule != DECIDED)
         trim_string(cutting->tape, value, cutting->characters);
     value->rule = cutting->rule;
-    return false;
+}
+
+static void cut_found(void *context, const struct path_end *end)
+{
+    if (end->outcome == PATH_FOUND)
+        cut_strings(context, end->value);
 }
 
 void edit_cut(struct tape *tape, const struct records *records, struct cut cut)
 {
-    struct cutting cutting = { tape, cut.characters, DECIDED };
-    LIST_EACH (list, records) {
-        const struct node all = list_records(list);
-        NODE_EACH (record, &all) {
-            struct node *const value = cut_is_pattern(&cut) ? NULL : path_get(record, cut.field);
-            if (value)
-                cut_strings(&cutting, value);
-            else if (cut_is_pattern(&cut))
-                pattern_apply(record, cut.field,
-                              &(struct match_handler){ cut_strings, &cutting, false });
-        }
-    }
+    visit_records(
+        records, cut.field, cut_is_pattern(&cut),
+        (struct path_visitor){ cut_found, &(struct cutting){ tape, cut.characters, DECIDED } });
 }
 
 void edit_cut_rest(struct tape *tape, struct node *value, uint64_t characters)

@@ -8,7 +8,7 @@
 #define WHOLE_TEXT UINT64_MAX
 
 struct cut {
-    const char *field; /* a path, or with a `*` in it, a pattern */
+    const char *field; /* a path */
     uint64_t characters;
 };
 
@@ -17,12 +17,14 @@ static inline bool cut_is_pattern(const struct cut *cut)
     return strchr(cut->field, '*') != NULL;
 }
 
-/* Keeps only these fields of each record. With `fills`, those that are missing become null. */
+/* Keeps only these fields of each record; a path with a `*` and no name of its own gives one for
+ * each match. With `fills`, those that are missing become null. */
 void edit_project(struct tape *tape, const struct record_list *list, struct fields_named fields,
                   bool fills);
 
-/* Returns how many fields went. */
-size_t edit_drop(const struct records *records, const char *pattern);
+/* The listener hears of each path that matches nothing. */
+void edit_drop(const struct records *records, struct fields_named drops,
+               const struct toon_listener *listener);
 
 /* An object that this leaves empty goes too. The items of arrays keep their places. Members
  * move up, so `*next` is the first of the lists in the value, which are made to follow theirs. */

@@ -55,14 +55,15 @@ static struct fault describe(const struct node *object, const struct node *model
 static void explain_array(struct explainer *explainer, const struct node *array,
                           const struct trail *trail)
 {
-    const uint32_t number = tape_table_fault(array);
+    const uint32_t number = tape_table_fault(array, false);
     if (number == array->length || !node_holds_objects(array))
         return;
     const struct node *const record = array->items + number;
-    const struct fault fault = record->type != TOON_OBJECT
-                                   ? (struct fault){ "is not an object", NULL }
-                               : record->length == 0 ? (struct fault){ "is empty", NULL }
+    struct fault fault = record->type != TOON_OBJECT ? (struct fault){ "is not an object", NULL }
+                         : record->length == 0       ? (struct fault){ "is empty", NULL }
                                                      : describe(record, array->items);
+    if (record->type == TOON_OBJECT && record->length > 0 && !fault.field)
+        fault.words = "has its keys in another order";
     const struct span path = trail ? trail_text(explainer->tape, trail) : span_of("the root");
     const struct span name = fault.field ? name_text(fault.field->name) : span_of("");
     listener_note(explainer->listener, "%s%.*s is not a plain table: record %u %s%s%.*s%s",

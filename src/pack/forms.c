@@ -12,7 +12,7 @@
 enum {
     HOPELESS_BYTES_A_TOKEN = 128, /* no token is longer */
     /* Unpacking never makes this many times what the data holds on its way there. */
-    UNPACKING_HEADROOM = 16,
+    UNPACKING_HEADROOM = 32,
 };
 
 #define LARGEST_UNESTIMATED BUFFER_SIZE(4 << 20, 64 << 10)
@@ -29,7 +29,7 @@ struct choosing {
     const struct form_options *options;
     uint64_t size;
     struct scale *scale;
-    struct candidate candidates[FORM_COUNT + 1];
+    struct candidate candidates[FORM_COUNT];
     size_t count;
 };
 
@@ -144,8 +144,7 @@ static bool count_finalists(struct choosing *choosing, struct form_choice *choic
                                .most_bytes =
                                    bounded ? least * HOPELESS_BYTES_A_TOKEN : UINT64_MAX };
         struct form_cost *const cost = &choice->costs[candidate->rendering.form];
-        if ((measured || (counts && candidate->rival)) && run_trial(choosing, &trial) &&
-            (cost->bytes == 0 || (candidate->rival && candidate->tokens <= least)))
+        if ((measured || (counts && candidate->rival)) && run_trial(choosing, &trial))
             *cost = (struct form_cost){ candidate->bytes, candidate->tokens };
         if (candidate->rival && candidate->tokens <= least) {
             least = candidate->tokens;
@@ -184,14 +183,12 @@ static size_t fence_for(const struct node *node, size_t width)
     return node->type == TOON_STRING ? fence_for_text(node_text(node), width) : width;
 }
 
-static struct node packed(const struct choosing *choosing, const struct node *data,
-                          uint8_t notation)
+static struct node packed(const struct choosing *choosing, const struct node *data)
 {
     struct packer packer;
     struct node root = *data;
-    if (packer_open(&packer, choosing->tape, choosing->scale, notation,
-                    choosing->options->left_out)) {
-        packer.keeps_columns = choosing->options->keeps_order;
+    if (packer_open(&packer, choosing->tape, choosing->scale, choosing->options->left_out)) {
+        packer.keeps_columns = choosing->options->keeps_columns;
         root =
             packer_unkeyed(&packer, layout_value(&packer, data, (struct place){ .level = 0 }).node);
     }
@@ -202,7 +199,8 @@ static struct node packed(const struct choosing *choosing, const struct node *da
 static void gather_candidates(struct choosing *choosing, const struct node *data)
 {
     const struct form_options *const options = choosing->options;
-    const size_t fence = options->fence ? fence_for(data, SHORTEST_FENCE) : 0;
+    const size_t fence =
+        options->fence ? fence_for(data, fence_for_text(options->comment, SHORTEST_FENCE)) : 0;
     unsigned rivals = options->forms;
     /* Packed TOON picks a delimiter for each table, so only small data can gain by one for all. */
     if (rivals & 1 << FORM_PACKED && choosing->size > LARGEST_UNESTIMATED &&
@@ -210,22 +208,19 @@ static void gather_candidates(struct choosing *choosing, const struct node *data
         rivals &= ~(1U << FORM_TOON_TAB | 1U << FORM_TOON_PIPE);
     if (rivals & 1 << FORM_PACKED && has_marked_key(data))
         rivals &= ~(unsigned)FORMS_TOON;
-    for (enum form form = FORM_COUNT; form-- > 0;) {
-        const uint8_t latest = options->notation ? options->notation : LATEST_NOTATION;
-        for (uint8_t notation = form == FORM_PACKED ? latest : 1;
-             notation > 0 && (rivals | options->measured) & 1U << form; notation--)
+    for (enum form form = FORM_COUNT; form-- > 0;)
+        if ((rivals | options->measured) & 1U << form)
             choosing->candidates[choosing->count++] = (struct candidate){
-                .rendering = { form, form == FORM_PACKED ? packed(choosing, data, notation) : *data,
-                               fence },
+                .rendering = { form, form == FORM_PACKED ? packed(choosing, data) : *data, fence,
+                               options->comment, options->normalises },
                 .rival = rivals & 1U << form,
             };
-    }
 }
 
 bool form_choose(struct tape *tape, const struct node *data, const struct form_options *options,
                  struct form_choice *choice)
 {
-    *choice = (struct form_choice){ .chosen = { FORM_JSON, *data, 0 } };
+    *choice = (struct form_choice){ .chosen = { .form = FORM_JSON, .root = *data } };
     if (!tape_walk(data, consumer_of_nothing(), tape->error))
         return false;
     struct scale scale = { meter_count, options->counter, .seed = tape->interned.seed };

@@ -24,14 +24,14 @@ enum {
     FORMS_AUTO = FORMS_PACKED | 1 << FORM_JSON,
 };
 
-enum { LATEST_NOTATION = 2 };
-
 struct form_options {
     struct toon_counter *counter;
-    unsigned forms;    /* to choose among */
-    unsigned measured; /* to count in any case */
-    uint8_t notation;  /* 0 for the latest */
-    bool fence, keeps_order;
+    unsigned forms;      /* to choose among */
+    unsigned measured;   /* to count in any case */
+    struct span comment; /* whole lines, to follow the data */
+    bool normalises;     /* plain TOON is as the encoder writes it, and so not exact */
+    bool fence;
+    bool keeps_columns; /* in their order, as they are shown */
     bool counts_chosen;
     bool counts_losers; /* unless they are hopelessly long */
     const struct device *left_out;
@@ -42,6 +42,8 @@ struct rendering {
     enum form form;
     struct node root;
     size_t fence; /* backticks */
+    struct span comment;
+    bool normalises;
 };
 
 struct form_choice {
@@ -53,8 +55,8 @@ struct form_choice {
 
 const char *form_name(enum form form);
 
-/* Costs include the fence and the final newline. Where packed TOON may be chosen, only a form that
- * unpacks to the same data is. For FORM_TEXT the data is an array of records. */
+/* Costs include the comment, the fence and the final newline. Where packed TOON may be chosen, only
+ * a form that unpacks to the same data is. For FORM_TEXT the data is an array of records. */
 bool form_choose(struct tape *tape, const struct node *data, const struct form_options *options,
                  struct form_choice *choice);
 

@@ -13,13 +13,14 @@ enum home {
 };
 
 struct column {
-    struct label label;        /* no name for the records themselves, and for their rare fields */
+    struct label label;        /* no name for the records themselves, and for their other fields */
     const struct node **cells; /* one a row; NULL where the field is absent */
     struct column *parent, *next; /* `next` is in the order of the header, groups first */
     struct column *columns;       /* of a group */
     uint32_t column_count;
     uint32_t present, objects; /* rows that have the field, and an object in it */
     uint8_t home;
+    uint8_t lookup; /* the number from 1 of the look-up that it is in */
     bool constant;  /* a leaf with the same value wherever its group is */
     bool pinned;    /* must keep its cells, and no empty ones */
     bool is_quoted; /* by a template, so it may not be made from others itself */
@@ -45,12 +46,14 @@ struct grid {
     struct tape *tape;
     struct place place;
     struct column records;
-    size_t column_count; /* at any depth */
+    size_t column_count;       /* at any depth */
+    const struct column *lead; /* written before the others, or NULL */
     uint32_t rows, sampled;
     enum grid_style style;
-    bool partial;     /* the records get more fields, which a path could find by mistake */
-    bool bare;        /* nothing may be stated ahead of the rows */
-    bool keeps_nulls; /* written out in single columns */
+    bool partial;       /* the records get more fields, which a path could find by mistake */
+    bool bare;          /* nothing may be stated ahead of the rows */
+    bool orders_differ; /* among the records, so that some of their fields have no column */
+    bool keeps_nulls;   /* written out in single columns */
 };
 
 #define COLUMN_EACH(each, grid)                                                                    \

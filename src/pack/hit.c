@@ -13,7 +13,8 @@ static const char *const holders[] = { "node",        "document",
                                        "_additional", "hybrid_search_info",
                                        "location",    "metadata",
                                        "meta",        "extra_info",
-                                       "attributes",  NULL };
+                                       "attributes",  "loc",
+                                       NULL };
 
 static const char *const texts[] = { "content",    "page_content", "pageContent", "text",
                                      "chunk_text", "chunk",        "snippet",     "passage",
@@ -31,18 +32,24 @@ static const char *const origins[] = { "source",      "uri",        "sourceUri",
                                        "DocumentURI", "source_url", "url",       "link",
                                        "file",        NULL };
 
-static const char *const scores[] = { "score",
-                                      "_score",
-                                      "@search.rerankerScore",
-                                      "@search.score",
-                                      "relevance_score",
-                                      "relevanceScore",
-                                      "_relevance_score",
-                                      "_rankingScore",
-                                      "rank_fusion_score",
-                                      "similarity",
-                                      "relevance",
-                                      NULL };
+static const char *const reranker_scores[] = { "@search.rerankerBoostedScore",
+                                               "@search.reranker_boosted_score",
+                                               "@search.rerankerScore",
+                                               "@search.reranker_score",
+                                               "rerank_score",
+                                               "rerankScore",
+                                               "_rerank_score",
+                                               "reranker_score",
+                                               "rerankerScore",
+                                               "relevance_score",
+                                               "relevanceScore",
+                                               "_relevance_score",
+                                               NULL };
+
+static const char *const scores[] = {
+    "score",     "_score", "@search.score", "_rankingScore", "rank_fusion_score", "similarity",
+    "relevance", NULL
+};
 
 static const char *const distances[] = { "distance", "_distance", "vector_distance", NULL };
 
@@ -52,7 +59,17 @@ static const char *const lesser_scores[] = { "certainty", "text_match", NULL };
 static const char *const titles[] = { "title", "name", NULL };
 static const char *const urls[] = { "url", "link", "href", NULL };
 
-enum { MOST_HOLDERS = 16 };
+/* A label is the number on the page, where an index beside it may count from 0. */
+static const char *const pages[] = { "page_label",
+                                     "page_number",
+                                     "pageNumber",
+                                     "page_num",
+                                     "page_no",
+                                     "page",
+                                     "x-amz-bedrock-kb-document-page-number",
+                                     NULL };
+
+enum { MOST_HOLDERS = 16, LONGEST_PAGE = 16 };
 
 /* The hit and the holders in it, nearest first. */
 struct places {
@@ -62,7 +79,8 @@ struct places {
 
 const char *hit_part_name(enum hit_part part)
 {
-    static const char *const names[] = { "path", "content", "score", "distance", "title", "url" };
+    static const char *const names[] = { "path",  "content", "score", "distance",
+                                         "title", "url",     "page" };
     return names[part];
 }
 
@@ -106,11 +124,10 @@ static struct node as_text(struct tape *tape, const struct node *value)
 
 static struct node as_number(struct tape *tape, const struct node *value)
 {
-    if (node_is(value, TOON_NUMBER))
-        return *value;
     struct node number = node_of(TOON_NULL);
     struct buffer canonical = { 0 };
-    if (node_is(value, TOON_STRING) && number_is_valid(value->text, value->length) &&
+    if ((node_is(value, TOON_STRING) || node_is(value, TOON_NUMBER)) &&
+        number_is_valid(value->text, value->length) &&
         (number_canonical(value->text, value->length, &canonical) || error_memory(tape->error))) {
         number = tape_string(tape, (struct span){ canonical.bytes, canonical.length });
         number.type = TOON_NUMBER;
@@ -125,6 +142,16 @@ struct reading {
     struct hit hit;
 };
 
+static struct node as_page(struct tape *tape, const struct node *value)
+{
+    const struct node number = as_number(tape, value);
+    if (number.type == TOON_NUMBER)
+        return number;
+    return node_is(value, TOON_STRING) && value->length > 0 && value->length <= LONGEST_PAGE
+               ? *value
+               : node_of(TOON_NULL);
+}
+
 /* Unless the hit has the part already, takes it from the first of some places that has a name. */
 static void look(struct reading *reading, enum hit_part part, const char *const *names,
                  size_t first, size_t end)
@@ -132,7 +159,9 @@ static void look(struct reading *reading, enum hit_part part, const char *const 
     const bool number = part == HIT_SCORE || part == HIT_DISTANCE;
     for (size_t i = first; i < end && i < reading->places.count; i++)
         for (const char *const *name = names; *name && !hit_has(&reading->hit, part); name++)
-            reading->hit.parts[part] = (number ? as_number : as_text)(
+            reading->hit.parts[part] = (part == HIT_PAGE ? as_page
+                                        : number         ? as_number
+                                                         : as_text)(
                 reading->tape, node_member(reading->places.objects[i], span_of(*name)));
 }
 
@@ -146,16 +175,34 @@ static void take_own(struct reading *reading, enum hit_part part, bool even_holl
         reading->hit.parts[part] = *own;
 }
 
+static void look_for_reranker(struct reading *reading)
+{
+    struct hit *const hit = &reading->hit;
+    look(reading, HIT_SCORE, reranker_scores, 0, MOST_HOLDERS);
+    for (size_t i = 0; i < reading->places.count && !hit_has(hit, HIT_SCORE); i++) {
+        const struct node *const list = node_member(reading->places.objects[i], span_of("rerank"));
+        if (node_is(list, TOON_ARRAY) && list->length > 0)
+            hit->parts[HIT_SCORE] =
+                as_number(reading->tape, node_member(list->items, span_of("score")));
+    }
+    hit->reranked = hit_has(hit, HIT_SCORE);
+    NODE_EACH (member, reading->places.objects[0])
+        hit->passed_over |= member->type == TOON_NULL && !hit->reranked &&
+                            name_is_among(member->name, reranker_scores);
+}
+
 struct hit hit_read(struct tape *tape, const struct node *object)
 {
     struct reading reading = { tape, places_of(object), .hit.is_web = false };
     struct hit *const hit = &reading.hit;
-    for (enum hit_part part = 0; part < HIT_PARTS; part++) {
+    for (enum hit_part part = 0; part < HIT_PARTS; part++)
         hit->parts[part] = node_of(TOON_NULL);
-        take_own(&reading, part, false);
-    }
+    look_for_reranker(&reading);
     look(&reading, HIT_SCORE, scores, 0, MOST_HOLDERS);
     look(&reading, HIT_DISTANCE, distances, 0, MOST_HOLDERS);
+    look(&reading, HIT_PAGE, pages, 0, MOST_HOLDERS);
+    for (enum hit_part part = 0; part < HIT_PAGE; part++)
+        take_own(&reading, part, false);
     if (!hit_has(hit, HIT_DISTANCE))
         look(&reading, HIT_SCORE, lesser_scores, 0, MOST_HOLDERS);
     look(&reading, HIT_TITLE, titles, 0, 1);
@@ -169,10 +216,15 @@ struct hit hit_read(struct tape *tape, const struct node *object)
     look(&reading, HIT_PATH, origins, 1, MOST_HOLDERS);
     look(&reading, HIT_PATH, origins, 0, 1);
     look(&reading, HIT_CONTENT, texts, 0, MOST_HOLDERS);
-    if (hit->is_web || hit_has(hit, HIT_PATH) || hit_has(hit, HIT_SCORE) ||
-        hit_has(hit, HIT_DISTANCE))
+    if (hit_is_result(hit))
         look(&reading, HIT_CONTENT, summaries, 0, MOST_HOLDERS);
-    for (enum hit_part part = 0; part < HIT_PARTS; part++)
+    for (enum hit_part part = 0; part < HIT_PAGE; part++)
         take_own(&reading, part, true);
     return *hit;
+}
+
+bool hit_is_result(const struct hit *hit)
+{
+    return hit->is_web || hit_has(hit, HIT_PATH) || hit_has(hit, HIT_SCORE) ||
+           hit_has(hit, HIT_DISTANCE);
 }

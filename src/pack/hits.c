@@ -1,5 +1,6 @@
 #include "pack/hits.h"
 
+#include "pack/comment.h"
 #include "pack/hit.h"
 
 static const char *const web_lists[] = { "web", "webPages", "organic_results", "organic", NULL };
@@ -34,10 +35,6 @@ static const char *const usual_lists[] = { "results",
 
 /* What comes beside the results, and can look like them. */
 static const char *const side_lists[] = { "images",
-                                          "videos",
-                                          "news",
-                                          "discussions",
-                                          "faq",
                                           "locations",
                                           "infobox",
                                           "infoboxes",
@@ -54,8 +51,6 @@ static const char *const side_lists[] = { "images",
                                           "related_searches",
                                           "relatedSearches",
                                           "peopleAlsoAsk",
-                                          "top_stories",
-                                          "topStories",
                                           "errors",
                                           "error",
                                           "trace",
@@ -67,8 +62,8 @@ static const char *const totals[] = { "totalCount", "totalResults", "total_resul
 
 enum { ITEMS_LOOKED_AT = 32 };
 
-/* The lists of the highest rank are the hits. */
-enum rank { UNREADABLE, BESIDE, NO_HITS, UNUSUAL, USUAL, WEB };
+/* Every list from UNUSUAL up is hits. Failing those, the lists of the highest rank are. */
+enum rank { UNREADABLE, BESIDE, ONLY_TEXTS, NO_HITS, UNUSUAL, USUAL, WEB };
 
 struct finder {
     struct tape *tape;
@@ -77,7 +72,6 @@ struct finder {
         struct node hits;
         struct span path;
         enum rank rank;
-        bool in_own_words; /* it has the preset's own fields, and so is never passed over */
         struct found_list *next;
     } * first, *last;
     struct records unreadable;
@@ -106,8 +100,11 @@ void hits_append(struct tape *tape, const struct node *list, struct node *hits)
             hits_append(tape, item, hits);
         else if (item->type == TOON_STRING)
             tape_append(tape, hits, with_member(tape, NULL, HIT_CONTENT, item));
-        else if (item->type != TOON_NULL)
-            tape_append(tape, hits, item->type == TOON_OBJECT ? *item : node_of(TOON_OBJECT));
+        else
+            tape_append(tape, hits,
+                        item->type == TOON_OBJECT || item->type == TOON_NULL
+                            ? *item
+                            : node_of(TOON_OBJECT));
     }
 }
 
@@ -137,21 +134,13 @@ static void append_columns(struct tape *tape, const struct node *texts, const st
     }
 }
 
-static bool is_readable(const struct finder *finder, const struct node *object)
+static bool is_readable(const struct finder *finder, struct node *object)
 {
     for (size_t i = 0; i < finder->fields.count; i++)
-        if (path_get(object, finder->fields.items[i].path))
+        if (path_walk(object, finder->fields.items[i].path, (struct path_visitor){ 0 }))
             return true;
     const struct hit hit = hit_read(finder->tape, object);
     return hit_has(&hit, HIT_CONTENT);
-}
-
-static bool is_in_own_words(const struct node *object)
-{
-    const bool content = node_member(object, span_of("content"));
-    return (content && node_member(object, span_of("path"))) ||
-           ((content || node_member(object, span_of("snippet"))) &&
-            node_member(object, span_of("url")) && node_member(object, span_of("title")));
 }
 
 static bool passes(const struct trail *trail, const char *const *names)
@@ -170,15 +159,22 @@ static enum rank rank_of(const struct trail *trail)
     return !trail || name_is_among(trail->name, usual_lists) ? USUAL : UNUSUAL;
 }
 
+/* For a list whose name does not say that it is hits. */
+static enum rank rank_by_item(const struct finder *finder, const struct node *item, enum rank rank)
+{
+    const struct hit hit = hit_read(finder->tape, item);
+    if (rank == BESIDE)
+        return hit_has(&hit, HIT_PATH) && !hit.is_web ? UNUSUAL : BESIDE;
+    return hit_is_result(&hit) ? UNUSUAL : ONLY_TEXTS;
+}
+
 static void add_found(struct finder *finder, struct node hits, const struct trail *trail,
                       enum rank rank)
 {
     struct found_list *const found = tape_allocate(finder->tape, 1, sizeof *found);
     if (!found)
         return;
-    *found = (struct found_list){ hits, trail_text(finder->tape, trail), rank,
-                                  rank >= UNUSUAL && hits.length > 0 && is_in_own_words(hits.items),
-                                  NULL };
+    *found = (struct found_list){ hits, trail_text(finder->tape, trail), rank, NULL };
     *(finder->last ? &finder->last->next : &finder->first) = found;
     finder->last = found;
 }
@@ -202,12 +198,17 @@ static void search_array(struct finder *finder, struct node *array, const struct
         return;
     struct node hits = node_of(TOON_ARRAY);
     hits_append(finder->tape, array, &hits);
-    bool readable = false;
+    while (hits.length > 0 && hits.items[hits.length - 1].type == TOON_NULL)
+        hits.length--;
+    const struct node *readable = NULL;
     for (uint32_t i = 0; i < hits.length && !readable && (usual || i < ITEMS_LOOKED_AT); i++)
-        readable = is_readable(finder, hits.items + i);
+        readable = is_readable(finder, hits.items + i) ? hits.items + i : NULL;
     finder->has_empty_array |= hits.length == 0 && rank != BESIDE;
     if (readable || (hits.length == 0 && usual)) {
-        add_found(finder, hits, trail, readable ? rank : NO_HITS);
+        add_found(finder, hits, trail,
+                  !readable ? NO_HITS
+                  : usual   ? rank
+                            : rank_by_item(finder, readable, rank));
         return;
     }
     const struct found_list *const before = finder->last;
@@ -223,6 +224,8 @@ static void search_array(struct finder *finder, struct node *array, const struct
     if (hits.length > 0 && rank != BESIDE && !groups) {
         finder->has_unreadable_usual |= usual;
         records_add(finder->tape, &finder->unreadable, array, trail);
+        if (usual)
+            add_found(finder, hits, trail, UNREADABLE);
     }
 }
 
@@ -250,33 +253,20 @@ static void search_object(struct finder *finder, struct node *object, const stru
     }
 }
 
-static bool reports_failure(const struct node *response)
-{
-    static const char *const paths[] = { "error", "errors", "root.errors", "status.error" };
-    for (size_t i = 0; i < COUNT_OF(paths); i++) {
-        const struct node *const error = path_get(response, paths[i]);
-        if (error && error->type > TOON_FALSE && error->length > 0 &&
-            !(error->type == TOON_NUMBER && span_is(node_text(error), "0")))
-            return true;
-    }
-    return node_is(node_member(response, span_of("success")), TOON_FALSE);
-}
-
-static bool is_one_hit(const struct finder *finder, const struct node *response, enum rank best)
+static bool is_one_hit(const struct finder *finder, struct node *response, enum rank best,
+                       bool failed)
 {
     if (response->type != TOON_OBJECT || !is_readable(finder, response) || best >= USUAL)
         return false;
     const struct hit hit = hit_read(finder->tape, response);
-    return hit.is_web || hit_has(&hit, HIT_PATH) || hit_has(&hit, HIT_SCORE) ||
-           (best <= BESIDE && !finder->has_unreadable_usual && !reports_failure(response));
+    return hit_is_result(&hit) || (best <= BESIDE && !finder->has_unreadable_usual && !failed);
 }
 
 static bool refuse(struct finder *finder, struct node *response)
 {
     struct toon_error *const error = finder->tape->error;
-    const bool failure = reports_failure(response);
     struct records seen = { 0 };
-    const struct record_list *const likely = failure ? NULL : finder->unreadable.first;
+    const struct record_list *const likely = finder->unreadable.first;
     struct record_list *const list =
         records_add(finder->tape, &seen, likely ? likely->node : response, NULL);
     if (!list)
@@ -284,18 +274,16 @@ static bool refuse(struct finder *finder, struct node *response)
     list->single = !likely;
     const struct name_list names = records_fields(&seen);
     const struct span path = likely ? likely->path : span_of("PATH");
-    error_set(error, TOON_EINPUT, "%s; the fields are: %s",
-              failure ? "the response reports an error, and has no hits"
-                      : "found no hits with a text",
+    error_set(error, TOON_EINPUT, "found no hits with a text; the fields are: %s",
               names.text[0] ? names.text : "none");
-    return !failure && error_hint(error,
-                                  "name the records and their fields, as in: --path '%.*s' "
-                                  "--fields content=FIELD,path=FIELD",
-                                  SPAN_QUOTED(path));
+    return error_hint(error,
+                      "name the records and their fields, as in: --path '%.*s' "
+                      "--fields content=FIELD,path=FIELD",
+                      SPAN_QUOTED(path));
 }
 
-bool hits_find(struct tape *tape, struct node *response, struct fields_named fields,
-               const struct toon_listener *listener, struct node *hits)
+bool hits_find(struct tape *tape, struct node *response, struct fields_named fields, bool failed,
+               struct node *hits, struct comment *comment)
 {
     struct finder finder = { .tape = tape, .fields = fields };
     enum rank best = UNREADABLE;
@@ -306,21 +294,21 @@ bool hits_find(struct tape *tape, struct node *response, struct fields_named fie
     *hits = node_of(TOON_ARRAY);
     if (tape_failed(tape))
         return false;
-    if (is_one_hit(&finder, response, best))
+    if (is_one_hit(&finder, response, best, failed))
         return tape_append(tape, hits, *response);
-    if (best <= NO_HITS &&
-        (finder.has_unreadable_usual || reports_failure(response) ||
-         (best == UNREADABLE && (finder.unreadable.first || !finder.has_empty_array))))
+    if (best <= NO_HITS && failed)
+        return true;
+    if ((best <= NO_HITS && finder.has_unreadable_usual) ||
+        (best == UNREADABLE && (finder.unreadable.first || !finder.has_empty_array)))
         return refuse(&finder, response);
     for (const struct found_list *found = finder.first; found; found = found->next) {
-        if (found->rank != best && !found->in_own_words) {
-            if (found->rank >= UNUSUAL)
-                listener_note(listener, "passed over '%.*s'; to take it instead, use --path",
-                              SPAN_QUOTED(found->path));
-            continue;
-        }
-        NODE_EACH (hit, &found->hits)
-            tape_append(tape, hits, *hit);
+        if (found->rank >= UNUSUAL || found->rank == best)
+            NODE_EACH (hit, &found->hits)
+                tape_append(tape, hits, *hit);
+        else if (found->rank == ONLY_TEXTS || found->rank == UNREADABLE)
+            comment_add(tape, comment, "'%.*s' left out, since its items have no %s",
+                        SPAN_QUOTED(found->path),
+                        found->rank == UNREADABLE ? "text" : "source or score");
     }
     return !tape_failed(tape);
 }

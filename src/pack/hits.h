@@ -2,15 +2,17 @@
 #ifndef PACK_HITS_H
 #define PACK_HITS_H
 
+#include "pack/comment.h"
 #include "pack/records.h"
 
-/* Sets `hits` to an array of objects. With `fields`, a list that has
- * one of them will do too. Fails, and says what it saw, on a shape that it does not know. */
-bool hits_find(struct tape *tape, struct node *response, struct fields_named fields,
-               const struct toon_listener *listener, struct node *hits);
+/* Sets `hits` to an array of objects and nulls. With `fields`, a list that has one of them will do
+ * too. A list that may be hits and is not taken is named in the comment. Fails, and says what it
+ * saw, on a shape that it does not know, unless the search has `failed`. */
+bool hits_find(struct tape *tape, struct node *response, struct fields_named fields, bool failed,
+               struct node *hits, struct comment *comment);
 
 /* Appends the hits in a list: objects, bare texts, pairs of a document and its score, and lists of
- * those for several queries. */
+ * those for several queries. A null keeps its place. */
 void hits_append(struct tape *tape, const struct node *list, struct node *hits);
 
 #endif

@@ -1,5 +1,6 @@
 #include "pack/layout.h"
 
+#include "pack/devices/order.h"
 #include "pack/table.h"
 
 /* For a large container, the slow way must win by more than a sample can be wrong. */
@@ -43,7 +44,7 @@ static void add_fields(struct fields *fields, struct draft *object)
         struct place place = place_inside(fields->place, (struct label){ member->name, NULL });
         place.column = fields->place.column ? fields->place.column->columns + i : NULL;
         fields->drafts[i] =
-            (struct field_draft){ FIELD_USUAL, layout_value(packer, member, place) };
+            (struct field_draft){ FIELD_USUAL, .draft = layout_value(packer, member, place) };
     }
     for (size_t next = 0; (device = packer_next_device(packer, &next));)
         if (device->gather)
@@ -51,6 +52,9 @@ static void add_fields(struct fields *fields, struct draft *object)
     for (uint32_t i = 0; i < fields->object->length; i++)
         if (fields->drafts[i].state != FIELD_MOVED)
             layout_add(packer, object, fields->drafts[i].draft);
+    const struct draft order = order_fields(fields);
+    if (order.tokens > 0)
+        layout_add(packer, object, order);
 }
 
 /* Gives up once the list costs `hopeless` tokens, or at its rate so far will cost well over that.

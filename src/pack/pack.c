@@ -1,26 +1,8 @@
 #include "pack/pack.h"
 
-#include <inttypes.h>
-
-#include "pack/budget.h"
-#include "pack/explain.h"
+#include "pack/limit.h"
 #include "pack/preset.h"
-#include "pack/ranking.h"
 #include "pack/trim.h"
-
-/* Data up to this node_size is tried whole first. Larger data is tried from one record up. */
-enum { QUICK_SIZE = 256 << 10 };
-
-struct packing {
-    struct tape *tape;
-    const struct pack_options *options;
-    struct section *sections;
-    size_t count;
-    struct records records;
-    struct ranking ranking;
-    struct form_options form;
-    struct form_choice *choice;
-};
 
 /* The fields by which an object and the rows in it are told apart. */
 static struct fields_named telling_fields(const struct packing *packing)
@@ -67,29 +49,48 @@ static struct fields_named fields_of(const struct packing *packing, const struct
                                  : packing->options->fields;
 }
 
+struct valuation {
+    struct ranking *ranking;
+    size_t place;
+    bool nearer, valued;
+};
+
+static void add_worth(void *context, const struct path_end *end)
+{
+    struct valuation *const valuation = context;
+    if (end->outcome != PATH_FOUND)
+        return;
+    ranking_add_worth(valuation->ranking, valuation->place, end->value, valuation->nearer);
+    valuation->valued |= end->value->type != TOON_NULL;
+}
+
 /* `by` is a field of the output if one has that name, else a path in the input. With the preset, a
  * distance stands in for a score. */
-static bool note_worth(struct packing *packing, const char *by)
+static void note_worth(struct packing *packing, const char *by)
 {
     const bool by_distance = packing->options->rag && strcmp(by, "distance") == 0;
-    const bool by_closeness = by_distance || (packing->options->rag && strcmp(by, "score") == 0);
-    size_t place = 0;
+    const bool by_score = packing->options->rag && strcmp(by, "score") == 0;
+    struct valuation valuation = { .ranking = &packing->ranking };
+    const struct path_visitor visitor = { add_worth, &valuation };
     LIST_EACH (list, &packing->records) {
         const struct fields_named fields = fields_of(packing, list);
         const struct node records = list_records(list);
-        const char *path = by;
-        for (size_t i = 0; i < fields.count; i++)
+        const char *path = by, *distance = "distance";
+        for (size_t i = 0; i < fields.count; i++) {
             path = strcmp(fields.items[i].name, by) == 0 ? fields.items[i].path : path;
+            distance =
+                strcmp(fields.items[i].name, "distance") == 0 ? fields.items[i].path : distance;
+        }
         NODE_EACH (record, &records) {
-            const struct node *const own = path_get(record, path);
-            const struct node *const worth =
-                own || !by_closeness ? own : path_get(record, "distance");
-            if (worth)
-                ranking_set_worth(&packing->ranking, place, worth, by_distance || !own);
-            place++;
+            valuation.nearer = by_distance;
+            valuation.valued = false;
+            path_walk(record, path, visitor);
+            valuation.nearer = true;
+            if (by_score && !valuation.valued)
+                path_walk(record, distance, visitor);
+            valuation.place++;
         }
     }
-    return packing->ranking.order || records_require(&packing->records, by, packing->tape->error);
 }
 
 static bool choose_fields(struct packing *packing)
@@ -103,7 +104,10 @@ static bool choose_fields(struct packing *packing)
         !records_require(&packing->records, "content", error))
         return false;
     ranking_open(&packing->ranking, packing->tape, &packing->records);
-    if (options->by && !note_worth(packing, options->by))
+    if (options->by || (options->rag && options->max_tokens > 0))
+        note_worth(packing, options->by ? options->by : "score");
+    if (options->by && !packing->ranking.order &&
+        !records_require(&packing->records, options->by, error))
         return false;
     LIST_EACH (list, &packing->records) {
         if (fields_of(packing, list).count > 0)
@@ -135,16 +139,13 @@ static uint64_t cut_named_strings(const struct packing *packing)
             else if (cut_is_pattern(cut) == patterns)
                 edit_cut(packing->tape, &packing->records, *cut);
         }
-    if (options->rag && !every)
-        edit_cut(packing->tape, &packing->records, (struct cut){ "content", RAG_CHARACTERS });
     return every ? every->characters : WHOLE_TEXT;
 }
 
 static void shorten(const struct packing *packing)
 {
     const struct pack_options *const options = packing->options;
-    const uint64_t characters =
-        options->cut_count > 0 || options->rag ? cut_named_strings(packing) : 0;
+    const uint64_t characters = options->cut_count > 0 ? cut_named_strings(packing) : 0;
     LIST_EACH (list, &packing->records)
         if (options->path && characters > 0)
             edit_cut_rest(packing->tape, list->node, characters);
@@ -157,18 +158,6 @@ static void shorten(const struct packing *packing)
         else if (options->rag)
             preset_round(packing->tape, &section->data);
     }
-}
-
-static void drop_fields(const struct packing *packing, const struct records *records)
-{
-    const struct pack_options *const options = packing->options;
-    size_t count = 0;
-    LIST_EACH (list, records)
-        count += list_records(list).length;
-    for (size_t i = 0; i < options->drops.count; i++)
-        if (edit_drop(records, options->drops.items[i].path) == 0 && count > 0)
-            listener_note(&options->notes, "no record has a field '%.*s' to drop",
-                          SPAN_QUOTED(span_of(options->drops.items[i].path)));
 }
 
 static void drop_empty_fields(struct packing *packing)
@@ -196,122 +185,31 @@ static bool edit(struct packing *packing)
     const bool drops_first = !options->path && !options->rag && options->fields.count == 0;
     struct records dropping = { 0 };
     if (drops_first && options->drops.count > 0 && find_records(packing, options->drops, &dropping))
-        drop_fields(packing, &dropping);
+        edit_drop(&dropping, options->drops, &options->notes);
     if (tape_failed(packing->tape) ||
         !find_records(packing, telling_fields(packing), &packing->records) ||
         !choose_fields(packing))
         return false;
     shorten(packing);
     if (!drops_first)
-        drop_fields(packing, &packing->records);
+        edit_drop(&packing->records, options->drops, &options->notes);
     if (options->drops_empty)
         drop_empty_fields(packing);
     return !tape_failed(packing->tape);
 }
 
-/* The kept records for the text format, else the sections. */
-static bool gather(const struct packing *packing, struct node *root)
-{
-    struct tape *const tape = packing->tape;
-    *root = packing->sections[0].data;
-    if (packing->form.forms == 1 << FORM_TEXT) {
-        *root = node_of(TOON_ARRAY);
-        LIST_EACH (list, &packing->records) {
-            const struct node records = list_records(list);
-            NODE_EACH (record, &records)
-                tape_append(tape, root, *record);
-        }
-    } else if (packing->sections[0].name) {
-        *root = node_of(TOON_OBJECT);
-        for (size_t i = 0; i < packing->count && !tape_failed(tape); i++) {
-            const struct span name = span_of(packing->sections[i].name);
-            if (node_member(root, name))
-                return error_set(tape->error, TOON_EOPTION,
-                                 "two inputs are named '%.*s': give each as NAME=FILE",
-                                 SPAN_QUOTED(name));
-            tape_append(tape, root, node_named(tape_name(tape, name), packing->sections[i].data));
-        }
-    }
-    return !tape_failed(tape);
-}
-
-static bool choose_form(const struct packing *packing, struct form_choice *choice)
-{
-    struct node root;
-    if (!gather(packing, &root) || !form_choose(packing->tape, &root, &packing->form, choice))
-        return false;
-    if (packing->form.counts_losers && packing->form.forms != 1 << FORM_TEXT)
-        explain_arrays(packing->tape, &root, &packing->options->why);
-    return !tape_failed(packing->tape);
-}
-
-static bool measure(void *context, size_t kept, uint64_t *tokens)
-{
-    const struct packing *const packing = context;
-    const struct tape_mark mark = tape_mark(packing->tape);
-    struct form_choice choice;
-    if (!ranking_keep(&packing->ranking, kept) || !choose_form(packing, &choice))
-        return false;
-    *tokens = choice.costs[choice.chosen.form].tokens;
-    if (*tokens <= packing->options->max_tokens)
-        *packing->choice = choice;
-    else
-        tape_release(packing->tape, mark);
-    return true;
-}
-
-static void report_losses(const struct packing *packing, size_t kept)
-{
-    const struct toon_listener *const notes = &packing->options->notes;
-    const struct node *whole = packing->ranking.whole;
-    listener_note(notes, "dropped %zu of %zu records to fit %" PRIu64 " tokens",
-                  packing->ranking.count - kept, packing->ranking.count,
-                  packing->options->max_tokens);
-    for (const struct record_list *list = packing->records.first; list;
-         list = list->next, whole++) {
-        const char *const name = packing->sections[list->section].name;
-        const struct span path = span_is(list->path, ".") ? span_of("") : list->path;
-        if (!list->single && list->node->length < whole->length && (name || path.length > 0))
-            listener_note(notes, "'%.*s%s%.*s' lost %" PRIu32 " of %" PRIu32,
-                          SPAN_QUOTED(span_of(name ? name : "")),
-                          name && path.length > 0 ? "." : "", SPAN_QUOTED(path),
-                          whole->length - list->node->length, whole->length);
-    }
-}
-
-static bool fit_budget(struct packing *packing)
-{
-    const struct ranking *const ranking = &packing->ranking;
-    uint64_t size = 0;
-    for (size_t i = 0; i < packing->count; i++)
-        size += node_size(&packing->sections[i].data, QUICK_SIZE);
-    const bool whole = size <= QUICK_SIZE || ranking->count <= ranking->fixed;
-    const struct budget budget = { packing->options->max_tokens, ranking->count,
-                                   whole ? ranking->count : 1, measure, packing };
-    size_t kept;
-    packing->form.counts_chosen = true;
-    if (!ranking_settle(&packing->ranking))
-        return false;
-    if (!budget_fit(&budget, &kept, packing->tape->error))
-        return error_hint(packing->tape->error,
-                          "toon-fit also shortens what is inside records, and always fits");
-    kept = kept > ranking->fixed ? kept : ranking->fixed;
-    if (ranking_keep(ranking, kept) && kept < ranking->count)
-        report_losses(packing, kept);
-    return !tape_failed(packing->tape);
-}
-
-static struct form_options forms_for(const struct pack_options *options, size_t records)
+static struct form_options forms_for(const struct pack_options *options)
 {
     struct form_options form = options->form;
-    form.keeps_order |= options->fields.count > 0 || options->rag;
+    form.keeps_columns = options->fields.count > 0 || options->rag;
+    form.normalises = form.forms == FORMS_TOON;
     if (!options->rag) {
         form.forms = form.forms ? form.forms : FORMS_AUTO;
         return form;
     }
     /* Prompts describe this table, so its header does not vary with the data. */
     if (form.forms == 0 || form.forms == FORMS_TOON)
-        form.forms = form.forms == 0 && records == 1 ? 1 << FORM_TEXT : 1 << FORM_TOON;
+        form.forms = 1 << FORM_TOON;
     form.fence |= form.forms != 1 << FORM_TEXT;
     return form;
 }
@@ -319,17 +217,22 @@ static struct form_options forms_for(const struct pack_options *options, size_t 
 bool pack(struct tape *tape, struct section *sections, size_t count,
           const struct pack_options *options, struct form_choice *choice)
 {
-    struct packing packing = { tape, options, sections, count, .choice = choice };
+    struct packing packing = { tape, options, sections, count, .form = forms_for(options) };
     if (options->rag && (packing.sections = tape_allocate(tape, count, 2 * sizeof *sections)))
-        packing.count = preset_tables(tape, sections, count, options, packing.sections);
+        packing.count =
+            preset_tables(tape, sections, count, options, packing.sections, &packing.comment);
     if (tape_failed(tape) || !edit(&packing))
         return false;
-    packing.form = forms_for(options, packing.ranking.count);
-    if (options->max_tokens > 0 && !fit_budget(&packing))
+    for (struct span rest = packing.comment.text, line; comment_next(&rest, &line);)
+        listener_note(&options->notes, "%.*s", (int)line.length, line.text);
+    size_t kept = packing.ranking.count;
+    if (options->max_tokens > 0 && !limit_tokens(&packing, &kept, choice))
         return false;
+    if (options->report)
+        *options->report = limit_report(&packing, kept);
     if (options->max_tokens > 0 && !options->why.notice)
-        return true;
+        return !tape_failed(tape);
     packing.form.counts_losers = options->why.notice != NULL;
     packing.form.measured = options->why.notice ? 1 << FORM_JSON : 0;
-    return choose_form(&packing, choice);
+    return packing_choose_form(&packing, choice);
 }

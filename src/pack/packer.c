@@ -2,15 +2,13 @@
 
 enum { LONGEST_COUNTED_CELL = 4 << 10, SIZE_A_TOKEN = 5 };
 
-bool packer_open(struct packer *packer, struct tape *tape, struct scale *scale, uint8_t notation,
+bool packer_open(struct packer *packer, struct tape *tape, struct scale *scale,
                  const struct device *left_out)
 {
-    *packer = (struct packer){ .tape = tape,
-                               .notation = notation,
-                               .gauge = { .scale = scale, .error = tape->error } };
+    *packer = (struct packer){ .tape = tape, .gauge = { .scale = scale, .error = tape->error } };
     const struct device *device, **usable = packer->devices;
     for (size_t i = 0; (device = device_at(i)); i++)
-        if (device->notation <= notation && device != left_out)
+        if (device != left_out)
             *usable++ = device;
     return tape_writer_open(&packer->writer, gauge_sink(&packer->gauge), 0, tape->error);
 }
@@ -82,7 +80,7 @@ void contest_open(struct contest *contest, struct packer *packer, const struct n
                   struct place place)
 {
     const uint64_t size = node_size(value, UINT64_MAX);
-    *contest = (struct contest){ packer, value, place, size, *value, 1, NO_DRAFT };
+    *contest = (struct contest){ packer, value, place, size, *value, 1, NO_DRAFT, false };
     if (!node_is_container(value) || value->length <= SAMPLE_ITEMS || size <= SMALL_SIZE)
         return;
     size_t sampled = (size_t)(value->length * (uint64_t)SMALL_SIZE / size);
@@ -119,7 +117,7 @@ struct place place_inside(struct place place, struct label label)
                            .level = (uint8_t)(place.level + (item || keyed || place.item)),
                            .item = item,
                            .partial = item ? place.partial_items : place.partial,
-                           .ordered = place.ordered,
+                           .in_string = place.in_string,
                            .in_loose_rows = place.in_loose_rows,
                            .holds_text = place.holds_text };
 }

@@ -18,7 +18,6 @@ struct packer {
     struct tape *tape;
     struct gauge gauge;
     struct tape_writer writer;
-    uint8_t notation;
     bool keeps_columns;                             /* in their order */
     const struct device *devices[MOST_DEVICES + 1]; /* those that may be used, and NULL */
 };
@@ -29,7 +28,7 @@ struct place {
     bool item;    /* of a list */
     bool partial; /* an object here gets more fields when it is unpacked */
     bool partial_items;
-    bool ordered; /* the order of keys matters */
+    bool in_string; /* in JSON that a string holds */
     bool in_loose_rows;
     bool is_part;    /* of a value that a device has cut up already */
     bool holds_text; /* the strings here are to be added to, so they must stay strings */
@@ -54,10 +53,11 @@ struct contest {
     struct node sample; /* the value, or some of its items */
     double scale;       /* from the sample's tokens to the value's */
     struct draft best;
+    bool orders_differ; /* among its records, as a table found */
 };
 
 /* It needs closing whether or not this succeeds, and must not move meanwhile. */
-bool packer_open(struct packer *packer, struct tape *tape, struct scale *scale, uint8_t notation,
+bool packer_open(struct packer *packer, struct tape *tape, struct scale *scale,
                  const struct device *left_out);
 void packer_close(struct packer *packer);
 

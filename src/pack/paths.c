@@ -1,7 +1,5 @@
 #include "pack/paths.h"
 
-#include <stdlib.h>
-
 enum { MOST_INDEX_DIGITS = 9 };
 
 struct span trail_text(struct tape *tape, const struct trail *trail)
@@ -36,34 +34,6 @@ bool node_holds_objects(const struct node *array)
     return false;
 }
 
-struct node *path_take_index(const struct node *array, const char **path)
-{
-    const size_t digits = strspn(*path, "0123456789");
-    if (digits == 0 || digits > MOST_INDEX_DIGITS || !strchr(".[]", (*path)[digits]))
-        return NULL;
-    const unsigned long index = strtoul(*path, NULL, 10);
-    *path += digits;
-    return index < array->length ? array->items + index : NULL;
-}
-
-struct node *path_get(const struct node *value, const char *path)
-{
-    if (value->type == TOON_ARRAY) {
-        struct node *const item = path_take_index(value, &path);
-        return !item || !*path ? item : *path == '.' ? path_get(item, path + 1) : NULL;
-    }
-    const struct span whole = span_of(path);
-    struct node *found = node_member(value, whole);
-    if (!found && span_find(whole, '.'))
-        NODE_EACH (member, value) {
-            const struct span key = name_text(member->name);
-            if (!found && key.length < whole.length && path[key.length] == '.' &&
-                memcmp(path, key.text, key.length) == 0)
-                found = path_get(member, path + key.length + 1);
-        }
-    return found;
-}
-
 static bool matches(struct span pattern, struct span name)
 {
     size_t at = 0, star = SIZE_MAX, resume = 0;
@@ -85,54 +55,154 @@ static bool matches(struct span pattern, struct span name)
     return at == pattern.length;
 }
 
-struct search {
-    const struct match_handler *handler;
-    bool anywhere;
-    size_t matched;
+static bool end_walk(struct path_visitor visitor, struct path_end end, unsigned outcome)
+{
+    end.outcome = outcome;
+    if (visitor.visit)
+        visitor.visit(visitor.context, &end);
+    return outcome != PATH_MISSING;
+}
+
+static bool take_step(struct path_visitor visitor, struct path_end at, struct span rest);
+
+/* Goes on from an item or member, of which `rest` is about the inside. */
+static bool enter(struct path_visitor visitor, struct path_end at, struct node *inner,
+                  struct span rest, bool took_step)
+{
+    const struct trail trail = { at.value->type == TOON_OBJECT ? inner->name : NULL, at.trail };
+    at.value = inner;
+    at.trail = &trail;
+    at.unread = rest.length;
+    if (took_step && rest.length == 0)
+        return end_walk(visitor, at, PATH_FOUND);
+    return take_step(visitor, at, span_inside(rest, took_step && *rest.text == '.', 0));
+}
+
+static bool ends_step(struct span path, size_t at)
+{
+    return at == path.length || path.text[at] == '.' || path.text[at] == '[';
+}
+
+/* The length of the `7` or `[7]` that starts the path, or 0. */
+static size_t read_index(struct span path, size_t *index)
+{
+    const size_t first = span_starts(path, "[");
+    size_t at = first;
+    for (*index = 0; at < path.length && at < MOST_INDEX_DIGITS && is_digit(path.text[at]); at++)
+        *index = *index * 10 + (size_t)(path.text[at] - '0');
+    if (at == first || (first && !span_starts(span_inside(path, at, 0), "]")))
+        return 0;
+    return ends_step(path, at + first) ? at + first : 0;
+}
+
+static bool step_in_array(struct path_visitor visitor, struct path_end at, struct span rest)
+{
+    size_t index;
+    const size_t length = read_index(rest, &index);
+    if (length > 0)
+        return index < at.value->length
+                   ? enter(visitor, at, at.value->items + index, span_inside(rest, length, 0), true)
+                   : end_walk(visitor, at, PATH_MISSING);
+    const bool brackets = span_starts(rest, "[]");
+    bool found = false;
+    at.through_array = true;
+    NODE_EACH (item, at.value)
+        found |= enter(visitor, at, item, span_inside(rest, brackets ? 2 : 0, 0), brackets);
+    return at.value->length > 0 ? found : end_walk(visitor, at, PATH_EMPTY);
+}
+
+/* Only the keys can tell where a step ends, since they may hold dots, brackets and stars. */
+static bool step_in_object(struct path_visitor visitor, struct path_end at, struct span rest)
+{
+    struct node *const exact = node_member(at.value, rest);
+    const char *const star = exact ? NULL : span_find(rest, '*');
+    bool found = exact && enter(visitor, at, exact, span_of(""), true), entered = exact != NULL;
+    for (size_t end = 1; end + (exact != NULL) <= rest.length; end++) {
+        const struct span step = { rest.text, end };
+        struct path_end next = at;
+        const bool wild = star && star < span_end(step);
+        next.by_wildcard |= wild;
+        for (uint32_t i = 0; ends_step(rest, end) && i < at.value->length; i++) {
+            struct node *const member = at.value->items + i;
+            if (!(wild ? matches : span_equal)(step, name_text(member->name)))
+                continue;
+            entered = true;
+            const struct span inside = span_inside(rest, end, 0);
+            /* Beside what was found, another reading of the dots is not missing anything. */
+            if (!found || wild || enter((struct path_visitor){ 0 }, next, member, inside, true))
+                found |= enter(visitor, next, member, inside, true);
+        }
+    }
+    return entered ? found : end_walk(visitor, at, PATH_MISSING);
+}
+
+static bool take_step(struct path_visitor visitor, struct path_end at, struct span rest)
+{
+    if (!node_is_container(at.value))
+        return end_walk(visitor, at, PATH_MISSING);
+    return (at.value->type == TOON_ARRAY ? step_in_array : step_in_object)(visitor, at, rest);
+}
+
+/* A first dot means the start, unless it belongs to a key. */
+bool path_walk(struct node *value, const char *path, struct path_visitor visitor)
+{
+    const struct span whole = span_of(path);
+    const struct path_end start = { .value = value, .unread = whole.length };
+    if (span_is(whole, "."))
+        return end_walk(visitor, start, PATH_FOUND);
+    const bool dot = *path == '.' && (value->type != TOON_OBJECT ||
+                                      !take_step((struct path_visitor){ 0 }, start, whole));
+    return take_step(visitor, start, span_inside(whole, dot, 0));
+}
+
+bool path_is_name(const char *path)
+{
+    return !strpbrk(path, ".[");
+}
+
+bool path_search(struct node *value, const char *name, bool skips_records,
+                 struct path_visitor visitor)
+{
+    bool found = false;
+    if (skips_records && node_holds_objects(value))
+        return false;
+    NODE_EACH (item, value) {
+        if (value->type == TOON_OBJECT && matches(span_of(name), name_text(item->name)))
+            found |= end_walk(visitor, (struct path_end){ .value = item }, PATH_FOUND);
+        else if (node_is_container(item))
+            found |= path_search(item, name, skips_records, visitor);
+    }
+    return found;
+}
+
+struct gathering {
+    struct tape *tape;
+    struct node values;
+    bool is_one;
 };
 
-static void search_value(struct search *search, struct node *value, struct span pattern);
-
-/* Returns whether to remove it. */
-static bool search_member(struct search *search, struct node *member, struct span pattern)
+static void gather(void *context, const struct path_end *end)
 {
-    const struct span name = name_text(member->name);
-    if ((search->anywhere || span_find(name, '.') || !span_find(pattern, '.')) &&
-        matches(pattern, name)) {
-        search->matched++;
-        return search->handler->take && search->handler->take(search->handler->context, member);
-    }
-    if (search->anywhere)
-        search_value(search, member, pattern);
-    for (size_t dot = 0; !search->anywhere && node_is_container(member) && dot < pattern.length;
-         dot++) {
-        struct span first = { pattern.text, dot };
-        first.length -= span_ends(first, "[]") ? 2 : 0;
-        if (pattern.text[dot] == '.' && matches(first, name))
-            search_value(search, member, span_inside(pattern, dot + 1, 0));
-    }
-    return false;
-}
-
-static void search_value(struct search *search, struct node *value, struct span pattern)
-{
-    if (!node_is_container(value) || (search->handler->skips_records && node_holds_objects(value)))
+    struct gathering *const gathering = context;
+    const bool several = end->through_array || end->by_wildcard;
+    if (gathering->is_one || end->outcome == PATH_EMPTY)
         return;
-    uint32_t kept = 0;
-    NODE_EACH (item, value) {
-        if (value->type == TOON_ARRAY)
-            search_value(search, item, pattern);
-        if (value->type == TOON_ARRAY || !search_member(search, item, pattern))
-            value->items[kept++] = *item;
+    if (end->outcome == PATH_FOUND && !several) {
+        gathering->values = *end->value;
+        gathering->is_one = true;
+    } else if (end->outcome == PATH_FOUND || (end->through_array && !end->by_wildcard)) {
+        tape_append(gathering->tape, &gathering->values,
+                    end->outcome == PATH_FOUND ? node_named(NULL, *end->value)
+                                               : node_of(TOON_NULL));
     }
-    value->length = kept;
 }
 
-size_t pattern_apply(struct node *value, const char *pattern, const struct match_handler *handler)
+bool path_value(struct tape *tape, struct node *value, const char *path, struct node *found)
 {
-    struct search search = { handler, !strchr(pattern, '.'), 0 };
-    search_value(&search, value, span_of(pattern));
-    return search.matched;
+    struct gathering gathering = { tape, node_of(TOON_ARRAY), false };
+    const bool any = path_walk(value, path, (struct path_visitor){ gather, &gathering });
+    *found = gathering.values;
+    return any;
 }
 
 static void add_name(struct name_list *list, const struct name *outer, const struct name *name)

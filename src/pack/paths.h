@@ -1,5 +1,5 @@
-/* The ways in which users name values: paths such as `a.b.0`, and patterns such as `*_url`. A key
- * may itself hold dots. */
+/* The one way in which users name values: `a.b`, `tags.0` or `tags[0]`, `pages[].items`, `*_url`.
+ * A name passes through an array as `[]` does, and a key may itself hold dots. */
 #ifndef PACK_PATHS_H
 #define PACK_PATHS_H
 
@@ -17,22 +17,33 @@ struct span trail_text(struct tape *tape, const struct trail *trail);
 /* Whether the name is in a list that ends with NULL. */
 bool name_is_among(const struct name *name, const char *const *names);
 
-/* Keys and array indexes between dots. NULL if the value has no such thing. */
-struct node *path_get(const struct node *value, const char *path);
-
-/* Takes a whole index off the front of the path, and returns that item or NULL. */
-struct node *path_take_index(const struct node *array, const char **path);
-
-/* What to do with each member that matches a pattern. Returns whether to remove it. */
-struct match_handler {
-    bool (*take)(void *context, struct node *member);
-    void *context;
-    bool skips_records; /* does not look into arrays of objects */
+/* One place where a path ends. */
+struct path_end {
+    enum { PATH_FOUND, PATH_MISSING, PATH_EMPTY } outcome; /* the last: an array has no items */
+    struct node *value; /* what was found, or else how far the path led */
+    const struct trail *trail;
+    size_t unread; /* bytes of the path */
+    bool through_array, by_wildcard;
 };
 
-/* `*` matches within a name. A pattern with no dot matches at any depth; any other starts at the
- * value, and passes through arrays. Returns how many members matched. */
-size_t pattern_apply(struct node *value, const char *pattern, const struct match_handler *handler);
+struct path_visitor {
+    void (*visit)(void *context, const struct path_end *end); /* or NULL */
+    void *context;
+};
+
+/* Returns whether any end is not PATH_MISSING. A key that spells the whole path comes first. */
+bool path_walk(struct node *value, const char *path, struct path_visitor visitor);
+
+/* Whether it is one name, which may have a `*`. */
+bool path_is_name(const char *path);
+
+/* Visits the members of that name at any depth, if need be only outside arrays of objects. */
+bool path_search(struct node *value, const char *name, bool skips_records,
+                 struct path_visitor visitor);
+
+/* The value at a path. Through an array or a `*` it is an array of them, in which null keeps the
+ * place of an item that has none. False if there is nothing. */
+bool path_value(struct tape *tape, struct node *value, const char *path, struct node *found);
 
 bool node_holds_objects(const struct node *array);
 

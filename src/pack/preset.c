@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "pack/failure.h"
 #include "pack/hit.h"
 #include "pack/hits.h"
 #include "pack/trim.h"
@@ -12,12 +13,6 @@
 
 enum { RAG_DECIMALS = 2, SMALL_SCORE_DIGITS = 3 };
 
-static const struct field chunk_fields[] = {
-    { "path", "path" }, { "content", "content" }, { "score", "score" }, { "distance", "distance" }
-};
-static const struct field distance_fields[] = { { "path", "path" },
-                                                { "content", "content" },
-                                                { "distance", "distance" } };
 static const struct field web_fields[] = { { "title", "title" },
                                            { "url", "url" },
                                            { "content", "content" } };
@@ -25,7 +20,8 @@ static const struct field web_fields[] = { { "title", "title" },
 /* The hits of one kind in one input. */
 struct sorted {
     struct node records;
-    bool scores, distances;
+    uint32_t *places;
+    bool scores, distances, pages;
 };
 
 static void add_hit(struct tape *tape, struct sorted *sorted, const struct hit *hit,
@@ -34,23 +30,48 @@ static void add_hit(struct tape *tape, struct sorted *sorted, const struct hit *
     struct node record;
     if (!tape_container(tape, TOON_OBJECT, (size_t)HIT_PARTS + original->length, &record))
         return;
-    for (enum hit_part part = 0; part < HIT_PARTS; part++)
-        if (hit_has(hit, part))
-            node_add(&record,
-                     node_named(tape_name(tape, span_of(hit_part_name(part))), hit->parts[part]));
     NODE_EACH (member, original)
         node_add(&record, *member);
+    for (enum hit_part part = 0; part < HIT_PARTS; part++)
+        if (hit_has(hit, part) || (part == HIT_SCORE && hit->passed_over))
+            node_add(&record,
+                     node_named(tape_name(tape, span_of(hit_part_name(part))), hit->parts[part]));
+    node_merge_members(&record);
     tape_append(tape, &sorted->records, record);
     sorted->scores |= hit_has(hit, HIT_SCORE);
     sorted->distances |= hit_has(hit, HIT_DISTANCE) && !hit_has(hit, HIT_SCORE);
+    sorted->pages |= hit_has(hit, HIT_PAGE);
 }
 
-static struct fields_named fields_of_chunks(const struct sorted *chunks)
+static struct fields_named fields_of_chunks(struct tape *tape, const struct sorted *chunks)
 {
-    if (chunks->distances && !chunks->scores)
-        return (struct fields_named){ distance_fields, COUNT_OF(distance_fields), false };
-    return (struct fields_named){ chunk_fields, COUNT_OF(chunk_fields) - !chunks->distances,
-                                  false };
+    const bool shown[HIT_PARTS] = { [HIT_PATH] = true,
+                                    [HIT_CONTENT] = true,
+                                    [HIT_SCORE] = chunks->scores || !chunks->distances,
+                                    [HIT_DISTANCE] = chunks->distances,
+                                    [HIT_PAGE] = chunks->pages };
+    struct field *const items = tape_allocate(tape, HIT_PARTS, sizeof *items);
+    struct fields_named fields = { items, 0, false };
+    for (enum hit_part part = 0; items && part < HIT_PARTS; part++)
+        if (shown[part])
+            items[fields.count++] = (struct field){ hit_part_name(part), hit_part_name(part) };
+    return fields;
+}
+
+/* A first stage's score says nothing beside a reranker's, so a hit that the reranker passed over
+ * has none. */
+static struct hit *read_hits(struct tape *tape, const struct node *originals)
+{
+    struct hit *const hits = tape_allocate(tape, originals->length, sizeof *hits);
+    bool reranked = false;
+    for (uint32_t i = 0; hits && i < originals->length; i++) {
+        hits[i] = hit_read(tape, originals->items + i);
+        reranked |= hits[i].reranked;
+    }
+    for (uint32_t i = 0; hits && reranked && i < originals->length; i++)
+        if (hits[i].passed_over)
+            hits[i].parts[HIT_SCORE] = node_of(TOON_NULL);
+    return hits;
 }
 
 static const char *joined_name(struct tape *tape, const char *name)
@@ -60,33 +81,44 @@ static const char *joined_name(struct tape *tape, const char *name)
 }
 
 /* A hit with nothing to tell its kind by goes with the one before it. */
-static size_t add_tables(struct tape *tape, const struct node *hits, const char *name,
+static size_t add_tables(struct tape *tape, const struct node *originals, const char *name,
                          struct fields_named given, struct section *tables)
 {
-    struct sorted chunks = { .records = node_of(TOON_ARRAY) }, web = chunks;
+    const struct hit *const hits = read_hits(tape, originals);
+    uint32_t *const places = tape_allocate(tape, originals->length, 2 * sizeof *places);
+    if (!hits || !places)
+        return 0;
+    struct sorted chunks = { node_of(TOON_ARRAY), places, .scores = false }, web = chunks;
     bool is_web = false, any_web = false, any_chunk = false;
-    NODE_EACH (original, hits) {
-        const struct hit hit = hit_read(tape, original);
-        is_web =
-            hit.is_web ||
-            (!hit_has(&hit, HIT_PATH) &&
-             (is_web || (hit_has(&hit, HIT_TITLE) && node_member(original, span_of("snippet")))));
+    web.places += originals->length;
+    for (uint32_t i = 0; i < originals->length; i++) {
+        const struct node *const original = originals->items + i;
+        if (original->type == TOON_NULL)
+            continue;
+        is_web = hits[i].is_web || (!hit_has(hits + i, HIT_PATH) &&
+                                    (is_web || (hit_has(hits + i, HIT_TITLE) &&
+                                                node_member(original, span_of("snippet")))));
         any_web |= is_web;
         any_chunk |= !is_web;
-        add_hit(tape, is_web && given.count == 0 ? &web : &chunks, &hit, original);
+        struct sorted *const sorted = is_web && given.count == 0 ? &web : &chunks;
+        sorted->places[sorted->records.length] = i;
+        add_hit(tape, sorted, hits + i, original);
     }
     size_t count = 0;
     if (chunks.records.length > 0 || web.records.length == 0) {
         const char *const usual = any_chunk ? CHUNKS_NAME : any_web ? WEB_NAME : NULL;
-        tables[count++] = (struct section){ name ? name : usual, chunks.records,
-                                            given.count > 0 ? given : fields_of_chunks(&chunks) };
+        tables[count++] =
+            (struct section){ name ? name : usual, chunks.records,
+                              given.count > 0 ? given : fields_of_chunks(tape, &chunks),
+                              chunks.places };
     }
     if (web.records.length > 0) {
         tables[count] = (struct section){ !name       ? WEB_NAME
                                           : count > 0 ? joined_name(tape, name)
                                                       : name,
                                           web.records,
-                                          { web_fields, COUNT_OF(web_fields), false } };
+                                          { web_fields, COUNT_OF(web_fields), false },
+                                          web.places };
         count++;
     }
     return count;
@@ -106,24 +138,41 @@ static void name_empty_tables(struct section *tables, size_t count)
     }
 }
 
+/* Where there are several inputs, one may lack the --path and is then searched. */
+static bool find_hits(struct tape *tape, struct node response, const struct pack_options *options,
+                      bool is_alone, struct node *hits, struct comment *comment)
+{
+    const struct span failure = failure_of_search(tape, &response);
+    struct records lists = { 0 };
+    struct toon_error missing = { .status = TOON_OK };
+    const bool at_path =
+        options->path && records_at(tape, &lists, &response, options->path, &missing);
+    if (options->path && !at_path && is_alone && failure.length == 0 && !tape_failed(tape))
+        *tape->error = missing;
+    LIST_EACH (list, &lists) {
+        const struct node records = list_records(list);
+        hits_append(tape, &records, hits);
+    }
+    if (tape_failed(tape) || (!at_path && !hits_find(tape, &response, options->fields,
+                                                     failure.length > 0, hits, comment)))
+        return false;
+    if (failure.length > 0 && hits->length == 0)
+        return error_set(tape->error, TOON_EINPUT, "the search failed, and has no hits: %.*s",
+                         (int)failure.length, failure.text);
+    if (failure.length > 0)
+        comment_add(tape, comment, "the search failed in part, so hits may be missing: %.*s",
+                    (int)failure.length, failure.text);
+    return !tape_failed(tape);
+}
+
 size_t preset_tables(struct tape *tape, const struct section *inputs, size_t count,
-                     const struct pack_options *options, struct section *tables)
+                     const struct pack_options *options, struct section *tables,
+                     struct comment *comment)
 {
     size_t made = 0;
     for (size_t i = 0; i < count; i++) {
-        struct node response = inputs[i].data, hits = node_of(TOON_ARRAY);
-        struct records lists = { 0 };
-        struct toon_error missing = { .status = TOON_OK };
-        const bool at_path =
-            options->path && records_at(tape, &lists, &response, options->path, &missing);
-        if (options->path && !at_path && count == 1 && !tape_failed(tape))
-            *tape->error = missing;
-        LIST_EACH (list, &lists) {
-            const struct node records = list_records(list);
-            hits_append(tape, &records, &hits);
-        }
-        if (tape_failed(tape) ||
-            (!at_path && !hits_find(tape, &response, options->fields, &options->notes, &hits)))
+        struct node hits = node_of(TOON_ARRAY);
+        if (!find_hits(tape, inputs[i].data, options, count == 1, &hits, comment))
             return 0;
         made += add_tables(tape, &hits, inputs[i].name, options->fields, tables + made);
     }
@@ -142,7 +191,7 @@ bool preset_check(struct tape *tape, const struct section *table, const struct t
         if (filled)
             continue;
         error_set(tape->error, TOON_EINPUT, "hit %zu for '%s' has none of the table's fields",
-                  (size_t)(record - table->data.items) + 1, table->name);
+                  (size_t)table->places[record - table->data.items] + 1, table->name);
         return error_hint(tape->error,
                           "name those that it has with --fields, or the right list with --path");
     }
@@ -154,14 +203,9 @@ bool preset_check(struct tape *tape, const struct section *table, const struct t
 
 static void round_column(struct tape *tape, const struct node *table, const char *name)
 {
-    bool small = true;
-    NODE_EACH (record, table) {
-        const struct node *const value = node_member(record, span_of(name));
-        small &= !node_is(value, TOON_NUMBER) || fabsl(number_value(value)) < SMALL_SCORE;
-    }
     NODE_EACH (record, table) {
         struct node *const value = node_member(record, span_of(name));
-        if (small && node_is(value, TOON_NUMBER))
+        if (node_is(value, TOON_NUMBER) && fabsl(number_value(value)) < SMALL_SCORE)
             trim_to_digits(tape, value, SMALL_SCORE_DIGITS);
         else if (value)
             trim_numbers(tape, value, RAG_DECIMALS);

@@ -2,14 +2,15 @@
 #ifndef PACK_PRESET_H
 #define PACK_PRESET_H
 
+#include "pack/comment.h"
 #include "pack/options.h"
 
-enum { RAG_CHARACTERS = 500 };
-
 /* Sets `tables`, which has room for two for each input, and returns how many there are. A record
- * has the preset's reading of the hit, and then the hit's own fields. */
+ * has the hit's own fields, and the preset's reading of it. The comment gets what a reader should
+ * know of the responses. */
 size_t preset_tables(struct tape *tape, const struct section *inputs, size_t count,
-                     const struct pack_options *options, struct section *tables);
+                     const struct pack_options *options, struct section *tables,
+                     struct comment *comment);
 
 /* Fails if a record, now projected, has nothing in it. */
 bool preset_check(struct tape *tape, const struct section *table,

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "base/number.h"
 #include "pack/trim.h"
 
 enum worth { NO_WORTH, WORTH_FALSE, WORTH_TRUE, WORTH_TEXT, WORTH_NUMBER, NEVER_DROPPED };
@@ -11,6 +12,7 @@ struct ranked {
     struct span text;
     uint32_t place;
     uint8_t worth;
+    bool nearer;
 };
 
 void ranking_open(struct ranking *ranking, struct tape *tape, const struct records *records)
@@ -22,7 +24,22 @@ void ranking_open(struct ranking *ranking, struct tape *tape, const struct recor
     }
 }
 
-void ranking_set_worth(struct ranking *ranking, size_t place, const struct node *worth, bool nearer)
+/* The record that is dropped last comes first. */
+static int compare_records(const void *first, const void *second)
+{
+    const struct ranked *const a = first, *const b = second;
+    int order = b->worth - a->worth;
+    if (order == 0 && a->worth == WORTH_NUMBER)
+        order = (a->number < b->number) - (a->number > b->number);
+    /* Numbers that a double cannot tell apart still differ in their digits. */
+    if (order == 0 && a->worth == WORTH_NUMBER && !span_equal(a->text, b->text))
+        order = a->nearer ? number_compare(a->text, b->text) : number_compare(b->text, a->text);
+    if (order == 0 && a->worth == WORTH_TEXT)
+        order = span_compare(b->text, a->text);
+    return order ? order : (a->place > b->place) - (a->place < b->place);
+}
+
+void ranking_add_worth(struct ranking *ranking, size_t place, const struct node *worth, bool nearer)
 {
     static const uint8_t worths[TOON_ARRAY + 1] = { [TOON_FALSE] = WORTH_FALSE,
                                                     [TOON_TRUE] = WORTH_TRUE,
@@ -31,24 +48,13 @@ void ranking_set_worth(struct ranking *ranking, size_t place, const struct node 
     if (!ranking->order &&
         !(ranking->order = tape_allocate(ranking->tape, ranking->count, sizeof *ranking->order)))
         return;
-    struct ranked *const ranked = ranking->order + place;
-    ranked->worth = worths[worth->type];
-    ranked->text = node_is_container(worth) ? span_of("") : node_text(worth);
+    struct ranked ranked = { .text = node_is_container(worth) ? span_of("") : node_text(worth),
+                             .worth = worths[worth->type],
+                             .nearer = nearer };
     if (worth->type == TOON_NUMBER)
-        ranked->number = (double)number_value(worth) * (nearer ? -1 : 1);
-}
-
-/* The record that is dropped last comes first. */
-static int compare_records(const void *first, const void *second)
-{
-    const struct ranked *const a = first, *const b = second;
-    int order = b->worth - a->worth;
-    if (order == 0 && a->worth == WORTH_NUMBER)
-        order = (a->number < b->number) - (a->number > b->number);
-    /* Integers that a double cannot tell apart still differ in their digits. */
-    if (order == 0 && (a->worth == WORTH_TEXT || (a->worth == WORTH_NUMBER && a->number > 0)))
-        order = span_compare(b->text, a->text);
-    return order ? order : (a->place > b->place) - (a->place < b->place);
+        ranked.number = (double)number_value(worth) * (nearer ? -1 : 1);
+    if (compare_records(&ranked, ranking->order + place) < 0)
+        ranking->order[place] = ranked;
 }
 
 bool ranking_settle(struct ranking *ranking)

@@ -15,9 +15,9 @@ struct ranking {
 
 void ranking_open(struct ranking *ranking, struct tape *tape, const struct records *records);
 
-/* Gives the record at a place, counted across the lists, what it is ranked by. With `nearer`, a
- * lower number is worth more. */
-void ranking_set_worth(struct ranking *ranking, size_t place, const struct node *worth,
+/* Gives the record at a place, counted across the lists, what it is ranked by. Of several, the
+ * highest counts. With `nearer`, a lower number is worth more. */
+void ranking_add_worth(struct ranking *ranking, size_t place, const struct node *worth,
                        bool nearer);
 
 /* After the records were edited, and before any are dropped. */

@@ -28,10 +28,9 @@ static bool has_field(struct node *record, struct fields_named wanted, size_t in
                       bool is_wrapper)
 {
     const char *const path = wanted.items[index].path;
-    return wanted.patterns
-               ? pattern_apply(record, path,
-                               &(struct match_handler){ .skips_records = is_wrapper }) > 0
-               : path_get(record, path) != NULL;
+    return wanted.at_any_depth && path_is_name(path)
+               ? path_search(record, path, is_wrapper, (struct path_visitor){ 0 })
+               : path_walk(record, path, (struct path_visitor){ 0 });
 }
 
 /* The lists that an object wraps, and how they suit the wanted fields. */
@@ -123,81 +122,76 @@ void records_find(struct tape *tape, struct records *records, struct node *data,
 struct descent {
     struct tape *tape;
     struct records *records;
-    const char *path, *furthest;
+    const char *path;
+    bool names_items; /* it ended with [], which was taken off */
+    bool found;
+    size_t least_unread;
     struct toon_error *missing;
 };
 
-static bool miss(struct descent *descent, const struct node *value, const char *rest,
-                 const struct trail *trail)
+static void miss(struct descent *descent, const struct path_end *end)
 {
-    if (descent->furthest && rest <= descent->furthest)
-        return false;
-    descent->furthest = rest;
+    if (end->unread >= descent->least_unread)
+        return;
+    descent->least_unread = end->unread;
+    const struct node *const value = end->value;
     struct name_list names = { .full = false };
-    const struct span place = trail ? trail_text(descent->tape, trail) : span_of("the root");
+    const struct span place =
+        end->trail ? trail_text(descent->tape, end->trail) : span_of("the root");
     name_list_add(&names, value, false);
     *descent->missing = (struct toon_error){ .status = TOON_OK };
     error_set(descent->missing, TOON_EINPUT, "there are no records at '%.*s'",
               SPAN_QUOTED(span_of(descent->path)));
-    return error_hint(descent->missing, "%.*s %s%s", SPAN_QUOTED(place),
-                      names.text[0]                ? "has: "
-                      : value->type == TOON_ARRAY  ? "is an array; [] steps through one"
-                      : value->type == TOON_OBJECT ? "is empty"
-                                                   : "is neither an array nor an object",
-                      names.text);
+    error_hint(descent->missing, "%.*s %s%s", SPAN_QUOTED(place),
+               names.text[0]                ? "has: "
+               : value->type == TOON_ARRAY  ? "is an array with no such item"
+               : value->type == TOON_OBJECT ? "is empty"
+                                            : "is neither an array nor an object",
+               names.text);
 }
 
-static bool descend(struct descent *descent, struct node *value, const char *rest,
-                    const struct trail *trail);
-
-static bool descend_array(struct descent *descent, struct node *array, const char *rest,
-                          const struct trail *trail)
+static void add_at(struct descent *descent, const struct path_end *end)
 {
-    const bool bracketed = *rest == '[';
-    const char *after = rest + bracketed;
-    if (strncmp(rest, "[]", 2) != 0) {
-        struct node *const item = path_take_index(array, &after);
-        if (!item || bracketed != (*after == ']'))
-            return miss(descent, array, rest, trail);
-        return descend(descent, item, after + bracketed, &(struct trail){ NULL, trail });
+    if (!end->trail && end->value->type != TOON_ARRAY) {
+        add_single(descent->tape, descent->records, end->value, false);
+    } else if (node_is_container(end->value)) {
+        records_add(descent->tape, descent->records, end->value, end->trail);
+    } else if (end->value->type != TOON_NULL) {
+        miss(descent, end);
+        return;
     }
-    /* As in jq, `items[]` at the end means the elements of items. */
-    if (rest[2] == '\0' && node_holds_objects(array))
-        return descend(descent, array, "", trail);
-    bool found = array->length == 0;
-    NODE_EACH (item, array)
-        found |= descend(descent, item, rest + 2, &(struct trail){ NULL, trail });
-    return found;
+    descent->found = true;
 }
 
-static bool descend(struct descent *descent, struct node *value, const char *rest,
-                    const struct trail *trail)
+static void arrive(void *context, const struct path_end *end)
 {
-    rest += *rest == '.';
-    if (*rest == '\0' && !trail && value->type != TOON_ARRAY) {
-        add_single(descent->tape, descent->records, value, false);
-        return true;
+    struct descent *const descent = context;
+    descent->found |= end->outcome == PATH_EMPTY;
+    if (end->outcome == PATH_MISSING)
+        miss(descent, end);
+    if (end->outcome != PATH_FOUND)
+        return;
+    /* As in jq, `items[]` at the end means the elements of items: records, or lists of them. */
+    if (!descent->names_items || !node_is(end->value, TOON_ARRAY) || end->value->length == 0 ||
+        node_holds_objects(end->value)) {
+        add_at(descent, end);
+        return;
     }
-    if (*rest == '\0')
-        return node_is_container(value)
-                   ? records_add(descent->tape, descent->records, value, trail) != NULL
-                   : value->type == TOON_NULL || miss(descent, value, rest, trail);
-    if (value->type == TOON_ARRAY)
-        return descend_array(descent, value, rest, trail);
-    NODE_EACH (member, value) {
-        const struct span key = name_text(member->name);
-        if (key.length > 0 && strlen(rest) >= key.length &&
-            memcmp(rest, key.text, key.length) == 0 && strchr(".[", rest[key.length]) &&
-            descend(descent, member, rest + key.length, &(struct trail){ member->name, trail }))
-            return true;
-    }
-    return miss(descent, value, rest, trail);
+    NODE_EACH (item, end->value)
+        add_at(descent,
+               &(struct path_end){ .value = item, .trail = &(struct trail){ NULL, end->trail } });
 }
 
 bool records_at(struct tape *tape, struct records *records, struct node *data, const char *path,
                 struct toon_error *missing)
 {
-    return descend(&(struct descent){ tape, records, path, NULL, missing }, data, path, NULL);
+    const bool names_items = span_ends(span_of(path), "[]");
+    const struct span start = span_inside(span_of(path), 0, names_items ? 2 : 0);
+    const struct span parts[] = { start.length > 0 ? start : span_of("."), { "", 1 } };
+    struct descent descent = { tape, records, path, names_items, false, SIZE_MAX, missing };
+    path_walk(data, tape_join(tape, parts, COUNT_OF(parts)).text,
+              (struct path_visitor){ arrive, &descent });
+    return descent.found;
 }
 
 static struct node all_records(struct record_list list)
@@ -211,7 +205,7 @@ static bool records_have(const struct records *records, const char *path)
     LIST_EACH (list, records) {
         const struct node all = list_records(list);
         NODE_EACH (record, &all)
-            if (path_get(record, path))
+            if (path_walk(record, path, (struct path_visitor){ 0 }))
                 return true;
     }
     return false;

@@ -11,7 +11,7 @@ struct field {
 struct fields_named {
     const struct field *items;
     size_t count;
-    bool patterns; /* the paths are patterns */
+    bool at_any_depth; /* a path that is one name is looked for there */
 };
 
 struct record_list {

@@ -50,7 +50,12 @@ bool form_write(const struct rendering *rendering, struct toon_sink sink, struct
     struct tape_writer writer;
     if (tape_writer_open(&writer, sink, forms[rendering->form].delimiter, error)) {
         write_fence(&writer.toon.output, rendering->fence, forms[rendering->form].language);
+        writer.normalises = rendering->normalises;
         write_body(rendering, &writer);
+        if (rendering->comment.length > 0) {
+            output_bytes(&writer.toon.output, "\n", rendering->form == FORM_TEXT);
+            output_bytes(&writer.toon.output, rendering->comment.text, rendering->comment.length);
+        }
         write_fence(&writer.toon.output, rendering->fence, "");
     }
     return tape_writer_close(&writer);

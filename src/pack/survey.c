@@ -1,96 +1,34 @@
 /* Splitting records into columns. */
-#include <stdlib.h>
-
+#include "pack/census.h"
 #include "pack/grid.h"
 
-enum {
-    FEW_RARE_FIELDS = 3, /* still get columns: one for other fields would cost about as much */
-    LONGEST_COLUMN_NAME = 1024,
-};
+enum { LONGEST_COLUMN_NAME = 1024, TOKENS_FOR_BLANKS = 7 };
 
-/* A name that the group's objects have. The list is in the order of the columns. A new name goes
- * last, or where order matters, after the one that it followed in its record. */
-struct sighting {
-    struct name *name;
-    uint32_t present, next;
-    uint32_t column; /* from 1; 0 for a rare field */
-};
-
-/* The first sighting is only the head of the list. A name's slot is its sighting's index. */
-struct census {
-    struct sighting *sightings;
-    size_t count, capacity;
-};
-
-static bool add_sighting(struct census *census, struct name *name, uint32_t after)
+/* The other fields share the column of the first of them. */
+static size_t column_index(const struct census *census, size_t position)
 {
-    struct sighting *const sightings =
-        array_grow(census->sightings, &census->capacity, census->count + 1, sizeof *sightings);
-    if (!sightings)
+    if (position < census->others_start || census->others_end == census->others_start)
+        return position;
+    return position < census->others_end
+               ? census->others_start
+               : position + 1 - (census->others_end - census->others_start);
+}
+
+static bool add_columns(const struct grid *grid, struct column *group, const struct census *census)
+{
+    const size_t names = census->count - 1;
+    if (names == census->others_end - census->others_start)
         return false;
-    census->sightings = sightings;
-    sightings[census->count] = (struct sighting){ name, 0, name ? sightings[after].next : 0, 0 };
-    if (name)
-        name->slot = sightings[after].next = (uint32_t)census->count;
-    census->count++;
-    return true;
-}
-
-static bool count_fields(const struct grid *grid, const struct column *group, struct census *census)
-{
-    uint32_t last = 0;
-    if (!add_sighting(census, NULL, 0))
-        return error_memory(grid->tape->error);
-    for (size_t row = 0; row < grid->rows; row++) {
-        uint32_t after = 0;
-        if (!group->cells[row])
-            continue;
-        NODE_EACH (field, group->cells[row]) {
-            if (UNLIKELY(field->name->slot == 0)) {
-                if (!add_sighting(census, field->name, grid->place.ordered ? after : last))
-                    return error_memory(grid->tape->error);
-                last = field->name->slot;
-            }
-            after = field->name->slot;
-            census->sightings[after].present++;
-        }
-    }
-    return true;
-}
-
-/* Whether empty cells, at about half a token each, cost more than naming the field in JSON. */
-static bool is_rare(const struct grid *grid, const struct sighting *sighting)
-{
-    const uint64_t present = sighting->present, half_absent = (grid->rows - present) / 2;
-    const struct span name = name_text(sighting->name);
-    return present * 3 < half_absent &&
-           (present * (name.length + 2) < half_absent ||
-            present * (packer_count(grid->packer, name) + 2) < half_absent);
-}
-
-static bool add_columns(const struct grid *grid, struct column *group, struct census *census)
-{
-    struct sighting *const sightings = census->sightings;
-    size_t rare = 0;
-    for (size_t i = 1; i < census->count; i++) {
-        if (sightings[i].name->key.length > LONGEST_COLUMN_NAME)
-            return false;
-        sightings[i].column = !is_rare(grid, sightings + i);
-        rare += !sightings[i].column;
-    }
-    const bool gathered = rare > FEW_RARE_FIELDS;
-    if (rare == census->count - 1 || (gathered && grid->place.ordered))
-        return false;
-    const size_t count = gathered ? census->count - rare : census->count - 1;
+    const size_t count = column_index(census, names - 1) + 1;
     struct column *const columns = tape_allocate(grid->tape, count, sizeof *columns);
     if (!columns)
         return false;
-    uint32_t named = 0;
-    for (uint32_t i = sightings[0].next; i > 0; i = sightings[i].next) {
-        if (gathered && !sightings[i].column)
-            continue;
-        columns[named].label.name = sightings[i].name;
-        sightings[i].column = ++named;
+    for (size_t at = 0; at < names; at++) {
+        struct name *const name = census->names[census->order[at]].name;
+        if (name->key.length > LONGEST_COLUMN_NAME)
+            return false;
+        if (at < census->others_start || at >= census->others_end)
+            columns[column_index(census, at)].label.name = name;
     }
     for (size_t i = 0; i < count; i++) {
         columns[i].parent = group;
@@ -107,23 +45,21 @@ static bool fill_row(const struct grid *grid, const struct column *group,
                      const struct census *census, size_t row)
 {
     struct node *others = NULL;
-    uint32_t before = 0;
     NODE_EACH (field, group->cells[row]) {
-        const uint32_t number = census->sightings[field->name->slot].column;
-        if (grid->place.ordered && number < before)
-            return false;
-        before = number;
-        struct column *const column = group->columns + (number ? number : group->column_count) - 1;
-        if (UNLIKELY(number == 0) && !others) {
-            if (!(others = tape_allocate(grid->tape, 1, sizeof *others)))
-                return false;
-            *others = node_of(TOON_OBJECT);
-        }
-        if (UNLIKELY(number == 0) && !tape_append(grid->tape, others, *field))
-            return false;
+        struct column *const column =
+            group->columns + column_index(census, census->names[field->name->slot].position);
         column->present += !column->cells[row];
-        column->objects += number > 0 && field->type == TOON_OBJECT;
-        column->cells[row] = number > 0 ? field : others;
+        if (LIKELY(column->label.name)) {
+            column->objects += field->type == TOON_OBJECT;
+            column->cells[row] = field;
+            continue;
+        }
+        if (!others && !(others = tape_allocate(grid->tape, 1, sizeof *others)))
+            return false;
+        *others = (struct node){ .items = field - others->length,
+                                 .length = others->length + 1,
+                                 .type = TOON_OBJECT };
+        column->cells[row] = others;
     }
     return true;
 }
@@ -190,9 +126,9 @@ static bool anchor_group(const struct grid *grid, struct column *group)
     return true;
 }
 
-static bool split_group(const struct grid *grid, struct column *group, unsigned depth);
+static bool split_group(struct grid *grid, struct column *group, unsigned depth);
 
-static void classify(const struct grid *grid, struct column *column, unsigned depth)
+static void classify(struct grid *grid, struct column *column, unsigned depth)
 {
     uint32_t nulls = 0;
     for (size_t row = 0; column->objects > 0 && row < grid->rows; row++)
@@ -211,18 +147,36 @@ static void classify(const struct grid *grid, struct column *column, unsigned de
     }
 }
 
-static bool split_group(const struct grid *grid, struct column *group, unsigned depth)
+/* An order cannot name the other fields, so what they follow stays in the rows. */
+static void pin_before_others(struct column *group)
 {
-    struct census census = { 0 };
-    bool split = count_fields(grid, group, &census) && add_columns(grid, group, &census);
+    uint32_t others = 0;
+    while (others < group->column_count && group->columns[others].label.name)
+        others++;
+    for (uint32_t i = others < group->column_count ? others : 0; i-- > 0;) {
+        group->columns[i].pinned = true;
+        pin_inside(group->columns + i);
+        if (column_is_fixed(group->columns + i))
+            break;
+    }
+}
+
+static bool split_group(struct grid *grid, struct column *group, unsigned depth)
+{
+    struct census census;
+    bool split =
+        census_open(&census, group->cells, grid->rows,
+                    grid->style == GRID_CELLS ? TOKENS_FOR_BLANKS : 0, grid->tape->error) &&
+        add_columns(grid, group, &census);
     for (size_t row = 0; split && row < grid->rows; row++)
         split = !group->cells[row] || fill_row(grid, group, &census, row);
-    for (size_t i = 1; i < census.count; i++)
-        census.sightings[i].name->slot = 0;
-    free(census.sightings);
+    grid->orders_differ |= census.orders_differ && !group->parent;
+    census_close(&census);
     for (uint32_t i = 0; split && i < group->column_count; i++)
         if (group->columns[i].label.name)
             classify(grid, group->columns + i, depth);
+    if (split)
+        pin_before_others(group);
     /* Only its own columns can say that an empty object is there. */
     if (split && group->parent && !group_has_fixed_column(group))
         pin_inside(group);

@@ -1,14 +1,15 @@
 #include "pack/table.h"
 
 #include "pack/devices/json.h"
+#include "pack/devices/order.h"
 #include "pack/devices/shared.h"
-#include "pack/layout.h"
 
 enum {
     SMALLEST_SHARE = 200, /* a sample cannot tell a smaller saving from none */
     SHARE_WORTH_ESCAPES = 25,
     ROWS_TO_REORDER = 32, /* it saves about a token a row, too little to upset a small table */
-    FEW_ROWS = 64,        /* above this, stating things once always pays for its markers */
+    TOKENS_TO_REORDER = 2 * TOKENS_AN_ORDER,
+    FEW_ROWS = 64, /* above this, stating things once always pays for its markers */
     MOST_LOOSE_ROWS = 24,
     MOST_EASY_CELLS = 24,
     WIDTH_HANDICAP = 4,
@@ -121,8 +122,11 @@ static const struct column *column_to_lead(const struct contest *contest, const 
 {
     const struct column *const end = grid->records.columns + grid->records.column_count;
     const struct column *first = grid->records.columns, *plain = NULL;
-    if (grid->place.ordered || contest->packer->keeps_columns)
+    if (contest->packer->keeps_columns)
         return NULL;
+    for (const struct column *column = first; column < end; column++)
+        if (!column->label.name) /* an order could not say where these belong */
+            return NULL;
     while (!column_has(first, HOME_ROW))
         first++;
     for (const struct column *column = first; column < end; column++) {
@@ -142,8 +146,8 @@ static bool keep_cheaper(struct draft *best, struct draft other, uint64_t share)
 }
 
 /* Chooses the column that leads, and the delimiter unless an earlier variant has. */
-static struct draft draft_cells(const struct contest *contest, const struct grid *grid,
-                                struct place place, char *chosen)
+static struct sheet *choose_sheet(const struct contest *contest, struct grid *grid,
+                                  struct place place, char *chosen)
 {
     struct name **keys = NULL;
     if (contest->value->type == TOON_OBJECT &&
@@ -151,13 +155,12 @@ static struct draft draft_cells(const struct contest *contest, const struct grid
         for (size_t row = 0; row < grid->rows; row++)
             keys[row] =
                 label_key(grid->tape, (struct label){ contest->value->items[row].name, NULL });
-    const struct column *const lead = column_to_lead(contest, grid);
     if ((double)contest->size / contest->scale > LARGEST_TUNED_SAMPLE)
-        return estimate(contest, make_sheet(grid, keys, lead, '|'), place);
+        return make_sheet(grid, keys, NULL, '|');
     /* Between commas, JSON needs escapes, which cost little and read badly. */
     bool shuns_commas = false;
     COLUMN_EACH (column, grid)
-        shuns_commas |= column->as_json && contest->packer->notation > 1;
+        shuns_commas |= column->as_json;
     struct draft best = NO_DRAFT;
     const char known[] = { *chosen, '\0' };
     const char *const all = shuns_commas ? "|\t," : ",|\t";
@@ -165,10 +168,12 @@ static struct draft draft_cells(const struct contest *contest, const struct grid
         if (keep_cheaper(&best, estimate(contest, make_sheet(grid, keys, NULL, *delimiter), place),
                          *delimiter == ',' ? SHARE_WORTH_ESCAPES : SMALLEST_SHARE))
             *chosen = *delimiter;
-    if (lead)
-        keep_cheaper(&best, estimate(contest, make_sheet(grid, keys, lead, *chosen), place),
-                     SMALLEST_SHARE);
-    return best;
+    const struct column *const lead = column_to_lead(contest, grid);
+    struct draft led =
+        lead ? estimate(contest, make_sheet(grid, keys, lead, *chosen), place) : NO_DRAFT;
+    led.tokens += led.tokens < UINT64_MAX ? TOKENS_TO_REORDER : 0;
+    grid->lead = keep_cheaper(&best, led, SMALLEST_SHARE) ? lead : NULL;
+    return make_sheet(grid, keys, grid->lead, *chosen);
 }
 
 static struct draft draft_loose(const struct contest *contest, const struct grid *grid,
@@ -187,7 +192,7 @@ static struct draft draft_loose(const struct contest *contest, const struct grid
 static bool may_be_loose(const struct contest *contest)
 {
     return contest->size <= SMALL_SIZE && contest->value->length <= MOST_LOOSE_ROWS &&
-           contest->packer->notation > 1 && !contest->place.in_loose_rows;
+           !contest->place.in_loose_rows;
 }
 
 /* A few rows of dozens of cells are read by counting, so a list may cost a little more and win. */
@@ -219,40 +224,50 @@ struct findings {
     char delimiter;
 };
 
+static struct draft draft_table(const struct contest *contest, struct grid *grid,
+                                struct findings *findings)
+{
+    struct packer *const packer = contest->packer;
+    struct place place = contest->place;
+    if (place.item && !place.label.words) /* TOON has no table as a list item */
+        place.label = label_alone(WORD_ROWS);
+    struct sheet *const sheet =
+        grid->style == GRID_CELLS ? choose_sheet(contest, grid, place, &findings->delimiter) : NULL;
+    if (!order_rows(grid))
+        return NO_DRAFT;
+    const struct draft block = shared_block(grid, label_alone(WORD_IN_EVERY_ROW));
+    findings->states = block.node.length > 0;
+    if (!findings->states)
+        return estimate(contest, sheet, place);
+    place = place_inside(contest->place, label_alone(WORD_ROWS));
+    const struct draft rows =
+        sheet ? estimate(contest, sheet, place) : draft_loose(contest, grid, place);
+    if (tape_failed(packer->tape))
+        return NO_DRAFT;
+    struct draft table = layout_open(packer, TOON_OBJECT, contest->place);
+    layout_add(packer, &table, block);
+    layout_add(packer, &table, rows);
+    table.tokens += is_too_wide(contest, grid) ? rows.tokens / WIDTH_HANDICAP : 0;
+    return table;
+}
+
 static struct findings offer_variant(struct contest *contest, struct variant variant)
 {
     struct packer *const packer = contest->packer;
     const struct tape_mark mark = tape_mark(packer->tape);
     struct grid *const grid = tape_allocate(packer->tape, 1, sizeof *grid);
-    struct place place = contest->place;
     struct findings findings = { .delimiter = variant.delimiter };
     struct draft table = NO_DRAFT;
-    if (grid && grid_survey(grid, packer, contest->value, place, variant.style) &&
+    if (grid && grid_survey(grid, packer, contest->value, contest->place, variant.style) &&
         rows_share_a_field(grid)) {
         grid->bare = variant.bare;
         grid->keeps_nulls = variant.keeps_nulls;
         grid_apply_devices(grid);
         COLUMN_EACH (column, grid)
             findings.blank_nulls |= column->blank_nulls;
-        const struct draft block = shared_block(grid, label_alone(WORD_IN_EVERY_ROW));
-        findings.states = block.node.length > 0;
-        if (findings.states)
-            place = place_inside(place, label_alone(WORD_ROWS));
-        else if (place.item && !place.label.words) /* TOON has no table as a list item */
-            place.label = label_alone(WORD_ROWS);
-        if (variant.style == GRID_CELLS)
-            table = draft_cells(contest, grid, place, &findings.delimiter);
-        else if (findings.states) /* or it would only be the records in another order */
-            table = draft_loose(contest, grid, place);
-        if (findings.states && !tape_failed(packer->tape)) {
-            const struct draft rows = table;
-            table = layout_open(packer, TOON_OBJECT, contest->place);
-            layout_add(packer, &table, block);
-            layout_add(packer, &table, rows);
-            if (is_too_wide(contest, grid))
-                table.tokens += rows.tokens / WIDTH_HANDICAP;
-        }
+        table = draft_table(contest, grid, &findings);
     }
+    contest->orders_differ = grid && grid->orders_differ;
     contest_enter(contest, table, mark);
     return findings;
 }

@@ -69,36 +69,45 @@ long double number_value(const struct node *number)
 {
     enum { DIGITS = 32 }; /* further ones could not change the value */
     const struct span text = node_text(number);
-    const char *const mark = span_find(text, 'e'), *const point = span_find(text, '.');
-    const char *const end = mark ? mark : span_end(text);
     char digits[DIGITS + 1] = "", exponent[DIGITS] = "0";
-    ptrdiff_t kept = 0;
-    for (const char *at = text.text; at < end && kept < DIGITS; at++)
-        if (at != point)
-            digits[kept++] = *at;
-    if (mark)
-        snprintf(exponent, sizeof exponent, "%.*s", (int)(span_end(text) - mark - 1), mark + 1);
+    const char *at = text.text + (*text.text == '-');
+    ptrdiff_t kept = 0, scale = 0;
+    for (bool in_fraction = false; at < span_end(text) && (*at | ' ') != 'e'; at++) {
+        if (*at == '.') {
+            in_fraction = true;
+        } else if (kept == DIGITS) {
+            scale += !in_fraction;
+        } else {
+            digits[kept] = *at;
+            kept += kept > 0 || *at != '0';
+            scale -= in_fraction;
+        }
+    }
+    if (at < span_end(text))
+        snprintf(exponent, sizeof exponent, "%.*s", (int)(span_end(text) - at - 1), at + 1);
     char plain[3 * DIGITS];
-    const long double scale = (long double)((point ? point : end) - text.text - kept);
-    snprintf(plain, sizeof plain, "%se%.0Lf", digits, strtold(exponent, NULL) + scale);
+    snprintf(plain, sizeof plain, "%s%se%.0Lf", *text.text == '-' ? "-" : "", digits,
+             strtold(exponent, NULL) + (long double)scale);
     return strtold(plain, NULL);
 }
 
+/* The result is canonical, since its spelling has been given up. */
 static void round_node(struct tape *tape, struct node *number, uint16_t decimals)
 {
-    struct buffer given = { 0 }, rounded = { 0 };
-    if (!span_find(node_text(number), '.') && !span_find(node_text(number), 'e'))
+    struct buffer text = { 0 }, rounded = { 0 };
+    const struct span given = node_text(number);
+    if (!span_find(given, '.') && !span_find(given, 'e') && !span_find(given, 'E'))
         return;
-    if (!buffer_append(&given, number->text, number->length) ||
-        !round_number(given.bytes, decimals, &rounded) ||
-        (rounded.length > 0 && !number_canonical(rounded.bytes, rounded.length, &given))) {
+    if (!number_canonical(given.text, given.length, &text) ||
+        !round_number(text.bytes, decimals, &rounded) ||
+        (rounded.length > 0 && !number_canonical(rounded.bytes, rounded.length, &text))) {
         error_memory(tape->error);
-    } else if (rounded.length > 0) {
+    } else if (!span_equal(given, (struct span){ text.bytes, text.length })) {
         *number =
-            node_named(number->name, tape_string(tape, (struct span){ given.bytes, given.length }));
+            node_named(number->name, tape_string(tape, (struct span){ text.bytes, text.length }));
         number->type = TOON_NUMBER;
     }
-    buffer_free(&given);
+    buffer_free(&text);
     buffer_free(&rounded);
 }
 
@@ -112,7 +121,8 @@ void trim_numbers(struct tape *tape, struct node *node, uint16_t decimals)
 
 void trim_to_digits(struct tape *tape, struct node *number, uint8_t digits)
 {
-    const long double decimals = digits - 1 - floorl(log10l(fabsl(number_value(number))));
+    const long double size = fabsl(number_value(number));
+    const long double decimals = size > 0 ? digits - 1 - floorl(log10l(size)) : 0;
     if (decimals >= 0 && decimals <= UINT16_MAX)
         round_node(tape, number, (uint16_t)decimals);
 }

@@ -10,7 +10,7 @@
 #include "toon/decode/read.h"
 #include "tree/tape_io.h"
 
-enum { MOST_GROWTH = 1000, LEAST_LIMIT = 256 << 20 };
+enum { MOST_GROWTH = 1000, LEAST_LIMIT = HELD_MIB << 20 };
 
 uint64_t unpack_limit(uint64_t bytes)
 {
@@ -58,6 +58,30 @@ static bool is_json(const char *text)
     return *text == '"' && strchr("\r\n", text[1]);
 }
 
+/* No line of JSON starts as a comment does. */
+static size_t length_before_comments(struct span text)
+{
+    size_t length = text.length;
+    for (size_t at = length; at-- > 1;) {
+        if (text.text[at - 1] != '\n' || strchr("\r\n", text.text[at]))
+            continue;
+        if (text.text[at] != '#')
+            break;
+        length = at;
+    }
+    return length;
+}
+
+static bool read_json(struct tape *tape, struct toon_memory memory,
+                      const struct unpack_options *options, struct node *root)
+{
+    const unsigned flags = (options->input == UNPACK_JSON_LINES ? TAPE_SLURP : 0U) |
+                           (options->decoding.lenient ? TAPE_LENIENT : 0U);
+    memory.length = length_before_comments((struct span){ memory.bytes, memory.length });
+    return tape_read_json(tape, toon_memory_source(&memory), flags, options->decoding.listener,
+                          root);
+}
+
 static bool refuse_unknown(void *context, const struct key *key, struct event event)
 {
     (void)event;
@@ -83,8 +107,10 @@ static bool read_toon(struct tape *tape, struct toon_memory memory,
     const uint64_t limit = options->limit ? options->limit : unpack_limit(memory.length);
     struct toon_memory reading = memory;
     struct restorer restorer = { .tape = tape, .allowance = limit };
-    if (!tape_read_toon(tape, toon_memory_source(&reading), &options->decoding, &restorer.allowance,
-                        root) &&
+    const uint64_t held = options->limit * (sizeof(struct node) / NODE_WEIGHT);
+    if (!tape_read_toon_as_spelled(tape, toon_memory_source(&reading), &options->decoding,
+                                   &restorer.allowance, held > LEAST_LIMIT ? held : LEAST_LIMIT,
+                                   root) &&
         tape_failed(tape))
         return false;
     if (restorer.allowance > 0 && restore_document(&restorer, root) &&
@@ -107,12 +133,11 @@ bool unpack_read(struct tape *tape, struct toon_source source, const struct unpa
     bool read =
         source_read_all(source, SIZE_MAX, &text, tape->error) && remove_fence(&text, tape->error);
     if (read) {
-        struct toon_memory memory = { text.bytes, text.length, 0 };
+        const struct toon_memory memory = { text.bytes, text.length, 0 };
         const bool slurp = options->input == UNPACK_JSON_LINES;
         const bool empty = options->input == UNPACK_NOT_EMPTY && *first_visible(text.bytes) == '\0';
         read = slurp || empty || (options->decoding.refuse_foreign && is_json(text.bytes))
-                   ? tape_read_json(tape, toon_memory_source(&memory), slurp,
-                                    options->decoding.listener, root)
+                   ? read_json(tape, memory, options, root)
                    : read_toon(tape, memory, options, root);
     }
     buffer_free(&text);

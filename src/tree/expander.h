@@ -5,6 +5,9 @@
 
 #include "tree/tape.h"
 
+/* A value's branch, its entry in a set that doubles as it grows, and at last its node. */
+enum { EXPANDER_VALUE_BYTES = 256 };
+
 struct expander {
     struct tape *tape;
     bool lenient;

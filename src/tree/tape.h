@@ -21,7 +21,7 @@ struct name {
 
 struct node {
     union {
-        const char *text; /* unescaped and padded, but not terminated; a number's is canonical */
+        const char *text; /* unescaped and padded, but not terminated */
         struct node *items;
         const struct rows *rows; /* with STYLE_ROWS */
     };

@@ -1,5 +1,7 @@
 #include "tree/tape_io.h"
 
+#include <inttypes.h>
+
 #include "base/selection.h"
 #include "json/diagnosis.h"
 #include "json/walk.h"
@@ -8,19 +10,22 @@
 #include "tree/expander.h"
 #include "tree/loader.h"
 
-static bool read_roots(struct tape *tape, struct toon_source source, struct toon_listener listener,
-                       struct node *roots, struct toon_error *error)
+static bool read_roots(struct tape *tape, struct toon_source source, unsigned flags,
+                       struct toon_listener listener, struct node *roots, struct toon_error *error)
 {
+    const struct json_rules rules = { .numbers_as_spelled = true,
+                                      .unique_keys = !(flags & TAPE_LENIENT) };
     struct loader loader;
-    const bool read =
-        loader_open(&loader, tape) && json_walk(source, loader_consumer(&loader), listener, error);
+    const bool read = loader_open(&loader, tape) &&
+                      json_walk_with(rules, source, loader_consumer(&loader), listener, error);
     return loader_finish(&loader, read, roots);
 }
 
-bool tape_read_json(struct tape *tape, struct toon_source source, bool slurp,
+bool tape_read_json(struct tape *tape, struct toon_source source, unsigned flags,
                     struct toon_listener listener, struct node *root)
 {
-    if (!read_roots(tape, source, listener, root, tape->error))
+    const bool slurp = flags & TAPE_SLURP;
+    if (!read_roots(tape, source, flags, listener, root, tape->error))
         return false;
     if (!slurp && root->length == 0)
         return json_refuse_empty(tape->error);
@@ -34,7 +39,7 @@ bool tape_try_json(struct tape *tape, struct span text, struct node *root, struc
     struct toon_memory memory = { text.text, text.length, 0 };
     struct node roots;
     *fault = (struct toon_error){ .status = TOON_OK };
-    read_roots(tape, toon_memory_source(&memory), (struct toon_listener){ 0 }, &roots, fault);
+    read_roots(tape, toon_memory_source(&memory), 0, (struct toon_listener){ 0 }, &roots, fault);
     if (fault->status == TOON_ENOMEM)
         error_memory(tape->error);
     if (roots.length == 1)
@@ -42,45 +47,87 @@ bool tape_try_json(struct tape *tape, struct span text, struct node *root, struc
     return roots.length == 1;
 }
 
-struct ration {
+/* Stands between the source and the decoder, and between the decoder and what holds its values. */
+struct limiter {
+    struct toon_source source;
     struct consumer next;
+    struct toon_error *error;
     uint64_t allowance;
+    uint64_t bytes_read, bytes_held, least_limit;
+    bool expands;
 };
 
-/* A key is only compared here, which is quick beside storing a value. */
-static bool take_within_allowance(void *context, const struct key *key, struct event event)
+/* What a value takes, beside its text. */
+static uint64_t bytes_to_hold(const struct limiter *limiter, const struct key *key)
 {
-    struct ration *const ration = context;
-    const uint64_t size = event_closes(event) ? 0 : NODE_WEIGHT + (key ? key->length / 16 : 0);
-    ration->allowance -= size < ration->allowance ? size : ration->allowance;
-    return ration->allowance > 0 && ration->next.take(ration->next.context, key, event);
+    uint64_t values = 1;
+    for (size_t i = 0; limiter->expands && key && i < key->length; i++)
+        values += key->text[i] == '.';
+    return values * (limiter->expands ? EXPANDER_VALUE_BYTES : sizeof(struct node));
 }
 
-static bool decode_within(struct toon_source source, struct consumer consumer,
-                          const struct toon_decode_options *options, uint64_t *allowance,
-                          struct toon_error *error)
+static ptrdiff_t read_counted(void *context, char *bytes, size_t size)
 {
-    struct ration ration = { consumer, *allowance };
-    const bool read =
-        decode_events(source, (struct consumer){ take_within_allowance, &ration }, options, error);
-    *allowance = ration.allowance;
-    return read && ration.allowance > 0;
+    struct limiter *const limiter = context;
+    const ptrdiff_t count = limiter->source.read(limiter->source.context, bytes, size);
+    limiter->bytes_read += count > 0 ? (uint64_t)count : 0;
+    return count;
+}
+
+static bool take_within_limits(void *context, const struct key *key, struct event event)
+{
+    struct limiter *const limiter = context;
+    if (event_closes(event))
+        return limiter->next.take(limiter->next.context, key, event);
+    /* A key is only compared here, which is quick beside storing a value. */
+    const uint64_t size = NODE_WEIGHT + (key ? key->length / 16 : 0);
+    limiter->allowance -= size < limiter->allowance ? size : limiter->allowance;
+    limiter->bytes_held += bytes_to_hold(limiter, key) + event.length;
+    if (limiter->bytes_held > limiter->least_limit &&
+        limiter->bytes_held > limiter->bytes_read * HELD_GROWTH)
+        return error_set(limiter->error, TOON_ELIMIT,
+                         "held whole, this would take more than %" PRIu64
+                         " MiB, and %d times its size",
+                         limiter->least_limit >> 20, HELD_GROWTH);
+    return limiter->allowance > 0 && limiter->next.take(limiter->next.context, key, event);
+}
+
+static bool read_toon(struct tape *tape, struct limiter *limiter, bool as_spelled,
+                      const struct toon_decode_options *options, struct node *root)
+{
+    struct expander expander;
+    struct loader loader;
+    const bool expands = limiter->expands = options->expand_paths;
+    limiter->next =
+        expands ? expander_open(&expander, tape, options->lenient) : loader_consumer(&loader);
+    const bool read = (expands || loader_open(&loader, tape)) &&
+                      (as_spelled ? decode_events_as_spelled : decode_events)(
+                          (struct toon_source){ read_counted, NULL, limiter },
+                          (struct consumer){ take_within_limits, limiter }, options, tape->error);
+    return expands ? expander_finish(&expander, read, root)
+                   : loader_finish_one(&loader, read, root);
 }
 
 bool tape_read_toon(struct tape *tape, struct toon_source source,
                     const struct toon_decode_options *options, uint64_t *allowance,
                     struct node *root)
 {
-    if (options->expand_paths) {
-        struct expander expander;
-        const struct consumer consumer = expander_open(&expander, tape, options->lenient);
-        return expander_finish(
-            &expander, decode_within(source, consumer, options, allowance, tape->error), root);
-    }
-    struct loader loader;
-    const bool read = loader_open(&loader, tape) && decode_within(source, loader_consumer(&loader),
-                                                                  options, allowance, tape->error);
-    return loader_finish_one(&loader, read, root);
+    struct limiter limiter = { source, .error = tape->error, .allowance = *allowance,
+                               .least_limit = (uint64_t)HELD_MIB << 20 };
+    const bool read = read_toon(tape, &limiter, false, options, root);
+    *allowance = limiter.allowance;
+    return read;
+}
+
+bool tape_read_toon_as_spelled(struct tape *tape, struct toon_source source,
+                               const struct toon_decode_options *options, uint64_t *allowance,
+                               uint64_t memory, struct node *root)
+{
+    struct limiter limiter = { source, .error = tape->error, .allowance = *allowance,
+                               .least_limit = memory };
+    const bool read = read_toon(tape, &limiter, true, options, root);
+    *allowance = limiter.allowance;
+    return read;
 }
 
 struct walk {

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "base/number.h"
 #include "toon/encode/shape.h"
 #include "tree/tape_io.h"
 
@@ -19,13 +20,13 @@ static struct shape shape_of(const struct node *node)
     return shape_of_object(&members, node->length);
 }
 
-uint32_t tape_table_fault(const struct node *container)
+uint32_t tape_table_fault(const struct node *container, bool in_any_order)
 {
     struct shape_tally tally = { 0 };
     uint32_t rows = 0;
     for (; rows < container->length; rows++) {
         shape_tally_add(&tally, shape_of(container->items + rows));
-        if (!shape_is_table(&tally, rows + 1))
+        if (!shape_is_table(&tally, rows + 1) || (tally.shuffled && !in_any_order))
             break;
     }
     return rows;
@@ -37,7 +38,16 @@ static bool is_table(const struct tape_writer *writer, const struct node *node,
     return node->style == STYLE_ROWS ||
            (writer->plain && kind != IN_LIST &&
             node->length >= (node->type == TOON_OBJECT ? FEWEST_KEYED_ROWS : 1) &&
-            tape_table_fault(node) == node->length);
+            tape_table_fault(node, writer->normalises) == node->length);
+}
+
+ALWAYS_INLINE struct event scalar_event(struct tape_writer *writer, const struct node *scalar)
+{
+    struct event event = node_event(scalar);
+    if (UNLIKELY(writer->normalises) && scalar->type == TOON_NUMBER &&
+        !number_event(scalar->text, scalar->length, false, &writer->number, &event))
+        error_memory(writer->toon.output.error);
+    return event;
 }
 
 static bool pass_json(void *context, const char *bytes, size_t size)
@@ -118,7 +128,7 @@ static void write_cells(struct tape_writer *writer, const struct node *object,
         }
         row->ends_blank = false;
         if (LIKELY(cell->style == STYLE_USUAL))
-            write_cell(&writer->toon, node_event(cell));
+            write_cell(&writer->toon, scalar_event(writer, cell));
         else
             write_styled_cell(writer, cell, row);
         row->cells++;
@@ -209,7 +219,7 @@ static void write_array(struct tape_writer *writer, const struct node *array, si
     if (node_is_inline(array)) {
         write_pair(toon, ':', ' ');
         NODE_EACH (item, array)
-            write_cell(toon, node_event(item));
+            write_cell(toon, scalar_event(writer, item));
         write_row_end(toon);
         return;
     }
@@ -239,9 +249,9 @@ static void write_value(struct tape_writer *writer, const struct node *node,
         if (node->style == STYLE_JSON)
             write_json(writer, node, false);
         else if (kind == AT_ROOT)
-            write_root_scalar(toon, node_event(node));
+            write_root_scalar(toon, scalar_event(writer, node));
         else
-            write_scalar(toon, node_event(node));
+            write_scalar(toon, scalar_event(writer, node));
     } else if (is_table(writer, node, kind)) {
         write_table(writer, node, level + 1);
     } else if (node->type == TOON_OBJECT) {
@@ -280,6 +290,7 @@ bool tape_writer_open(struct tape_writer *writer, struct toon_sink sink, char de
 bool tape_writer_close(struct tape_writer *writer)
 {
     columns_free(&writer->columns);
+    buffer_free(&writer->number);
     json_writer_close(&writer->json);
     return output_close(&writer->toon.output);
 }

@@ -28,7 +28,11 @@ struct tape_writer {
     struct columns columns;
     char delimiter; /* of the document */
     bool plain;     /* chooses the tables as the encoder does; otherwise only STYLE_ROWS is one */
-    bool escapes;   /* JSON is being written between quotes */
+    /* Set this for exactly the encoder's text, which respells numbers and gives rows the first
+     * one's order. Otherwise both are kept, and rows in different orders make no table. */
+    bool normalises;
+    struct buffer number;
+    bool escapes; /* JSON is being written between quotes */
     uint64_t json_bytes;
 };
 
@@ -44,6 +48,6 @@ void tape_write(struct tape_writer *writer, const struct node *node, enum positi
 
 /* The number of the first item that keeps a container from being a plain table, from 0, or its
  * length if it is one. */
-uint32_t tape_table_fault(const struct node *container);
+uint32_t tape_table_fault(const struct node *container, bool in_any_order);
 
 #endif

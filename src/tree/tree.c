@@ -12,7 +12,9 @@ cJSON *tree_read_json(struct toon_source source, bool slurp, enum tree_numbers n
                       struct toon_listener listener, struct toon_error *error)
 {
     struct builder builder = { .numbers = numbers, .error = error };
-    if (builder_open(&builder) && json_walk(source, builder_consumer(&builder), listener, error) &&
+    if (builder_open(&builder) &&
+        json_walk_with((struct json_rules){ .unique_keys = true }, source,
+                       builder_consumer(&builder), listener, error) &&
         !slurp && !builder.open[0].node->child)
         json_refuse_empty(error);
     const bool several =

@@ -2,6 +2,7 @@
  * A cell is `[["a1",2],["b7",1]]`, or with one name, `["a1","b7"]`. `at{x,y}` names a group and
  * `tags[id,name]` child rows of the child rows. After `...` each row may end with an object of
  * the fields that not all have. What the children share goes ahead of the table. */
+#include "pack/devices/order.h"
 #include "pack/devices/shared.h"
 #include "pack/restore.h"
 
@@ -163,6 +164,8 @@ static bool try_child_rows(const struct grid *grid, struct column *column)
     if (children.length < (grid->style == GRID_CELLS ? FEWEST_CHILDREN : FEWEST_GRANDCHILDREN))
         family->grid.style = GRID_ITEMS;
     grid_apply_devices(&family->grid);
+    if (!order_rows(&family->grid))
+        return false;
     COLUMN_EACH (child, &family->grid) {
         family->positions += child->home == HOME_POSITION;
         family->has_others |=
@@ -319,5 +322,5 @@ static const struct word words[] = {
     { ROWS_OF, WORD_NAMED, .takes_argument = true, .undo = undo },
 };
 
-const struct device device_children = { "child rows", 2, DEVICE_WORDS(words),
+const struct device device_children = { "child rows", DEVICE_WORDS(words),
                                         .columns = find_children };

@@ -168,8 +168,8 @@ static void write_copies(struct fields *fields)
         if (stand_in.name)
             fields->drafts[i] = (struct field_draft){
                 FIELD_BY_DEVICE,
-                packer_weigh(fields->packer, stand_in,
-                             place_inside(fields->place, group->columns[i].label)),
+                .draft = packer_weigh(fields->packer, stand_in,
+                                      place_inside(fields->place, group->columns[i].label)),
             };
     }
 }
@@ -192,5 +192,5 @@ static bool settle(struct restorer *restorer, struct node *member, const struct 
 
 static const struct word words[] = { { SAME_AS, WORD_NAMED, .undo = undo, .settle = settle } };
 
-const struct device device_copy = { "copies", 2, DEVICE_WORDS(words), .columns = find_copies,
+const struct device device_copy = { "copies", DEVICE_WORDS(words), .columns = find_copies,
                                     .fields = write_copies };

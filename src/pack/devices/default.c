@@ -78,5 +78,5 @@ static const struct word words[] = {
     { WORD_DEFAULTS, WORD_STAYS, .undo = restore_object_later, .share = share },
 };
 
-const struct device device_default = { WORD_DEFAULTS, 2, DEVICE_WORDS(words),
+const struct device device_default = { WORD_DEFAULTS, DEVICE_WORDS(words),
                                        .columns = find_defaults };

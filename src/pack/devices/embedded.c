@@ -90,17 +90,6 @@ static struct buffer print(struct tape *tape, const struct node *value, unsigned
     return printer.text;
 }
 
-/* JavaScript moves such keys to the front, and their order is part of the text. */
-static bool has_number_keys(const struct node *node)
-{
-    NODE_EACH (item, node)
-        if ((node->type == TOON_OBJECT &&
-             number_is_valid(item->name->key.text, item->name->key.length)) ||
-            has_number_keys(item))
-            return true;
-    return false;
-}
-
 static bool prints_as(struct tape *tape, const struct node *value, unsigned manner,
                       struct span text)
 {
@@ -138,7 +127,7 @@ static void offer(struct contest *contest)
 {
     struct packer *const packer = contest->packer;
     if (contest->value->type != TOON_STRING || contest->value->length < SHORTEST_TEXT ||
-        contest->place.ordered || contest->place.holds_text ||
+        contest->place.in_string || contest->place.holds_text ||
         contest->place.level >= PACK_MAX_LEVELS)
         return;
     const struct tape_mark mark = tape_mark(packer->tape);
@@ -148,10 +137,9 @@ static void offer(struct contest *contest)
     if (manner < MANNERS) {
         struct place place =
             place_marked(packer, contest->place, AS_STRING, spell_manner(packer->tape, manner));
-        place.ordered = true;
+        place.in_string = true;
         place.partial = false;
         place.column = NULL;
-        place.level = has_number_keys(&value) ? PACK_MAX_LEVELS : place.level;
         draft = layout_value(packer, &value, place);
     }
     contest_enter(contest, draft, mark);
@@ -199,7 +187,7 @@ static void find_in_columns(struct grid *grid)
 {
     COLUMN_EACH (column, grid) {
         const struct tape_mark mark = tape_mark(grid->tape);
-        if (grid->style == GRID_CELLS && !grid->place.ordered && column_is_untouched(column) &&
+        if (grid->style == GRID_CELLS && !grid->place.in_string && column_is_untouched(column) &&
             !try_column(grid, column))
             tape_release(grid->tape, mark);
     }
@@ -232,5 +220,5 @@ static const struct word words[] = {
     { AS_STRING, WORD_OF_VALUE, .takes_argument = true, .undo = undo },
 };
 
-const struct device device_embedded = { "JSON in strings", 2, DEVICE_WORDS(words), .offer = offer,
+const struct device device_embedded = { "JSON in strings", DEVICE_WORDS(words), .offer = offer,
                                         .columns = find_in_columns };

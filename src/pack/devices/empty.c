@@ -74,5 +74,4 @@ static const struct word words[] = {
     { NULLS, WORD_NAMED | WORD_INNER, .early = true, .undo = undo_null },
 };
 
-const struct device device_empty = { "empty cells", 1, DEVICE_WORDS(words),
-                                     .columns = mark_columns };
+const struct device device_empty = { "empty cells", DEVICE_WORDS(words), .columns = mark_columns };

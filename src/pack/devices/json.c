@@ -72,5 +72,5 @@ enum undone json_undo(struct restorer *restorer, struct node *member,
 
 static const struct word words[] = { { JSON, WORD_OF_VALUE, .early = true, .undo = json_undo } };
 
-const struct device device_json = { JSON, 1, DEVICE_WORDS(words), .offer = offer,
+const struct device device_json = { JSON, DEVICE_WORDS(words), .offer = offer,
                                     .columns = mark_columns };

@@ -10,4 +10,4 @@ static enum undone undo(struct restorer *restorer, struct node *member,
 
 static const struct word words[] = { { WORD_LITERAL, WORD_NAMED, .undo = undo } };
 
-const struct device device_literal = { "literal", 1, DEVICE_WORDS(words) };
+const struct device device_literal = { "literal", DEVICE_WORDS(words) };

@@ -116,7 +116,7 @@ static struct column *mark_followers(const struct keying *keying)
     return group;
 }
 
-static void write_lookup(struct grid *grid, struct column *key)
+static void write_lookup(struct grid *grid, struct column *key, uint8_t number)
 {
     struct keying keying = { grid, key, grid->rows,
                              .first = tape_allocate(grid->tape, grid->rows, sizeof(uint32_t)) };
@@ -130,8 +130,12 @@ static void write_lookup(struct grid *grid, struct column *key)
             tape_append(grid->tape, &entries,
                         node_named(tape_name(grid->tape, node_text(key->cells[row])),
                                    grid_project(grid, group, row, HOME_LOOKUP)));
-    COLUMN_EACH (column, grid)
-        column->home = column->home == HOME_LOOKUP ? HOME_RULE : column->home;
+    COLUMN_EACH (column, grid) {
+        if (column->home == HOME_LOOKUP) {
+            column->home = HOME_RULE;
+            column->lookup = number;
+        }
+    }
     grid_add_rule(
         grid, group, &entries,
         label_add(grid->tape, (struct label){ 0 }, LOOK_UP, column_path(grid, group, key)), false);
@@ -169,7 +173,7 @@ static void find_lookups(struct grid *grid)
         return;
     for (size_t count = 0; count < MOST_LOOKUPS && (keys[count] = best_key(grid, keys, count));
          count++)
-        write_lookup(grid, keys[count]);
+        write_lookup(grid, keys[count], (uint8_t)(count + 1));
 }
 
 static int compare_entries(const void *a, const void *b)
@@ -214,4 +218,4 @@ static const struct word words[] = {
     { LOOK_UP, WORD_STAYS, .takes_argument = true, .undo = undo, .share = share },
 };
 
-const struct device device_lookup = { "look-ups", 2, DEVICE_WORDS(words), .columns = find_lookups };
+const struct device device_lookup = { "look-ups", DEVICE_WORDS(words), .columns = find_lookups };

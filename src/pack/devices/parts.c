@@ -1,5 +1,6 @@
-/* `name (=in parts)`: a long array cut into runs that make better tables than the whole, either
- * where a field's value changes or around a few items that are not records. */
+/* `name (=in parts)`: a long array cut into runs that make better tables than the whole,
+ * where a field's value or the order of the keys changes, or around a few items that are not
+ * records. */
 #include "pack/devices/parts.h"
 
 #include "pack/layout.h"
@@ -38,7 +39,23 @@ static const struct node *value_of(const struct node *array, size_t row, uint32_
     return NULL;
 }
 
-enum { BY_KIND = MOST_FIELDS_TRIED };
+enum { BY_KIND = MOST_FIELDS_TRIED, BY_ORDER };
+
+/* Whether the keys that both have stand in different orders. */
+static bool orders_differ(const struct node *a, const struct node *b)
+{
+    bool differ = false;
+    uint32_t before = 0;
+    for (uint32_t i = 0; i < a->length; i++)
+        a->items[i].name->slot = i + 1;
+    NODE_EACH (member, b) {
+        differ |= member->name->slot > 0 && member->name->slot < before;
+        before = member->name->slot > 0 ? member->name->slot : before;
+    }
+    NODE_EACH (member, a)
+        member->name->slot = 0;
+    return differ;
+}
 
 static bool starts_run(const struct node *array, size_t row, uint32_t field)
 {
@@ -47,6 +64,8 @@ static bool starts_run(const struct node *array, size_t row, uint32_t field)
     if (field == BY_KIND)
         return (array->items[row].type == TOON_OBJECT) !=
                (array->items[row - 1].type == TOON_OBJECT);
+    if (field == BY_ORDER)
+        return orders_differ(array->items + row - 1, array->items + row);
     return !nodes_equal(value_of(array, row - 1, field), value_of(array, row, field));
 }
 
@@ -82,6 +101,12 @@ static bool choose_cut(const struct contest *contest, uint32_t *best)
     *best = BY_KIND;
     if (objects < array->length)
         return count_runs(array, BY_KIND, objects) <= objects / SHORTEST_MEAN_RUN;
+    if (contest->orders_differ) {
+        const size_t runs = count_runs(array, *best = BY_ORDER, objects / SHORTEST_MEAN_RUN + 1);
+        if (runs > 1 && runs <= objects / SHORTEST_MEAN_RUN + 1)
+            return true;
+        *best = BY_KIND;
+    }
     uint64_t most = contest->best.tokens / SMALLEST_SHARE;
     for (uint32_t field = 0; field < array->items[0].length && field < MOST_FIELDS_TRIED; field++) {
         const uint64_t saved = saving(contest, field);
@@ -139,4 +164,4 @@ static enum undone undo(struct restorer *restorer, struct node *member,
 
 static const struct word words[] = { { PARTS, WORD_OF_VALUE, .undo = undo } };
 
-const struct device device_parts = { "parts", 1, DEVICE_WORDS(words), .offer = offer };
+const struct device device_parts = { "parts", DEVICE_WORDS(words), .offer = offer };

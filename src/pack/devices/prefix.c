@@ -2,6 +2,7 @@
  * `(=fields with prefix https://example.org/)` gathers an object's fields that share one. */
 #include <stdlib.h>
 
+#include "pack/devices/order.h"
 #include "pack/devices/parts.h"
 #include "pack/grid.h"
 #include "pack/layout.h"
@@ -235,26 +236,34 @@ static int by_text(const void *first, const void *second)
     return a->name->slot < b->name->slot ? -1 : 1;
 }
 
-/* Moves the fields whose slot is `number`, in their own order, to where the first of them was. */
+/* Moves the fields of one run to where the first of them is, if that pays for their order. */
 static void gather_run(struct fields *fields, const uint8_t *numbers, size_t number,
                        struct span prefix)
 {
     struct packer *const packer = fields->packer;
+    const uint64_t order = order_fields(fields).tokens;
     struct node gathered = node_of(TOON_OBJECT);
-    struct field_draft *first = NULL;
+    uint32_t home = 0;
     for (uint32_t i = 0; i < fields->object->length; i++) {
         if (numbers[i] != number)
             continue;
+        home = gathered.length > 0 ? home : i;
         tape_append(packer->tape, &gathered,
                     stripped(packer->tape, fields->object->items[i], prefix.length));
-        fields->drafts[i].state = FIELD_MOVED;
-        first = first ? first : fields->drafts + i;
+        fields->drafts[i] = (struct field_draft){ FIELD_MOVED, .home = home };
+    }
+    const uint64_t reordered = order_fields(fields).tokens;
+    if (!pays(packer, prefix, gathered.length,
+              TOKENS_A_RUN + (reordered > order ? reordered - order : 0))) {
+        for (uint32_t i = 0; i < fields->object->length; i++)
+            fields->drafts[i].state = numbers[i] == number ? FIELD_OPEN : fields->drafts[i].state;
+        return;
     }
     struct place place = place_inside(
         fields->place, label_add(packer->tape, (struct label){ 0 }, FIELDS_WITH_PREFIX, prefix));
     place.partial = place.is_part = place.holds_text = true;
-    if (first)
-        *first = (struct field_draft){ FIELD_BY_DEVICE, layout_value(packer, &gathered, place) };
+    fields->drafts[home] =
+        (struct field_draft){ FIELD_BY_DEVICE, .draft = layout_value(packer, &gathered, place) };
 }
 
 static void find_in_fields(struct fields *fields)
@@ -262,7 +271,7 @@ static void find_in_fields(struct fields *fields)
     struct tape *const tape = fields->packer->tape;
     const struct node *const object = fields->object;
     struct node strings = node_of(TOON_ARRAY);
-    if (fields->place.ordered || fields->place.is_part)
+    if (fields->place.is_part)
         return;
     for (uint32_t i = 0; i < object->length; i++) {
         const struct node *const member = object->items + i;
@@ -312,9 +321,5 @@ static const struct word words[] = {
     { FIELDS_WITH_PREFIX, WORD_JOINS, .takes_argument = true, .undo = undo },
 };
 
-const struct device device_prefix = { "prefixes",
-                                      2,
-                                      DEVICE_WORDS(words),
-                                      .offer = offer,
-                                      .columns = find_in_columns,
-                                      .fields = find_in_fields };
+const struct device device_prefix = { "prefixes", DEVICE_WORDS(words), .offer = offer,
+                                      .columns = find_in_columns, .fields = find_in_fields };

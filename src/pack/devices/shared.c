@@ -15,8 +15,7 @@ static void hoist_constants(struct grid *grid)
     struct column *smallest = NULL;
     uint64_t least = UINT64_MAX;
     COLUMN_EACH (column, grid) {
-        if (!column_is_untouched(column) || !column->constant || column->pinned ||
-            (grid->packer->notation < 2 && column->present < grid->rows))
+        if (!column_is_untouched(column) || !column->constant || column->pinned)
             continue;
         column->home = HOME_CONSTANT;
         const uint64_t size = column->cells[0] ? node_size(column->cells[0], least) : UINT32_MAX;
@@ -39,7 +38,7 @@ static bool has_only_constants(const struct column *group)
     return group->rules.length == 0;
 }
 
-static bool is_data(const struct column *column)
+bool shared_is_data(const struct column *column)
 {
     return column_is_leaf(column) || (!column_is_optional(column) && has_only_constants(column));
 }
@@ -52,7 +51,7 @@ static struct node constants_of(const struct grid *grid, const struct column *gr
         row++;
     for (const struct column *column = group->columns;
          column < group->columns + group->column_count; column++) {
-        if (!is_data(column) || !column_has(column, HOME_CONSTANT))
+        if (!shared_is_data(column) || !column_has(column, HOME_CONSTANT))
             continue;
         const struct node value = column_is_leaf(column)
                                       ? *column->cells[row]
@@ -66,14 +65,14 @@ static struct node block_of(const struct grid *grid, const struct column *group,
 {
     struct packer *const packer = grid->packer;
     const struct node constants = constants_of(grid, group);
-    if (constants.length > 0 && packer->notation > 1 && has_only_constants(group))
+    if (constants.length > 0 && has_only_constants(group))
         return layout_value(packer, &constants, place).node;
     struct node block = layout_members(packer, &constants, place).node;
     for (const struct column *column = group->columns;
          column < group->columns + group->column_count; column++) {
         if (column->stand_in.name)
             tape_append(grid->tape, &block, column->stand_in);
-        if (is_data(column) || column->home != HOME_ROW)
+        if (shared_is_data(column) || column->home != HOME_ROW)
             continue;
         const struct label label = { column->label.name,
                                      column_is_optional(column) ? WHERE_PRESENT : NULL };
@@ -177,5 +176,5 @@ static const struct word words[] = {
     { WORD_IN_EVERY_ITEM, WORD_NAMED, .undo = restore_object_later, .share = share_with_items },
 };
 
-const struct device device_shared = { "constants", 1, DEVICE_WORDS(words),
+const struct device device_shared = { "constants", DEVICE_WORDS(words),
                                       .columns = hoist_constants };

@@ -349,5 +349,4 @@ static const struct word words[] = {
     { TEMPLATES, WORD_JOINS | WORD_INNER, .undo = undo, .settle = settle },
 };
 
-const struct device device_template = { TEMPLATES, 2, DEVICE_WORDS(words),
-                                        .columns = find_templates };
+const struct device device_template = { TEMPLATES, DEVICE_WORDS(words), .columns = find_templates };

@@ -14,6 +14,7 @@ struct decoder {
     struct input input;
     struct consumer consumer;
     struct toon_decode_options options;
+    bool numbers_as_spelled;
 
     int64_t level; /* of the current line */
     int8_t level_of_spaces[TABULATED_SPACES];

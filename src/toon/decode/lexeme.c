@@ -43,10 +43,8 @@ static bool parse_value(struct decoder *decoder, const char *text, size_t length
         value->type = (uint8_t)literal_type(text, length);
         return parsed;
     }
-    if (!number_canonical(text, length, &decoder->scratch))
-        return error_memory(decoder->input.error);
-    *value = event_of(TOON_NUMBER, decoder->scratch.bytes, decoder->scratch.length, SPELLING_CLEAN);
-    return true;
+    return number_event(text, length, decoder->numbers_as_spelled, &decoder->scratch, value) ||
+           error_memory(decoder->input.error);
 }
 
 static size_t without_trailing_spaces(const char *text, size_t length)

@@ -55,6 +55,13 @@ bool decode_events(struct toon_source source, struct consumer consumer,
     return run(&decoder, source, options, error);
 }
 
+bool decode_events_as_spelled(struct toon_source source, struct consumer consumer,
+                              const struct toon_decode_options *options, struct toon_error *error)
+{
+    struct decoder decoder = { .consumer = consumer, .numbers_as_spelled = true };
+    return run(&decoder, source, options, error);
+}
+
 enum toon_status toon_read(struct toon_source toon, struct toon_handler handler,
                            const struct toon_decode_options *options, struct toon_error *error)
 {

@@ -9,6 +9,10 @@
 bool decode_events(struct toon_source source, struct consumer consumer,
                    const struct toon_decode_options *options, struct toon_error *error);
 
+/* The same, with each number as it is written and not in canonical form. */
+bool decode_events_as_spelled(struct toon_source source, struct consumer consumer,
+                              const struct toon_decode_options *options, struct toon_error *error);
+
 /* Whether terminated text that opens with a bracket goes on as a header does, and no JSON can. */
 bool decode_starts_like_header(const char *text);
 

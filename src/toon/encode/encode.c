@@ -46,8 +46,10 @@ static void convert(struct encoder *encoder, const struct toon_encode_options *o
 {
     struct toon_error *const error = encoder->reader.input.error;
     struct note sequence;
+    encoder->reader.rules.unique_keys = !options->lenient;
     if (!survey_sequence(&encoder->whole, &sequence))
         return;
+    encoder->reader.rules.unique_keys = false; /* a row finds its columns by repeating them */
     const bool as_array = options->slurp || sequence.count > 1;
     if (!as_array && sequence.count == 0)
         json_refuse_empty(error);

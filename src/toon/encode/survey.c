@@ -261,10 +261,11 @@ bool survey_sequence(struct survey *survey, struct note *sequence)
         return false;
     if (!survey->in_doubt)
         return true;
-    /* Only now, since going back loses count of the lines that an error would name. */
+    /* From the very start, since going back to any other place loses count of the lines. */
     survey_close(survey);
     survey_open(survey, survey->reader, survey->budgeted, survey->spec3);
-    return input_seek(&survey->reader->input, sequence->start) && survey_values(survey, sequence);
+    return input_seek(&survey->reader->input, 0) && input_skip_bom(&survey->reader->input) &&
+           survey_values(survey, sequence);
 }
 
 bool survey_container(struct survey *survey, size_t depth, uint8_t way)

@@ -1,0 +1,77 @@
+#include "pack/failure.h"
+
+#include "base/utf8.h"
+#include "pack/hit.h"
+#include "pack/trim.h"
+#include "tree/tape_io.h"
+
+/* Any value here but null, false, zero and an empty one. */
+static const char *const signs[] = { "error",
+                                     "errors",
+                                     "status.error",
+                                     "timed_out",
+                                     "_shards.failed",
+                                     "_clusters.failed",
+                                     "unresponsive_engines",
+                                     "responseHeader.partialResults",
+                                     "root.errors",
+                                     "root.coverage.degraded",
+                                     "search_cutoff",
+                                     "incomplete_results",
+                                     "failed_results" };
+
+/* Lists of responses, and objects around one. */
+static const char *const wrappers[] = { "responses", "results", "result", "response",
+                                        "body",      "data",    NULL };
+
+enum { LONGEST_VALUE = 120 };
+
+static struct span describe(struct tape *tape, const char *path, const struct node *value)
+{
+    struct buffer json = { 0 };
+    tape_write_json(value, buffer_sink(&json), TOON_JSON_COMPACT, tape->error);
+    const bool cut = json.length > LONGEST_VALUE;
+    const struct span parts[] = {
+        span_of(path),
+        span_of(": "),
+        { json.bytes, cut ? utf8_boundary(json.bytes, LONGEST_VALUE) : json.length },
+        span_of(cut ? "..." : ""),
+    };
+    const struct node text = tape_join(tape, parts, COUNT_OF(parts));
+    buffer_free(&json);
+    return node_text(&text);
+}
+
+static bool is_set(const struct node *value)
+{
+    return value->type == TOON_NUMBER ? number_value(value) != 0
+                                      : value->type > TOON_FALSE && value->length > 0;
+}
+
+static struct span failure_in(struct tape *tape, struct node *value, bool is_root)
+{
+    struct span failure = span_of("");
+    if (value->type == TOON_OBJECT) {
+        /* A hit's own `error` is data, as in a search of logs. */
+        const struct hit hit = hit_read(tape, value);
+        if (hit_is_result(&hit) ? hit_has(&hit, HIT_CONTENT) || !is_root
+                                : hit_has(&hit, HIT_CONTENT) && !is_root)
+            return failure;
+        struct node sign;
+        for (size_t i = 0; i < COUNT_OF(signs); i++)
+            if (path_value(tape, value, signs[i], &sign) && is_set(&sign))
+                return describe(tape, signs[i], &sign);
+        if (node_is(node_member(value, span_of("success")), TOON_FALSE))
+            return span_of("success: false");
+    }
+    NODE_EACH (item, value)
+        if (failure.length == 0 &&
+            (value->type == TOON_ARRAY || name_is_among(item->name, wrappers)))
+            failure = failure_in(tape, item, false);
+    return failure;
+}
+
+struct span failure_of_search(struct tape *tape, struct node *response)
+{
+    return failure_in(tape, response, true);
+}
