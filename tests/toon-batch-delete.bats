@@ -51,13 +51,13 @@ make_records_old() {
     numbered 2
     put src/sub/3.json 3
     batch encode src out
-    rm -r src/*
+    rm -r src/* && put src/4.json 4
     put out/1.toon 'n: 9\n'
     put out/mine.toon 'mine'
     mv out/2.toon out/sub . && ln -s ../2.toon ../sub out/
     batch --delete encode src out
     fails 0 'kept out/1.toon: its source has gone, but' 'kept out/2.toon' 'kept out/sub/3.toon'
-    outputs_are '1.toon 2.toon mine.toon sub'
+    outputs_are '1.toon 2.toon 4.toon mine.toon sub'
     holds sub/3.toon '3\n'
 }
 
@@ -92,6 +92,27 @@ make_records_old() {
     outputs_are '1.toon sub/2.toon'
 }
 
+@test "--delete refuses a tree with no sources, in every mode, even with --force" {
+    local before mode option
+    needs toon-pack
+    put src/a.json 1
+    put src/b.toon 2
+    for mode in encode decode upgrade; do toon-batch.sh $mode src out; done
+    before=$(snapshot out/*)
+    rm src/*
+    for _ in empty 'with other files'; do
+        for mode in encode pack decode upgrade; do
+            for option in --delete --force --check; do
+                batch --delete $option $mode src out
+                fails 1 "src has no files to $mode, so --delete is refused"
+            done
+        done
+        put src/lost+found/.keep ''
+    done
+    outputs_are 'a.toon b.json b.toon'
+    [ "$(snapshot out/*)" = "$before" ]
+}
+
 @test "the outputs of another tree, or of another kind, are kept" {
     put one/a.json 1
     put one/c.toon 3
@@ -99,16 +120,16 @@ make_records_old() {
     batch encode one out
     batch decode one out
     batch encode two out
-    rm one/*
+    rm one/* && put one/d.json 4 && put one/e.toon 5
     batch --delete encode two out
     gives ''
     batch --delete encode one out
-    outputs_are 'b.toon c.json'
+    outputs_are 'b.toon c.json d.toon'
     rm -r two
     batch --delete encode one out
     fails 0 'kept out/b.toon: it has no source in one, but may have come from another folder'
     batch --delete decode one out
-    outputs_are b.toon
+    outputs_are 'b.toon d.toon e.json'
 }
 
 @test "a tree that takes over the output of another is named" {
@@ -144,10 +165,10 @@ make_records_old() {
     put $'old/s\nrc/a.json' 1
     batch encode $'old/s\nrc' old/out
     mv old new && ln -s $'new/s\nrc' src && ln -s new/out out
-    rm src/a.json
+    mv src/a.json src/b.json
     batch --delete encode "$PWD/src/" out
     fails 0 'removed out/a.toon'
-    outputs_are ''
+    outputs_are b.toon
 }
 
 @test "the records that name no tree are read, and count for --delete once their source is seen" {
@@ -177,7 +198,7 @@ make_records_old() {
 @test "a record that points outside DEST removes nothing" {
     numbered 1
     batch encode src out
-    cp out/1.toon mine.toon && rm src/1.json
+    cp out/1.toon mine.toon && mv src/1.json src/2.json
     sed 's|1\.toon|../mine.toon|' out/.toon-batch/encode >edited && mv edited out/.toon-batch/encode
     batch --delete encode src out
     gives ''
@@ -187,7 +208,7 @@ make_records_old() {
 @test "an output that cannot be removed is a failure, and is tried again" {
     put src/sub/a.json 1
     batch encode src out
-    rm src/sub/a.json && chmod 555 out/sub
+    mv src/sub/a.json src/ && chmod 555 out/sub
     batch_unprivileged --delete encode src out
     fails 3 'cannot remove out/sub/a.toon: Permission denied'
     chmod 755 out/sub

@@ -18,7 +18,7 @@ leaves_out() {
     gives ''
     for name in "${names[@]}"; do [ -e "out/$name.toon" ] || missing+=("$name"); done
     batch encode src out
-    rm -r src && mkdir src
+    rm -r src && put src/stays.ndjson 1
     batch --delete "${options[@]}" encode src out
     for name in "${names[@]}"; do [ ! -e "out/$name.toon" ] || spared+=("$name"); done
     echo "${*:2}: left out ${missing[*]}; spared ${spared[*]}"

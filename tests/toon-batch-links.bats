@@ -80,7 +80,7 @@ load toon-batch
     put mine 'mine'
     touch -t 200101010000 mine && touch -t 200201010000 later
     for name in 1.toon .toon-batch/{lock,encode,work/all,work/kept}; do ln mine "out/$name"; done
-    batch encode src out
+    batch --force encode src out
     gives ''
     all_numbered 1
     holds mine 'mine'

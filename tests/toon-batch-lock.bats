@@ -9,8 +9,8 @@ load toon-batch
 few_tools() {
     local tool
     mkdir tools
-    for tool in bash sh awk cat cksum cut dirname find getconf mkdir mv rm sleep sort wc xargs \
-        "$@"; do
+    for tool in bash sh awk cat chmod cksum cp cut dirname find getconf ln ls mkdir mv rm sleep \
+        sort touch wc xargs "$@"; do
         ln -s "$(command -v "$tool")" tools/
     done
 }
@@ -128,8 +128,8 @@ cannot_lock() {
     touch -t 200101010000 out/.toon-backup
     # The real encoder, with its temporary file open, waits for input.
     wrap_encoder '[ "$file" != src/8.json ] || {
-        writing() { ls -A out | grep -v -e backup -e batch | grep -q "^\.toon-"; }
-        { eventually writing && pause; } | real -o out/8.toon; }'
+        writing() { find out/.toon-stage.* -name ".toon-??????" | grep -q .; }
+        { eventually writing && pause; } | real -o "$2"; }'
     start -j 1 encode src out
     kill -KILL -- "-$first"
     wait "$first" || true

@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
 # toon-batch.sh pack.
-# shellcheck disable=SC2154 # run sets stderr
+# shellcheck disable=SC2016,SC2030,SC2031,SC2154 # a code fence; run sets status and stderr
 
 load helpers
 load toon-batch
@@ -19,10 +19,10 @@ sample_tree() {
     toon-pack src/log.jsonl | cmp - out/log.toon
     grep -F '(=in every row)' out/log.toon
     cmp src/nested.json out/nested.toon
-    batch decode out back -- --unpack -c
+    batch decode out back -- -c
     gives ''
     cmp src/nested.json back/nested.json
-    [ "$(jq -cS '.[]' back/log.json)" = "$(jq -cS . src/log.jsonl)" ]
+    jq -c '.[]' back/log.json | cmp - src/log.jsonl
     batch pack src out -- --format packed
     toon-validate out/nested.toon
 }
@@ -33,7 +33,7 @@ sample_tree() {
     batch pack src out
     batch --check pack src out
     gives ''
-    batch --check pack src out -- --notation 1
+    batch --check pack src out -- --drop-empty
     [[ $status -eq 1 && $output == "$stale"* ]]
     TOON_TOKENIZER=cl100k_base batch --check pack src out
     [[ $status -eq 1 && $output == "$stale"* ]]
@@ -80,4 +80,99 @@ sample_tree() {
     [ ! -e out ]
     batch encode src out
     all_numbered 1
+}
+
+# decodes_as_written FOLDER: decoding it gives src/*.json back, which --check confirms afresh.
+decodes_as_written() {
+    local path
+    rm -rf back
+    batch decode "$1" back -- -c
+    gives ''
+    for path in src/*.json; do cmp "$path" "back/${path#src/}"; done
+    rm -r back/.toon-batch
+    batch --check decode "$1" back -- -c
+    gives ''
+}
+
+# Keys that end like markers. Encoded, the last is a packed file byte for byte.
+lookalikes() {
+    needs toon-pack
+    put src/unknown.json '{"total (=a+b)":3}\n'
+    put src/known.json '{"list (=json)":"[1]"}\n'
+    seq 30 | jq -cs '{"(=in every row)": {env: "production"}, "(=rows)": map({id: .})}' >src/rows.json
+}
+
+@test "decode unpacks what toon-pack wrote in any form, with no records to go by" {
+    local options path
+    needs toon-pack
+    put src/nested.json '[[1,[2]],[3,{"a":[{"b":1},2]}]]\n'
+    put src/escaped.json '{"a (=b)":1}\n'
+    put src/string.json '"\\b"\n'
+    seq 60 | jq -cs 'map({id: ., env: "production"})' >src/log.json
+    mkdir out
+    for options in --format=auto --format=packed --format=json --fence; do
+        for path in src/*.json; do toon-pack $options "$path" >"out/$(basename "$path" .json).toon"; done
+        decodes_as_written out
+    done
+}
+
+@test "keys that look like markers survive encode and pack, also from a folder above or below" {
+    lookalikes
+    for arguments in 'encode src all/out' 'pack src all/out' 'pack src all/out -- --format toon'; do
+        # shellcheck disable=SC2086 # a list of words
+        toon-batch.sh $arguments
+        decodes_as_written all/out
+    done
+    toon-batch.sh decode all above -- -c
+    cmp src/rows.json above/out/rows.json
+    mkdir all/out/below && mv all/out/*.toon all/out/below
+    decodes_as_written all/out/below
+}
+
+@test "with no records, a file that cannot be packed is plain, and one that may be is refused" {
+    lookalikes
+    rm src/rows.json
+    put src/mixed.json '{"list (=json)":"[1]","total (=a+b)":3}\n'
+    put src/text.json '{"a":"x (=json)"}\n'
+    toon-batch.sh encode src out
+    rm -r out/.toon-batch
+    batch decode out back -- -c
+    fails 1 'out/known.toon: a key ends like a marker' out/mixed.toon --no-unpack '2 failed'
+    cmp src/unknown.json back/unknown.json
+    cmp src/text.json back/text.json
+    batch --no-unpack decode out back -- -c
+    gives ''
+    diff -r -x .toon-batch src back
+    batch --exclude '[mu]*' decode out back -- -c --unpack
+    gives ''
+    holds back/known.json '{"list":[1]}\n'
+}
+
+@test "a packed file that is damaged gives no markers" {
+    put src/a.toon '"(=in every row)":\n  a: 1\n"(=rows)"[2]{a}:\n  1\n  2\n'
+    batch decode src out
+    fails 1 src/a.toon
+    [ ! -e out/a.json ]
+}
+
+@test "decode's options hold for packed files, and those for replies still work" {
+    sample_tree
+    toon-batch.sh --exclude nested.json pack src out -- --name log
+    rm -r out/.toon-batch
+    batch decode out back -- --name log -l
+    gives ''
+    cmp src/log.jsonl back/log.json
+    put replies/a.toon 'Here:\n```\nt[1]{a}:\n  1\n```\n'
+    batch decode replies back -- --reply -c
+    [ "$status" -eq 0 ]
+    holds back/a.json '{"t":[{"a":1}]}\n'
+}
+
+@test "the trees of earlier releases decode to their data" {
+    cp -R "$ROOT"/tests/data/batch-[12] . && chmod -R u+w .
+    grep -F '(=in every row)' batch-2/json/log.json
+    toon-batch.sh decode batch-1/toon batch-1/json -- -c
+    toon-batch.sh decode batch-2/toon batch-2/json -- -c
+    cmp batch-1/src/marked.json batch-1/json/marked.json
+    diff <(jq -cS '.[]' batch-2/json/log.json) batch-2/src/log.jsonl
 }

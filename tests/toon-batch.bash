@@ -89,6 +89,14 @@ start() {
     eventually test -e paused
 }
 
+# mode_is MODE PATH...
+mode_is() {
+    local path
+    for path in "${@:2}"; do
+        [ -n "$(find "$path" -prune -perm "$1")" ] || { ls -ld "$path" && return 1; }
+    done
+}
+
 snapshot() {
     find "$@" -type f -exec cksum {} + | sort
     find "$@" -exec ls -dil {} + | sort

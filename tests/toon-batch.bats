@@ -73,14 +73,14 @@ load toon-batch
     holds out/3.toon 'n: 8\n'
 }
 
-@test "a deleted or damaged output is redone, and keeps its mode" {
+@test "a deleted output is redone, and with --force a damaged one, which keeps its mode" {
     numbered 3
     wrap_encoder ''
     batch encode src out
     rm out/1.toon
     echo 'n: 9' >out/2.toon
     chmod 600 out/2.toon
-    redoes 'src/1.json src/2.json' encode src out
+    redoes 'src/1.json src/2.json' --force encode src out
     all_numbered 3
     [ -n "$(find out/2.toon -perm 600)" ]
 }
@@ -329,7 +329,8 @@ END
         'encode src out -d tab' 'encode src out -- --bogus' 'encode src out -- -o x' \
         'encode src out -- extra' 'encode src out -- --name' 'decode src out -- --help' \
         'upgrade src out -- --no-strict' 'upgrade src out -- -d x' 'upgrade src out -- --indent' \
-        '--wait soon encode src out' 'encode src out -- -sh'; do
+        '--wait soon encode src out' 'encode src out -- -sh' '--no-unpack encode src out' \
+        '--no-unpack decode src out -- --unpack'; do
         # shellcheck disable=SC2086 # a list of words
         batch $arguments
         fails 2 toon-
@@ -350,7 +351,7 @@ END
     TOON_BIN='' run -0 ./link encode src out
     all_numbered 1
     batch -V
-    gives 'toon-batch.sh 1.0.0 (TOON 4.4)'
+    gives "toon-batch.sh $(toon-decode -V | cut -d ' ' -f 2-)"
     batch --help
     [[ $status -eq 0 && $output == usage:*Examples:* ]]
 }

@@ -1,29 +1,33 @@
 # toon-batch.sh --check: listing what is stale. It writes no file, so it has no here-strings either.
 # shellcheck disable=SC2034,SC2154 # the parts of toon-batch.sh share their variables
 
-# Prints what the target should hold.
+# write_output SOURCE FORM: prints what its output should hold.
 write_output() {
-    if [ "$mode" = upgrade ]; then
-        write_upgrade "$source"
-    else
-        [[ -f $source || ! -e $source ]] || refuse 1 'not a regular file' || return
-        "${filter[@]}" -o - "$source"
-    fi
+    local file_form option=''
+    [[ -f $1 || ! -e $1 ]] || refuse 1 "$1: not a regular file" || return
+    case $mode in
+    upgrade) write_upgrade "$1" ;;
+    decode)
+        settle_form file_form "$1" "$2" "${reader[@]}" || return
+        [ "$file_form" = plain ] || option=--unpack
+        "${filter[@]}" ${option:+"$option"} -o - "$1"
+        ;;
+    *) "${filter[@]}" -o - "$1" ;;
+    esac
 }
 
-# compare_output IF-DIFFERENT IF-REJECTED: converts the source afresh, and succeeds if the target
-# is the result. Otherwise sets `verdict`.
+# compare_output SOURCE FORM TARGET: converts the source afresh. Returns 0 if the target is the
+# result, 4 if it is not, and otherwise 1 or 3 as the conversion failed.
 compare_output() {
-    write_output 2>/dev/null | cmp -s - "$target" && return
+    write_output "$1" "$2" 2>/dev/null | cmp -s - "$3" && return
     [ "${PIPESTATUS[1]}" -le 2 ] || die 3 'cannot run cmp'
     # cmp stops at the first difference, which hides how the conversion would have ended.
-    write_output >/dev/null
+    write_output "$1" "$2" >/dev/null
     case $? in
-    0) verdict=$1 ;;
-    1) verdict=$2 ;;
-    *) verdict=$2 worst=3 ;;
+    0) return 4 ;;
+    1) return 1 ;;
+    *) return 3 ;;
     esac
-    return 1
 }
 
 # report_stale FOLDER NAME REASON
@@ -32,14 +36,31 @@ report_stale() {
     worst=$((worst > 1 ? worst : 1))
 }
 
+# list_stale SRC DEST PLAN IN-PLACE
 list_stale() {
-    local name output sum verdict source target
-    while read_job; do
-        if $in_place; then
-            compare_output 'needs upgrading' 'cannot be upgraded' && continue
-        elif [ "$verdict" = 'no record of its output' ]; then
-            compare_output "$verdict" 'cannot be converted' && continue
-        fi
-        report_stale "$src" "$name" "${verdict#!}"
-    done 8< <(printf %s "$plan")
+    local name output sum written job_form verdict source target rejected='cannot be converted'
+    ! $4 || rejected='cannot be upgraded'
+    while read_job "$1" "$2"; do
+        ! $4 || verdict='needs upgrading'
+        case $verdict in
+        'needs upgrading' | 'no record of its output' | 'the output changed')
+            compare_output "$source" "$job_form" "$target"
+            case $? in
+            0) continue ;;
+            1) verdict=$rejected ;;
+            3) verdict=$rejected worst=3 ;;
+            esac
+            ;;
+        esac
+        report_stale "$1" "$name" "${verdict#!}"
+    done 8< <(printf %s "$3")
+}
+
+# list_too_readable SRC DEST PAIRS
+list_too_readable() {
+    local comparison path IFS=$'\n'
+    comparison=$(too_readable "$@") || die 3 "cannot list the modes in $2"
+    for path in $(column 3 "$comparison" | sort); do
+        [[ $path == .toon-batch/* ]] || report_stale "$2" "$path" 'more readable than its source'
+    done
 }

@@ -1,95 +1,105 @@
-# toon-batch.sh: converting the one file that read_job has read. Functions return an exit status.
-# shellcheck disable=SC2034,SC2154 # the parts of toon-batch.sh share their variables
+# toon-batch.sh: converting a chunk's sources. Outputs go to a private staging folder beside their
+# place, so that they can be looked at before they replace anything.
+# shellcheck disable=SC2034,SC2154 # read_job fills variables; convert_jobs reads the run's settings
 
-# Temporary files are numbered from here, so that one left by an earlier run is not in the way.
-first_temporary=$((RANDOM << 8))
-
-# refuse STATUS REASON
+# refuse STATUS TEXT [HINT]
 refuse() {
-    say "$src/$name: $2"
+    say "$2"
+    [ $# -lt 3 ] || printf '  hint: %s\n' "$3" >&2
     return "$1"
 }
 
-# write_upgrade FILE: prints what the file should become.
-write_upgrade() {
-    local old_said new_said old new
-    [[ -f $1 || ! -e $1 ]] || refuse 1 'not a regular file' || return
-    old_said=$("${old_reader[@]}" "$1" 2>&1 >/dev/null)
-    old=$?
-    new_said=$("${reader[@]}" "$1" 2>&1 >/dev/null)
-    new=$?
-    if [[ $old -eq 1 && $new -eq 0 ]]; then
-        [ -z "$new_said" ] || printf '%s\n' "$new_said" >&2
-        cat "$1" || return 3
-    elif [[ $old -ne 0 || $new -gt 1 ]]; then
-        [ -z "$old_said" ] || printf '%s\n' "$old_said" >&2
-        [[ -z $new_said || $new_said == "$old_said" ]] || printf '%s\n' "$new_said" >&2
-        refuse $((old > 1 || new > 1 ? 3 : 1)) 'cannot be read as TOON 3 or 4.4, and is left alone'
-    elif [ -n "$old_said" ]; then
-        printf '%s\n' "$old_said" >&2
-        refuse 1 'left alone, as it may not mean what it seems to'
-    elif [ $new -eq 0 ] &&
-        ! cmp -s <("${old_reader[@]}" "$1") <("${reader[@]}" "$1" 2>/dev/null); then
-        refuse 1 'left alone, as TOON 3 reads its # lines as data and 4.4 as comments'
-        echo '  hint: if they are data, pipe it through toon-decode --spec 3 and toon-encode' >&2
-        return 1
-    else
-        "${old_reader[@]}" ${expand_paths:+"$expand_paths"} "$1" | "${writer[@]}" && return
-        refuse $((PIPESTATUS[0] > 1 || PIPESTATUS[1] > 1 ? 3 : 1)) 'not upgraded'
+# on_stages DEST STAGE JOBS SCRIPT: runs the sh script on the staging folder of each job.
+on_stages() {
+    printf %s "$3" | awk -F '\t' -v stage="$2" '
+        $6 !~ /^!/ { sub(/[^\/]*$/, "", $2); if (!seen[$2]++) print $2 stage }' | on_files "$1" "$4"
+}
+
+# check_job SOURCE TARGET VERDICT IN-PLACE: refuses a job that cannot be done.
+check_job() {
+    if ! $4 && [[ $1 -ef $2 ]]; then
+        refuse 1 "$1: its output $2 is a link to it; remove the link"
+    elif [[ $3 == '!'* ]]; then
+        refuse 1 "$1: ${3#!}"
+    elif [[ -e $1 && ! -f $1 ]]; then
+        refuse 1 "$1: not a regular file"
+    elif [[ -e $2 && ! -f $2 ]]; then
+        refuse 3 "$1: cannot replace $2, which is not a regular file"
     fi
 }
 
-# publish FILE: gives the target this content in one step, keeping its mode as -o does.
-publish() {
-    local path=$target link temporary hops=0
-    ! cmp -s "$1" "$target" || return 0
-    while $in_place && [[ -L $path && $((hops++)) -lt 40 ]]; do
-        link=$(readlink -n "$path" && echo .)
-        [[ $link == /* ]] && path=${link%.} || path=${path%/*}/${link%.}
+# stage_content SOURCE CONTENT STAGED TARGET: stages a copy, with the mode and owner of the target.
+stage_content() {
+    if [[ -w $4 && -r $4 ]]; then
+        cp -p "$4" "$3" && cat "$2" >"$3" && sync "$3"
+    else
+        cp "$2" "$3" && chmod 600 "$3"
+    fi || refuse 3 "$1: cannot write $4"
+}
+
+# A filter gives its output the mode and owner of the file that it replaces, here a second name.
+link_into() {
+    ln "$@" 2>/dev/null || cp -p "$@" 2>/dev/null
+}
+
+# convert_jobs JOBS NUMBER STAGE REPLY: the jobs are numbered after NUMBER, and REPLY is the folder
+# of what another machine made of them, or empty. Prints a line for each:
+#
+#   STATUS                                      it failed
+#   0 OUTPUT SUM NAME SUM FORM                  it was upgraded in place
+#   staged NAME OUTPUT SUM WRITTEN FORM STAGED  it waits for publish
+#
+# Reports progress on descriptor 3, and stops and fails if nobody is listening there.
+convert_jobs() {
+    local name output sum written job_form verdict source target number=$2 log='' heard=0
+    local file staged content option line status links=() queue=() lines=() sources=()
+    [ -z "$4" ] || log=$(<"$4/log")
+    trap : PIPE
+    while [ $heard -eq 0 ] && read_job "$src" "$dest"; do
+        number=$((number + 1)) file=${output##*/} staged=${target%/*}/$3/${target##*/}
+        content='' option=''
+        ! came_back "$4" $number "${output##*.}" "$log" || content=$4/out/$number.${output##*.}
+        [ "$verdict" != 'its output came from another tree' ] ||
+            say "$source: $verdict, and is replaced"
+        check_job "$source" "$target" "$verdict" "$in_place" &&
+            if [[ $content ]]; then
+                :
+            elif [ "$mode" = upgrade ]; then
+                content=$work/$2.toon
+                [ -e "$content" ] || (umask 077 && : >"$content")
+                write_upgrade "$source" >"$content"
+            elif [ "$mode" = decode ]; then
+                settle_form job_form "$source" "$job_form" "${reader[@]}" &&
+                    { [ "$job_form" = plain ] || option=--unpack; }
+            fi
+        status=$?
+        printf -v line 'staged\t%s\t%s\t%s\t%s\t%s\t%s' "$name" "$output" "$sum" "$written" \
+            "$job_form" "${output%"$file"}$3/$file"
+        if [ $status -ne 0 ]; then
+            echo $status
+        elif [ -z "$content" ]; then
+            [[ ! -w $target || ! -r $target ]] || links+=("$target" "${staged%/*}")
+            queue+=("$option" "$staged" "$source") lines+=("$line") sources+=("$source")
+            continue
+        elif $in_place; then
+            replace_in_place "$source" "$sum" "$content" $number && sum=$(cksum <"$content") &&
+                printf '0\t%s\t%s\t%s\t%s\t-\n' "$output" "$sum" "$name" "$sum" || echo 3
+        else
+            stage_content "$source" "$content" "$staged" "$target" && printf '%s\n' "$line" || echo 3
+        fi
+        echo "${report_mark}step" 2>/dev/null >&3 || heard=1
+    done 8< <(printf %s "$1")
+    [ ! -e "$work/$2.toon" ] || rm -f "$work/$2.toon"
+    [[ $heard -eq 0 && ${#queue[@]} -gt 0 ]] || return $heard
+
+    local statuses job=0
+    by_folder link_into ${links[@]+"${links[@]}"}
+    statuses=$(sh "$lib/batch-filter.sh" ${#filter[@]} "${filter[@]}" "${queue[@]}") || heard=1
+    for status in $statuses; do
+        [ "$status" -le 3 ] || say "${sources[job]}: the conversion ended with status $status"
+        [ "$status" -ne 0 ] || status=${lines[job]}
+        printf '%s\n' "$status"
+        job=$((job + 1))
     done
-    printf -v temporary '%s/.toon-%06x' "${path%/*}" $((first_temporary + job_number))
-    if [[ -L $path || (-e $path && ! (-f $path && -w $path)) ]]; then
-        refuse 3 "cannot replace $target"
-    elif ! (set -C && { [ ! -e "$path" ] || umask 077; } && : >"$temporary"); then
-        refuse 3 "cannot write $target"
-    else
-        replace_file "$1" "$temporary" "$path" || { rm -f "$temporary" && return 3; }
-    fi
-}
-
-# replace_file CONTENT TEMPORARY PATH
-replace_file() {
-    # The old content is given up only once the new is on the disk.
-    if [ -e "$3" ]; then
-        cp -p "$3" "$2" && cat "$1" >"$2" && sync "$2"
-    else
-        cat "$1" >"$2"
-    fi || refuse 3 "cannot write $target" || return
-    if [ "$source" -ef "$3" ]; then
-        [ "$(cksum <"$source")" = "$sum" ] ||
-            refuse 3 'changed during the run, and is left for the next' || return
-        sum=$(cksum <"$2")
-    fi
-    mv -f "$2" "$3" || refuse 3 "cannot write $target"
-}
-
-# Sets `queued` if all that remains is to run the filter.
-convert() {
-    queued=false
-    [ "$verdict" != 'its output came from another tree' ] || say "$source: $verdict, and is replaced"
-    if ! $in_place && [[ $source -ef $target ]]; then
-        refuse 1 "its output $output is a link to it; remove the link"
-    elif [[ $verdict == '!'* ]]; then
-        refuse 1 "${verdict#!}"
-    elif [[ -e $source && ! -f $source ]]; then
-        refuse 1 'not a regular file'
-    elif [[ -e $target && ! -f $target ]]; then
-        refuse 3 "cannot replace $target, which is not a regular file"
-    elif [ -n "$reply" ] && came_back; then
-        publish "$reply/out/$job_number.${output##*.}"
-    elif [ "$mode" = upgrade ]; then
-        write_upgrade "$source" >"$scratch" && publish "$scratch"
-    else
-        queued=true
-    fi
+    return $heard
 }

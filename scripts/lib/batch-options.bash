@@ -17,12 +17,13 @@ try_options() {
     probe "$@" || { status=$? && printf '%s\n' "$said" >&2; exit "$status"; }
 }
 
-# Sets `filter`, or for an upgrade `reader`, `old_reader` and `writer`, to whole commands, and
-# `settings` to the part of the environment that shapes their output.
+# Sets `filter` and `reader`, or for an upgrade `reader`, `old_reader` and `writer`, to whole
+# commands; `settings` to the part of the environment that shapes their output; and `form` to what
+# the TOON files are: plain, packed or unknown.
 choose_filters() {
     # --output, --help and --version, also at the end of a cluster such as -sh.
     local encoder decoder option reserved='^(--[ohv]|-[cls]*[ohV])'
-    settings=()
+    settings=() form=plain
     need_command encoder toon-encode
     need_command decoder toon-decode
     for option; do
@@ -31,17 +32,37 @@ choose_filters() {
     case $mode in
     encode) filter=("$encoder" "$@") ;;
     pack) choose_pack_filter "$@" ;;
-    decode) filter=("$decoder" "$@") ;;
+    decode) choose_decode_filter "$decoder" "$@" ;;
     upgrade) choose_upgrade_filters "$@" && return ;;
     *) usage_error "expected encode, pack, decode or upgrade, not '$mode'" ;;
     esac
     try_options "${filter[@]}"
 }
 
+# choose_decode_filter DECODER OPTION...: `reader` has only the options that say how to read.
+choose_decode_filter() {
+    local said
+    filter=("$@") reader=("$1" -c) form=unknown
+    # The options for replies do not go with --unpack.
+    $unpack && probe "$@" --unpack || form=plain
+    while shift && [ $# -gt 0 ]; do
+        case $1 in
+        --u*)
+            $unpack || usage_error "--no-unpack does not go with $1"
+            form=packed
+            ;;
+        --i*=* | --sp*=* | --no*) reader+=("$1") ;;
+        --i* | --sp*) reader+=("$1" "${2:-}") ;;
+        --name) shift ;;
+        esac
+    done
+}
+
 choose_pack_filter() {
-    local packer said
+    local packer said plain=' --fo[a-z]*[= ]toon '
     need_command packer toon-pack
     filter=("$packer" "$@")
+    [[ " $* " =~ $plain ]] || form=packed
     settings=("TOON_TOKENIZER=${TOON_TOKENIZER:-}" "USE_TOON_FORMAT=${USE_TOON_FORMAT:-}")
     # A stray word would be a second input, which toon-pack takes unless it has --name.
     probe "$packer" --name only "$@"

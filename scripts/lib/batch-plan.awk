@@ -1,8 +1,12 @@
 # toon-batch.sh: joins sources, checksums and records. Prints these, and last the number of sources:
 #
-#   stale NAME OUTPUT SUM VERDICT        not up to date; a verdict with "!" forbids the conversion
+#   stale JOB                            not up to date
 #   adopted RECORD                       up to date, by a record that did not yet name this tree
+#   pair NAME PATH                       a file in DEST that tells of this source
 #   orphan NAME OUTPUT ORIGIN CONDITION  with --delete: a recorded output of no listed source
+#
+# A job is "NAME OUTPUT SUM WRITTEN FORM VERDICT". WRITTEN is the checksum that the output may have
+# and be replaced, "any", or "-". A verdict with "!" forbids the conversion.
 
 function place(path) {
     return ENVIRON["ignore_case"] ? tolower(path) : path
@@ -39,13 +43,25 @@ function verdict(name, output,    key, link, was) {
     if (!(output in record))
         return "no record of its output"
     split(record[output], was, "\t")
+    if (was[3] != output_sum[output] && !in_place)
+        return "the output changed"
     if (was[7] != "" && was[7] != origin && was[5] != source_sum[name])
         return "its output came from another tree"
     if (was[4] != name || was[5] != source_sum[name])
         return "the source changed"
-    if (was[6] != ENVIRON["recipe"])
-        return "the options or the version changed"
-    return was[3] != output_sum[output] ? "the output changed" : ""
+    return was[6] != ENVIRON["recipe"] ? "the options or the version changed" : ""
+}
+
+# A file that was upgraded in place is still its user's. Records of six fields do not name the tree,
+# so there it is any file that equals its source.
+function is_users_file(sum, sum_of_source, tree) {
+    return ENVIRON["mode"] == "upgrade" && (tree == "" ? sum == sum_of_source : tree == "./")
+}
+
+function written(output,    was) {
+    if (ENVIRON["force"] == "true")
+        return "any"
+    return output in record && split(record[output], was) ? was[3] : "-"
 }
 
 # Records of six fields are older, and do not say which tree they came from.
@@ -64,6 +80,7 @@ BEGIN {
     FS = OFS = "\t"
     origin = ENVIRON["origin"]
     inner = substr(origin, 3)
+    in_place = ENVIRON["in_place"] == "true"
 }
 
 $1 == "source" {
@@ -81,7 +98,7 @@ $1 == "source" {
 $1 == "source-sum" { source_sum[$2] = $3 }
 $1 == "output-sum" { output_sum[$2] = $3 }
 $1 == "link" { is_link[$2] = 1 }
-$1 == "record" && NF >= 6 {
+$1 == "record" && NF >= 6 && (in_place || !is_users_file($3, $5, $7)) {
     if (!($2 in record))
         recorded[++records] = $2
     record[$2] = $0
@@ -91,9 +108,13 @@ END {
     for (i = 1; i <= count; i++) {
         name = names[i]
         if ((why = verdict(name, outputs[i])) != "")
-            print "stale", name, outputs[i], (source_sum[name] ? source_sum[name] : "-"), why
+            print "stale", name, outputs[i], (source_sum[name] ? source_sum[name] : "-"),
+                written(outputs[i]), ENVIRON["form"], why
         else if (split(record[outputs[i]], was) && was[7] != origin)
-            print "adopted", was[1], was[2], was[3], was[4], was[5], was[6], origin
+            print "adopted", was[1], was[2], was[3], was[4], was[5], was[6], origin, was[8], was[9]
+        print "pair", name, ENVIRON["records"]
+        if (!in_place && outputs[i] in record && link_on_way(outputs[i]) == "")
+            print "pair", name, outputs[i]
     }
     for (i = 1; ENVIRON["delete"] == "true" && i <= records; i++)
         if (is_orphan(recorded[i]) && split(record[recorded[i]], was))

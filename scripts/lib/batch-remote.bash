@@ -11,6 +11,7 @@ need_parallel() {
 write_remote_script() {
     [ ${#settings[@]} -eq 0 ] || printf 'export %q\n' "${settings[@]}"
     printf 'wanted=%q\nset --' "${version#* }"
+    $unpack || printf ' --no-unpack'
     printf ' %q' "$mode" in out -j 1 -- ${options[@]+"${options[@]}"}
     # shellcheck disable=SC2016 # for the other machine to expand
     printf '\n%s' 'found=$(toon-batch.sh --version)' \
@@ -22,39 +23,46 @@ write_remote_script() {
         'rm -rf out/.toon-batch && tar cf - chunk log out'
 }
 
+# copy_sources SRC FOLDER NUMBER: copies the sources of the jobs on descriptor 8, which are numbered
+# after NUMBER. Prints lines for format_records, which tell decode what is known of their forms.
+copy_sources() {
+    local name output sum written job_form verdict source target number=$3 copy
+    while read_job "$1" ''; do
+        copy=$((++number)).${name##*.}
+        [[ $verdict != '!'* && -f $source ]] || continue
+        cp "$source" "$2/$copy" 2>/dev/null || rm -f "$2/$copy"
+        printf '%s\t%s\t-\t-\t%s\n' "$copy" "$sum" "$job_form"
+    done
+}
+
 write_parcels() {
-    local name output sum verdict source target chunk job_number parcel=$work/parcel
+    local chunk parcel=$work/parcel
     for ((chunk = 1; chunk <= chunks; chunk++)); do
-        mkdir -p "$parcel/in" && echo $chunk >"$parcel/chunk" &&
-            write_remote_script >"$parcel/script" || return
-        job_number=$((chunk * most_files))
-        while read_job; do
-            job_number=$((job_number + 1))
-            [[ $verdict == '!'* || ! -f $source ]] ||
-                cp "$source" "$parcel/in/$job_number.${name##*.}" 2>/dev/null ||
-                rm -f "$parcel/in/$job_number.${name##*.}"
-        done 8<"$work/$chunk.jobs"
-        (cd "$parcel" && tar cf - chunk script in) && printf %s "$boundary" &&
+        mkdir -p "$parcel/in/.toon-batch" && echo $chunk >"$parcel/chunk" &&
+            write_remote_script >"$parcel/script" &&
+            copy_sources "$src" "$parcel/in" $((chunk * most_files)) 8<"$work/$chunk.jobs" |
+            format_records - - >"$parcel/in/.toon-batch/encode" &&
+            (cd "$parcel" && tar cf - chunk script in) && printf %s "$boundary" &&
             rm -rf "$parcel" || return
     done
 }
 
-# A file that drew any message is converted again here, where the message has its real name.
+# came_back REPLY NUMBER EXTENSION LOG: a file that drew any message is converted again here, where
+# the message has its real name.
 came_back() {
-    local file=$reply/out/$job_number.${output##*.}
-    [[ -f $file && ! -L $file && $remote_log != *"in/$job_number."* ]]
+    [[ $1 && -f $1/out/$2.$3 && ! -L $1/out/$2.$3 && $4 != *"in/$2."* ]]
 }
 
 # Reads the names of parallel's output files. Fails if the main shell is gone.
 take_replies() {
-    local file chunk remote_log reply=$work/reply returned=0
+    local file chunk reply=$work/reply returned=0
     trap : PIPE
     while IFS= read -r file; do
         file=$work/${file##*/}
         [ ! -s "$file.err" ] || cat "$file.err" >&2
         if mkdir "$reply" && [ -s "$file" ] && (cd "$reply" && tar xf -) <"$file" &&
             chunk=$(<"$reply/chunk") && [[ $chunk =~ ^[0-9]+$ && -f $work/$chunk.jobs ]]; then
-            remote_log=$(<"$reply/log") returned=$((returned + 1))
+            returned=$((returned + 1))
             run_chunk "$chunk" "$reply" </dev/null || return
         fi
         rm -rf "$reply" "$file"

@@ -4,8 +4,10 @@
 
 # A chunk is also what a kill can cost, and what GNU parallel holds in memory for a job.
 most_files=250 most_bytes=$((16 << 20))
-# A report is this mark, and then a file's status or the word "trouble".
+# A report is this mark, and then "step" for the bar, a file's final status, or "trouble".
 report_mark=$'\001'
+# Staging folders are numbered from here, so that those of another run are not in the way.
+run_number=$((RANDOM << 15 | RANDOM))
 
 # cut_plan WORKERS: sets `chunks`, `stale` and `largest_chunk`, in bytes.
 cut_plan() {
@@ -32,61 +34,33 @@ cut_plan() {
     chunks=${counts% *} largest_chunk=${counts#* }
 }
 
+# claim FILE: fails if another worker has made it.
 claim() {
     local claimed
     set -C
-    { : >"$work/$kind/$1"; } 2>/dev/null
+    { : >"$1"; } 2>/dev/null
     claimed=$?
     set +C
     return $claimed
 }
 
-make_folders() {
-    local folders=() last=''
-    while read_job; do
-        [[ $verdict != '!'* ]] || continue
-        [[ ${target%/*} == "$last" || -d ${target%/*} ]] || folders+=("${target%/*}")
-        last=${target%/*}
-    done
-    # Each file that a failure here affects is reported in its turn.
-    [ ${#folders[@]} -eq 0 ] || mkdir -p "${folders[@]}" 2>/dev/null
-}
-
-# Adds the jobs that succeed to `converted`.
-run_queue() {
-    local statuses status job=0
-    { statuses=$(sh "$lib/batch-filter.sh" ${#filter[@]} "${filter[@]}" "${paths[@]}"); } 3>&1 ||
-        heard=false
-    for status in $statuses; do
-        name=${queue[job]%%$'\t'*}
-        [ "$status" -le 3 ] || refuse 3 "the conversion ended with status $status"
-        [ "$status" -ne 0 ] || converted+=${queue[job]}
-        job=$((job + 1))
-    done
-}
-
 # run_chunk NUMBER [REPLY]: fails if the main shell is gone.
 run_chunk() {
-    local name output sum verdict source target status line converted='' heard=true
-    local reply=${2:-} scratch=$work/$1.toon job_number=$(($1 * most_files))
-    local queued queue=() paths=()
-    claim "$1" || return 0
-    make_folders 8<"$work/$1.jobs"
-    while $heard && read_job; do
-        job_number=$((job_number + 1))
-        convert
-        status=$? line=$name$'\t'$output$'\t'$sum$'\t-\n'
-        if $queued; then
-            queue+=("$line") paths+=("$target" "$source")
-        else
-            [ $status -ne 0 ] || converted+=$line
-            echo "$report_mark$status" 2>/dev/null || heard=false
-        fi
-    done 8<"$work/$1.jobs"
-    ! $heard || [ ${#queue[@]} -eq 0 ] || run_queue
-    [ ! -e "$scratch" ] || rm -f "$scratch"
-    new_records "$converted" >>"$work/$kind/$1" || echo "${report_mark}trouble" 2>/dev/null
-    $heard
+    local chunk_jobs stage=.toon-stage.$((run_number + $1)) results heard=0
+    claim "$work/$kind/$1" || return 0
+    chunk_jobs=$(<"$work/$1.jobs")$'\n'
+    $in_place || on_stages "$dest" "$stage" "$chunk_jobs" 'mkdir -m 700 "$@" 2>/dev/null'
+    { results=$(convert_jobs "$chunk_jobs" $(($1 * most_files)) "$stage" "${2:-}"); } 3>&1 ||
+        heard=1
+    if ! $in_place; then
+        results=$(publish "$src" "$dest" "$results")
+        on_stages "$dest" "$stage" "$chunk_jobs" 'rm -rf "$@"'
+    fi
+    printf '%s\n' "$results" | awk 'sub(/^0\t/, "")' | format_records "$recipe" "$origin" \
+        >>"$work/$kind/$1" || echo "${report_mark}trouble" 2>/dev/null
+    # shellcheck disable=SC2046 # numbers
+    [ -z "$results" ] || printf "$report_mark%s\n" $(column 1 "$results") 2>/dev/null || heard=1
+    return $heard
 }
 
 run_workers() {
@@ -102,26 +76,27 @@ run_workers() {
     wait
 }
 
+# draw_bar DONE ALL
 draw_bar() {
     local full='##############################' empty='                              '
-    local width=$((finished * ${#full} / stale))
-    printf '\r[%s%s] %d/%d' "${full:0:width}" "${empty:width}" "$finished" "$stale" >&2
+    local width=$(($1 * ${#full} / $2))
+    printf '\r[%s%s] %d/%d' "${full:0:width}" "${empty:width}" "$1" "$2" >&2
 }
 
 # Counts the workers' reports. On a terminal their messages come this way too, to clear the bar.
 follow_workers() {
-    local line step=$((stale / 200 + 1))
-    ! $has_bar || draw_bar
+    local line steps=0 stride=$((stale / 200 + 1))
+    ! $has_bar || draw_bar 0 "$stale"
     while IFS= read -r line; do
         case $line in
+        "$report_mark"step) ! $has_bar || [ $((++steps % stride)) -ne 0 ] || draw_bar $steps "$stale" ;;
         "$report_mark"*[!0-9]*) worst=3 ;;
         "$report_mark"?*)
             line=$((${line#?} > 3 ? 3 : ${line#?}))
             finished=$((finished + 1)) failed=$((failed + (line > 0)))
             worst=$((line > worst ? line : worst))
-            ! $has_bar || [ $((finished % step)) -ne 0 ] || draw_bar
             ;;
-        *) printf '\r\033[K%s\n' "$line" >&2 && draw_bar ;;
+        *) printf '\r\033[K%s\n' "$line" >&2 && draw_bar $steps "$stale" ;;
         esac
     done
     ! $has_bar || printf '\r\033[K' >&2
@@ -132,13 +107,19 @@ give_up_work() {
     die 3 "cannot write in $state"
 }
 
+# output_folders PLAN: prints the folders on the way to the outputs that may be written.
+output_folders() {
+    printf %s "$1" | awk -F '\t' '$6 !~ /^!/ { print $2 }' | folders_of
+}
+
 run_jobs() {
     local workers=${jobs:-$(nproc 2>/dev/null || getconf _NPROCESSORS_ONLN || echo 1)}
     local commas=${logins//[!,]/} has_bar=false
     [[ ! -t 2 || ${TERM:-} == dumb ]] || has_bar=true
     cut_plan $((workers * (${#commas} + 1))) || give_up_work
+    make_folders "$src" "$dest" "$(output_folders "$plan")" || worst=3
     # A large shell is slow to fork.
-    plan=''
+    plan='' pairs=''
     follow_workers < <(
         ! $has_bar || exec 2>&1
         [ -z "$logins" ] || run_remotely || exit
@@ -150,13 +131,15 @@ run_jobs() {
 
 carry_out_plan() {
     local stale=0 finished=0 failed=0
+    restrict_modes "$src" "$dest" "$pairs" ||
+        { worst=3 && say "cannot make all of $dest as private as $src"; }
     if [[ $plan || $orphans || $adopted ]]; then
         mkdir -m 700 "$work" "$work/$kind" || give_up_work
         printf %s "$adopted" >"$work/$kind/adopted" || give_up_work
         for_each_orphan remove_orphan
         [ -z "$plan" ] || run_jobs
         [ "$worst" -eq 3 ] || : >"$work/clean"
-        tidy_up || { worst=3 && say "cannot keep the records in $state"; }
+        tidy_up "$dest" || { worst=3 && say "cannot keep the records in $state"; }
     fi
     if [[ -t 2 || $failed -gt 0 ]]; then
         say "$((stale - failed)) done, $((total - stale)) up to date, $failed failed"

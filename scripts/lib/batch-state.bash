@@ -1,9 +1,10 @@
 # toon-batch.sh: the state folder.
 #
 # DEST/.toon-batch holds the lock, a file of records for each kind of output, and the work folder
-# of the run. A record is "record OUTPUT SUM SOURCE SUM RECIPE ORIGIN": a source with one checksum,
-# in the tree ORIGIN, gave an output with another. So one that is lost, torn or out of date only
-# costs a conversion. Nothing needs doing when a run is killed.
+# of the run. A record is "record OUTPUT SUM SOURCE SUM RECIPE ORIGIN 3 FORM": a source with one
+# checksum, in the tree ORIGIN, gave an output with another, and the TOON side was plain or packed.
+# 3 is the format; format 1 ends after RECIPE, and 2 after ORIGIN. Losing a record never loses a
+# file, so nothing needs doing when a run is killed.
 # shellcheck disable=SC2034,SC2154 # the parts of toon-batch.sh share their variables
 
 # Opening a pipe would hang, and mv would put the records inside a folder of their name.
@@ -48,51 +49,45 @@ lock_dest() {
             die 3 "another run is still working on $dest" 'to wait longer, give --wait SECONDS'
         sleep 0.2 || exit 3
     done
+    [ -e "$records" ] || : >"$records" || exit 3
 }
 
-# Prints the records for the lines of the plan in $1. A source that changed while it was being
-# converted gets none, and so is done again.
-new_records() {
-    {
-        printf %s "$1" | cut -f 1 | checksums "$src" source-sum
-        printf %s "$1" | cut -f 2 | checksums "$dest" output-sum
-        printf %s "$1"
-    } | recipe=$recipe origin=$origin awk 'BEGIN { FS = OFS = "\t" }
-        NF == 3 { sum[$1, $2] = $3 }
-        NF == 4 && sum["source-sum", $1] == $3 && ("output-sum", $2) in sum {
-            print "record", $2, sum["output-sum", $2], $1, $3, ENVIRON["recipe"], ENVIRON["origin"]
-        }'
+# format_records RECIPE ORIGIN: turns lines of "OUTPUT SUM SOURCE SUM FORM" into records.
+format_records() {
+    recipe=$1 origin=$2 awk 'BEGIN { FS = OFS = "\t" }
+        { print "record", $1, $2, $3, $4, ENVIRON["recipe"], ENVIRON["origin"], 3, $5 }'
 }
 
-# Adds the work folder's records to those of its mode, keeping the last for each output that is
-# still there.
+# keep_records DEST KIND: adds the work folder's records to the others, keeping the last for each
+# output that is still there.
 keep_records() {
-    local kind line path
-    for kind in encode decode upgrade; do
-        [ -d "$work/$kind" ] || continue
-        # What a killed run left may have other hard links by now.
-        rm -f "$work/all" "$work/kept"
-        {
-            [ ! -f "$state/$kind" ] || { cat "$state/$kind" && echo; }
-            find "$work/$kind" -type f -exec cat {} +
-        } | awk -F '\t' 'NF == 6 || NF == 7 { last[$2] = $0 }
-            END { for (key in last) print last[key] }' | sort >"$work/all" || return
-        while IFS= read -r line; do
-            path=${line#*$'\t'}
-            printf -v path %b "${path%%$'\t'*}"
-            [ ! -e "$dest/$path" ] || printf '%s\n' "$line" || return
-        done <"$work/all" >"$work/kept" && mv -f "$work/kept" "$state/$kind" || return
-    done
+    local records=$1/.toon-batch/$2 work=$1/.toon-batch/work line path
+    [ -d "$work/$2" ] || return 0
+    # What a killed run left may have other hard links by now.
+    rm -f "$work/all" "$work/kept"
+    {
+        [ ! -f "$records" ] || { cat "$records" && echo; } || exit
+        find "$work/$2" -type f -exec cat {} +
+    } | awk -F '\t' 'NF >= 6 { last[$2] = $0 } END { for (key in last) print last[key] }' |
+        sort >"$work/all" || return
+    # For the mode, which keeps the names and checksums of private files private.
+    [ ! -f "$records" ] || cp -p "$records" "$work/kept" || return
+    while IFS= read -r line; do
+        path=${line#*$'\t'}
+        printf -v path %b "${path%%$'\t'*}"
+        [ ! -e "$1/$path" ] || printf '%s\n' "$line" || return
+    done <"$work/all" >"$work/kept" && mv -f "$work/kept" "$records"
 }
 
-# Leaves nothing of a run, however it ended, but its records.
+# tidy_up DEST: leaves nothing of a run, however it ended, but its records.
 tidy_up() {
+    local work=$1/.toon-batch/work kind status=0
     [ -d "$work" ] || return 0
-    local status=0
-    # The filters' temporary files, made since the run began. A name with an extension is not one.
+    # Temporary files and folders, made since the run began. A name with an extension is not one.
     [[ -e $work/clean || ! -e $work/1.jobs ]] ||
-        find "$dest/" -name '.toon-??????' ! -name '.*.*' -type f \
-            -exec test ! {} -ot "$work/1.jobs" \; -exec rm -f {} +
-    keep_records || status=3
+        find "$1/" \( -type d -name '.toon-stage.*' -prune -o \
+            -type f -name '.toon-??????' ! -name '.*.*' \) \
+            -exec test ! {} -ot "$work/1.jobs" \; -exec rm -rf {} +
+    for kind in encode decode upgrade; do keep_records "$1" $kind || status=3; done
     rm -rf "$work" && return "$status"
 }

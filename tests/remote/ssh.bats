@@ -199,7 +199,8 @@ END
     printf '#!/bin/sh\necho toon-batch.sh 0.1\n' >"$server/bin/toon-batch.sh"
     chmod +x "$server/bin/toon-batch.sh"
     run --separate-stderr toon-batch.sh -j 1 -S far encode src out
-    fails 3 'needs toon-tools 1.0.0 (TOON 4.4) on its PATH' 'the rest are done on this machine'
+    fails 3 "needs toon-tools $(toon-decode -V | cut -d ' ' -f 2-) on its PATH" \
+        'the rest are done on this machine'
     [ "$(<out/a.toon)" = 1 ]
 }
 
@@ -209,4 +210,38 @@ END
     run --separate-stderr toon-batch.sh -S far encode src out
     fails 3 'Permission denied' 'not all jobs came back from far'
     [ "$(<out/a.toon)" = 1 ]
+}
+
+@test "what comes back replaces only what was written here, and is as private as its source" {
+    umask 022
+    put src/own/a.json 1 && put src/b.json 2 && put src/c.json 3 && put src/d.json 4
+    chmod 700 src/own && chmod 600 src/b.json
+    put out/c.toon mine
+    batch -j 1 -S far encode src out
+    fails 1 'kept out/c.toon' '3 done'
+    holds out/c.toon mine
+    mode_is 700 out/own
+    mode_is 600 out/b.toon
+    mode_is 644 out/d.toon
+    put out/d.toon edited
+    batch -j 1 -S far encode src out
+    fails 1 'kept out/d.toon, as it has changed'
+    batch --force -j 1 -S far encode src out
+    gives ''
+    holds out/c.toon '3\n'
+    holds out/d.toon '4\n'
+}
+
+@test "the other machine tells packed files from plain ones as this one does" {
+    needs toon-pack
+    seq 30 | jq -cs 'map({id: ., env: "production"})' >src/log.json
+    seq 30 | jq -cs '{"(=in every row)": {env: "production"}, "(=rows)": map({id: .})}' >src/rows.json
+    toon-batch.sh --exclude log.json encode src out
+    toon-pack src/log.json >out/log.toon
+    batch -j 1 -S far decode out back -- -c
+    gives ''
+    diff -r -x .toon-batch src back
+    batch -j 1 -S far --no-unpack decode out plain
+    gives ''
+    satisfies 'has("(=rows)")' plain/log.json
 }

@@ -1,0 +1,101 @@
+# toon-batch.sh decode: telling packed files from plain ones. A file does not say which it is, and
+# a plain one may have a key that ends like a marker. Nothing here writes a file.
+
+# records_around SRC: prints the records of the runs that may have written the names that it reads:
+# those whose DEST was SRC, or a folder above or below it.
+records_around() {
+    local up=''
+    {
+        folders_of | awk '{ print $0 "/" }'
+        until [[ ! -d $1/$up.. || $1/$up -ef $1/$up.. ]]; do echo "$up" && up+=../; done
+        echo "$up"
+    } | awk '{ print $0 ".toon-batch/encode" }' |
+        on_files "$1" 'find "$@" -prune -type f -exec cat {} \; -exec echo \; 2>/dev/null; :'
+}
+
+# matching_files SRC TAG PATTERN: turns names into "TAG NAME", for those that match.
+matching_files() {
+    pattern=$3 on_files "$1" "grep -lsE -e \"\$pattern\" \"\$@\"; [ \$? -le 2 ]" | tag_names "$2"
+}
+
+# set_forms PLAN FINDINGS: gives each "unknown" job the form that a record or a match shows.
+set_forms() {
+    printf '%s\n%s' "$2" "$1" | awk 'BEGIN { FS = OFS = "\t" }
+        function key(path, sum) { sub(/.*\//, "", path); return path FS sum }
+        NF == 3 { found[$2] = $1 }
+        # The release that wrote six fields could not pack.
+        $1 == "record" && (NF == 6 && $6 ~ /^[0-9]+ [0-9]+$/ || NF == 9) {
+            form = NF == 6 ? "plain" : $9
+            file = key($2, $3)
+            form = !(file in written) || written[file] == form ? form : "unknown"
+            written[file] = form
+        }
+        NF == 6 && $5 ~ /^(unknown|plain|packed|marked)$/ {
+            if ($5 == "unknown" && key($1, $3) in written)
+                $5 = written[key($1, $3)]
+            else if ($5 == "unknown" && $1 in found)
+                $5 = found[$1]
+            print
+        }'
+}
+
+# find_forms SRC PLAN: prints the plan with what can be learnt in bulk: a job's form becomes plain,
+# packed or, if a key ends like a marker, marked.
+find_forms() {
+    local plan findings names
+    # Only --unpack keeps these spellings, and it gives a plain file the same values.
+    local number='[0-9]+(\.[0-9]*0|(\.[0-9]+)?[eE][-+]?[0-9]+)|0\.0{6}[0-9]*|[0-9]{22}[0-9.]*'
+    local spelled=$'(^|[ ,|\t])(-0|-?('$number$'))($|[,|\t\r])'
+    findings=$(column 1 "$2" | records_around "$1") && plan=$(set_forms "$2" "$findings") || return
+    # Reading a pipe would hang; it has no checksum.
+    names=$(printf '%s\n' "$plan" | awk -F '\t' '$5 == "unknown" && $3 != "-" { print $1 }')
+    findings=$(printf %s "$names" | matching_files "$1" packed "$spelled" &&
+        printf %s "$names" | matching_files "$1" marked '\(=[^(]*\)"') &&
+        set_forms "$plan" "$findings"
+}
+
+# is_json_or_fenced FILE: toon-pack may write either, and no encoder's TOON starts so.
+is_json_or_fenced() {
+    local start='' header=$'^\\[[0-9]+:?[|\t]?][{:]'
+    { read -r -d '' -n 256 start <"$1"; } 2>/dev/null
+    start=${start#$'\xef\xbb\xbf'}
+    start=${start#"${start%%[![:space:]]*}"}
+    [[ $start == [\{\"\`]* || ($start == \[* && ! $start =~ $header) ]]
+}
+
+# marked_form FILE READER...: prints packed or plain, or nothing if the content does not tell.
+marked_form() {
+    local file=$1 encoder packer said size
+    shift
+    need_command encoder toon-encode
+    if ! said=$("$@" --unpack "$file" 2>&1 >/dev/null); then
+        if ! said+=$("$@" "$file" 2>&1 >/dev/null); then
+            echo packed
+        elif [[ $said == *': unknown marker '* && $said != *'looks like packed TOON'* ]]; then
+            echo plain
+        fi
+    # Markers are written to save room, or else to keep a key or an order.
+    elif size=$("$@" --unpack "$file" 2>/dev/null | "$encoder" | wc -c) &&
+        [ "$(wc -c <"$file")" -lt "$size" ]; then
+        echo packed
+    elif ! "$@" "$file" >/dev/null 2>&1 ||
+        cmp -s <("$@" "$file" 2>/dev/null) <("$@" --unpack "$file" 2>/dev/null); then
+        echo packed
+    elif find_command packer toon-pack &&
+        "$@" --unpack "$file" 2>/dev/null | "$packer" --format packed 2>/dev/null |
+        cmp -s - "$file"; then
+        echo packed
+    fi
+}
+
+# settle_form VARIABLE FILE FORM READER...: sets VARIABLE to plain or packed, or refuses the file.
+settle_form() {
+    local settled=$3
+    case $3 in
+    marked) settled=$(marked_form "$2" "${@:4}") || return ;;
+    unknown) is_json_or_fenced "$2" && settled=packed || settled=plain ;;
+    esac
+    [ -n "$settled" ] || refuse 1 "$2: a key ends like a marker, so it may be packed or plain" \
+        'give --no-unpack if it is plain, or -- --unpack if it is packed' || return
+    printf -v "$1" %s "$settled"
+}
