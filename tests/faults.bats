@@ -23,8 +23,9 @@ attempt() {
     rm -rf ./* && echo old >out
     status=0
     "$faulty/$1" "${@:2}" <"$input" >../stdout 2>../stderr || status=$?
-    result=$(cat ../stdout out store/entries.jsonl 2>/dev/null | sed -E 's/"(id|found_date)": ?"[^"]*"//g')
-    [ -z "$(find . "$TMPDIR" -name '*toon*')" ]
+    result=$({ cat ../stdout out && { [ ! -e store/entries.jsonl ] || cat store/entries.jsonl; }; } |
+        sed -E 's/"(id|found_date)": ?"[^"]*"//g')
+    prints_nothing find . "$TMPDIR" -name '*toon*'
 }
 
 # sweep INPUT COMMAND...: a run gives the right result all the same, or fails and destroys nothing.

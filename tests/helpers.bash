@@ -3,6 +3,9 @@
 
 bats_require_minimum_version 1.5.0
 
+# Before 4.1 a false [[ ]] does not fail a test, and before 4.4 nor does a failure early in $(...).
+shopt -s inherit_errexit 2>/dev/null || { echo 'The tests need bash 4.4 or later.' >&2 && exit 1; }
+
 ROOT=$(cd "${BASH_SOURCE[0]%/*}/.." && pwd)
 BIN=${BIN:-$ROOT/build/bin}
 
@@ -28,7 +31,11 @@ needs() {
 }
 
 needs_claude_vocabularies() {
-    toon-count -t claude-3 </dev/null >/dev/null 2>&1 || skip "the build lacks Claude's vocabularies"
+    local said
+    needs toon-count
+    said=$(toon-count -t claude-3 2>&1 </dev/null) && return
+    [[ $said == *'this build lacks'* ]] || { echo "$said" && return 1; }
+    skip "the build lacks Claude's vocabularies"
 }
 
 # satisfies JQ_ARGUMENT...: there is JSON to read, and the filter gives only true for it.
@@ -36,6 +43,23 @@ needs_claude_vocabularies() {
 satisfies() {
     local verdicts
     verdicts=$(jq "$@") && [ "$(sort -u <<<"$verdicts")" = true ]
+}
+
+# same TEXT TEXT: they are equal, and not empty, as the outputs of two failures would be.
+same() {
+    [[ -n $1 && $1 == "$2" ]] || { printf 'one: %s\nother: %s\n' "$1" "$2" && return 1; }
+}
+
+# prints_nothing COMMAND...: it succeeds, with no output.
+prints_nothing() {
+    local printed
+    printed=$("$@") || return
+    [ -z "$printed" ] || { printf 'printed: %s\n' "$printed" && return 1; }
+}
+
+# repeated COUNT LINE: for yes | head, which pipefail counts as a failure.
+repeated() {
+    head -n "$1" < <(yes "$2")
 }
 
 # eventually COMMAND...: waits until it succeeds, for half a minute at most.
@@ -63,19 +87,19 @@ show_result() {
 
 # gives OUTPUT: the last run succeeded, silently, with this output.
 gives() {
-    [[ $status -eq 0 && $output == "$(printf '%b' "$1")" && -z $stderr ]] || show_result
+    [[ $status == 0 && $output == "$(printf '%b' "$1")" && -z $stderr ]] || show_result
 }
 
 # fails STATUS TEXT...: the last run printed nothing, and said each TEXT on stderr.
 fails() {
-    [[ $status -eq $1 && -z $output ]] || show_result || return
-    shift
-    says "$@"
+    [[ $status == "$1" && -z $output ]] || show_result || return
+    [ $# -eq 1 ] || says "${@:2}"
 }
 
+# says TEXT...: the last run said each on stderr. An empty TEXT is found anywhere, so it fails.
 says() {
     local text
-    for text in "$@"; do
-        [[ $stderr == *"$text"* ]] || show_result || return
+    for text in "${@:-}"; do
+        [[ -n $text && $stderr == *"$text"* ]] || show_result || return
     done
 }

@@ -14,6 +14,7 @@ if [ "$1" = --one ]; then
     if ! "${command[@]}" >"$log" 2>&1 </dev/null && ! grep -q '^not ok' "$log"; then
         echo "not ok - $suite ended abnormally" >>"$log"
     fi
+    grep -qE '^(not )?ok' "$log" || echo "not ok - $suite ran no test" >>"$log"
     printf '%s: %d ok\n%s' "$suite" "$(grep -c '^ok' "$log")" \
         "$(grep -vE '^(ok|1\.\.[0-9])' "$log" | sed 's/^/    /')" | grep .
     exit 0

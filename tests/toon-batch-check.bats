@@ -9,7 +9,7 @@ load toon-batch
     numbered 5
     batch --check encode src out
     [[ $status -eq 1 && ${#lines[@]} -eq 5 && ! -e out ]]
-    batch encode src out
+    toon-batch.sh encode src out
     batch encode --check src out
     gives ''
     rm out/1.toon out/.toon-batch/lock
@@ -27,7 +27,7 @@ src/3.json: the output changed
 src/a\nb.json: no record of its output' ]
     [ "$(snapshot . "$TMPDIR" | grep -v ' \.$')" = "$before" ]
     batch encode src out --check -- -s
-    [[ $output == *'src/4.json: the options or the version changed'* ]]
+    [[ $status -eq 1 && $output == *'src/4.json: the options or the version changed'* ]]
 }
 
 @test "upgrade --check in place lists only what would change or fail" {

@@ -17,7 +17,7 @@ leaves_out() {
     batch "${options[@]}" encode src out
     gives ''
     for name in "${names[@]}"; do [ -e "out/$name.toon" ] || missing+=("$name"); done
-    batch encode src out
+    toon-batch.sh encode src out
     rm -r src && put src/stays.ndjson 1
     batch --delete "${options[@]}" encode src out
     for name in "${names[@]}"; do [ ! -e "out/$name.toon" ] || spared+=("$name"); done

@@ -47,7 +47,7 @@ load toon-batch
 
 @test "an output that has become a link is reported though its content is right" {
     put src/a/1.json 1
-    batch encode src out
+    toon-batch.sh encode src out
     mv out/a moved && ln -s ../moved out/a
     batch encode src out
     fails 1 'behind the link a,'

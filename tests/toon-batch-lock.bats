@@ -138,7 +138,7 @@ cannot_lock() {
     redoes 'src/7.json src/8.json src/9.json' encode src out
     rm out/.toon-backup
     all_numbered 9
-    [ -z "$(ls -A "$TMPDIR")" ]
+    prints_nothing ls -A "$TMPDIR"
 }
 
 @test "workers stop when the main process is killed, and hold the lock until then" {

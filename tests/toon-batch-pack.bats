@@ -23,14 +23,14 @@ sample_tree() {
     gives ''
     cmp src/nested.json back/nested.json
     jq -c '.[]' back/log.json | cmp - src/log.jsonl
-    batch pack src out -- --format packed
+    toon-batch.sh pack src out -- --format packed
     toon-validate out/nested.toon
 }
 
 @test "the options, the environment and the mode each make packed outputs stale" {
     local stale=$'src/log.jsonl: the options or the version changed\nsrc/nested.json: the options'
     sample_tree
-    batch pack src out
+    toon-batch.sh pack src out
     batch --check pack src out
     gives ''
     batch --check pack src out -- --drop-empty
@@ -39,7 +39,7 @@ sample_tree() {
     [[ $status -eq 1 && $output == "$stale"* ]]
     USE_TOON_FORMAT=false batch --check pack src out
     [[ $status -eq 1 && $output == "$stale"* ]]
-    batch encode src out
+    toon-batch.sh encode src out
     toon-encode src/log.jsonl | cmp - out/log.toon
     TOON_TOKENIZER=cl100k_base batch --check encode src out
     gives ''
@@ -78,7 +78,7 @@ sample_tree() {
     batch pack src out
     fails 3 'cannot find toon-pack'
     [ ! -e out ]
-    batch encode src out
+    toon-batch.sh encode src out
     all_numbered 1
 }
 

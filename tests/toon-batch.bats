@@ -87,13 +87,13 @@ load toon-batch
 
 @test "other options, or another extension, redo the file" {
     put src/a.json '[1,2]'
-    batch encode src out
-    batch encode src out -- -d pipe
+    toon-batch.sh encode src out
+    toon-batch.sh encode src out -- -d pipe
     holds out/a.toon '[2|]: 1|2\n'
-    batch encode src out
+    toon-batch.sh encode src out
     holds out/a.toon '[2]: 1,2\n'
     mv src/a.json src/a.jsonl
-    batch encode src out
+    toon-batch.sh encode src out
     holds out/a.toon '[1]:\n  - [2]: 1,2\n'
 }
 
@@ -135,7 +135,7 @@ load toon-batch
 
 @test "bad files are named on every run, and keep their old outputs" {
     numbered 5
-    batch encode src out
+    toon-batch.sh encode src out
     put src/2.json '{"n":'
     put src/new.json ''
     put src/4.json 4
@@ -150,7 +150,7 @@ load toon-batch
 
 @test "sources that would share an output are refused, and the rest are done" {
     put src/a.json 1
-    batch encode src out
+    toon-batch.sh encode src out
     put src/a.jsonl 2
     put src/b.json 3
     put src/b.toon/c.json 4
@@ -229,7 +229,7 @@ load toon-batch
 
 @test "a write that fails leaves the old output, and is tried again" {
     numbered 2
-    batch encode src out
+    toon-batch.sh encode src out
     printf '"%09000d"' 0 >src/1.json
     run --separate-stderr bash -c 'ulimit -f 4 && toon-batch.sh encode src out'
     fails 3 '1 failed'
@@ -255,7 +255,7 @@ for room in 0 8 40 100; do
 done
 toon-batch.sh upgrade disk disk && head -n 1 disk/a.toon
 END
-    run --separate-stderr unshare -rm bash steps
+    run -0 --separate-stderr unshare -rm bash steps
     [ "$output" = "$(printf '3 .toon-batch a.toon full\n%.0s' 1 2 3 4)"$'\na: []' ] || show_result
     says 'No space left on device'
 }
@@ -288,6 +288,7 @@ END
     fails 1 '0 done, 4 up to date, 3 failed'
     rm -r src/.toon-batch
     batch upgrade src src
+    fails 1 '4 done, 0 up to date, 3 failed'
     [ "$(snapshot src/*)" = "$before" ]
 }
 
@@ -297,7 +298,7 @@ END
     batch upgrade src src -- --no-newline
     fails 3 'src/a.toon: changed during the run'
     holds src/a.toon 'edited: true\n'
-    [ -z "$(find src -name '.toon-??????')" ]
+    prints_nothing find src -name '.toon-??????'
 }
 
 @test "upgrade expands paths only into another folder" {

@@ -62,7 +62,7 @@ load helpers
 @test "byte-order marks and UTF-16 are read, from files and pipes" {
     given '\xEF\xBB\xBF{"a":1}\n\xEF\xBB\xBF{"a":2}' toon-encode
     gives '[2]{a}:\n  1\n  2'
-    text=$(yes 'é😀' | head -n 3000 | tr -d '\n')
+    text=$(repeated 3000 'é😀' | tr -d '\n')
     for encoding in UTF-16LE UTF-16BE; do
         printf '\xEF\xBB\xBF{"a":"%s"}\r\n' "$text" | iconv -f UTF-8 -t "$encoding" >in.json
         [ "$(toon-encode in.json)" = "a: $text" ]
@@ -117,13 +117,13 @@ END
 }
 
 @test "an error far into a pipe has the right line and column" {
-    { yes '{"é":1}' | head -n 100000 && echo '{"é":oops}'; } >in.jsonl
+    { repeated 100000 '{"é":1}' && echo '{"é":oops}'; } >in.jsonl
     run --separate-stderr toon-encode < <(cat in.jsonl)
     fails 1 ':100001:6: '
 }
 
 @test "more containers than there is room for notes are still written right" {
-    yes '{"a":[[1],{"k":1,"k":[2,3]}],"m":{"x":{"v":1},"y":{"v":2}}}' | head -n 50000 >in.jsonl
+    repeated 50000 '{"a":[[1],{"k":1,"k":[2,3]}],"m":{"x":{"v":1},"y":{"v":2}}}' >in.jsonl
     toon-encode in.jsonl | toon-decode -l | uniq -c >counted
     [ "$(awk '{ print $1, $2 }' counted)" = '50000 {"a":[[1],{"k":[2,3]}],"m":{"x":{"v":1},"y":{"v":2}}}' ]
 }
@@ -136,7 +136,7 @@ END
 }
 
 @test "an item far into a long array may break its table, or be no JSON" {
-    yes '{"a":1,"b":"x"}' | head -n 5000 >rows
+    repeated 5000 '{"a":1,"b":"x"}' >rows
     { cat rows && echo '{"a":1.50,"b":"\u0074rue"}' && cat rows; } | toon-encode >table
     [ "$(sed -n '1p; 5002p' table)" = $'[10001]{a,b}:\n  1.5,"true"' ]
     { cat rows && echo '{"a":1,"b":[]}' && cat rows; } >mixed

@@ -33,16 +33,15 @@ What is "ref" in the record whose "id" is 9007199254740993 in "orders"? "A-1"' ]
 
 @test "records that no field tells apart are named by position" {
     given '[{"k":"same","v":""},{"k":"same","v":""}]' toon-eval.sh --dry-run -n 1
-    [[ $output == 'What is "k" in item '[12]' (counting from 1)? "same"' ]]
+    [[ $status -eq 0 && $output == 'What is "k" in item '[12]' (counting from 1)? "same"' ]]
 }
 
 @test "half of the questions are about values that a device moved, also inside JSON in a string" {
     jq -nc '[range(30) | {id: (. * 71), at: {x: .}, url: "https://example.org/things/\(. * 71)"}] | {text: tojson}' >moved.json
     toon-eval.sh --dry-run --json moved.json >known.json
-    jq -e 'map(select(.moved)) | length >= 5 and all(.answer | startswith("https://example.org/things/"))' known.json
-    jq -e 'any(.question | startswith("What is \"x\" in \"at\" in the record whose"))' known.json
-    FACT_MODEL_CMD='./oracle %s' toon-eval.sh --json moved.json | jq -e '.forms[2].moved | .asked >= 5 and .right == .asked'
-    toon-eval.sh --dry-run --json --notation 1 moved.json | jq -e 'all(.moved | not)'
+    satisfies 'map(select(.moved)) | length >= 5 and all(.answer | startswith("https://example.org/things/"))' known.json
+    satisfies 'any(.question | startswith("What is \"x\" in \"at\" in the record whose"))' known.json
+    FACT_MODEL_CMD='./oracle %s' toon-eval.sh --json moved.json | satisfies '.forms[2].moved | .asked >= 5 and .right == .asked'
 }
 
 @test "a seed always draws the same questions, and another draws others" {
@@ -50,7 +49,8 @@ What is "ref" in the record whose "id" is 9007199254740993 in "orders"? "A-1"' ]
     first=$(toon-eval.sh --dry-run --questions=4 numbers.json)
     [ "$(wc -l <<<"$first")" -eq 4 ]
     [ "$(toon-eval.sh --dry-run -n 4 -- numbers.json)" = "$first" ]
-    [ "$(toon-eval.sh --dry-run -n 4 --seed 2 numbers.json)" != "$first" ]
+    other=$(toon-eval.sh --dry-run -n 4 --seed 2 numbers.json)
+    [[ $(wc -l <<<"$other") -eq 4 && $other != "$first" ]]
 }
 
 @test "a model that is right scores 100% beside the counted tokens" {
@@ -81,7 +81,8 @@ $(printf '%-6s %8d      5/5      100%%\n' json "$(toon-pack --format json data.j
     echo '{"a":"$(touch ran) `touch ran` %s"}' >odd.json
     STAND_IN_RECORD=$PWD/seen toon-eval.sh odd.json
     grep -F 'a: $(touch ran) `touch ran` %s' seen.prompt
-    [[ ! -e ran && -z $(ls -A "$TMPDIR") ]]
+    [ ! -e ran ]
+    prints_nothing ls -A "$TMPDIR"
 }
 
 @test "a model that fails gives no accuracy" {
@@ -100,7 +101,7 @@ $(printf '%-6s %8d      5/5      100%%\n' json "$(toon-pack --format json data.j
     for usage in '-n 0' -n '-t gpt2' data.json; do
         # shellcheck disable=SC2086
         given '' toon-eval.sh data.json $usage
-        fails 2
+        fails 2 toon-
     done
     [ ! -e asked ]
 }

@@ -1,4 +1,5 @@
 #!/usr/bin/env bats
+# shellcheck disable=SC2016 # jq has variables of its own
 
 load helpers
 
@@ -9,6 +10,8 @@ places() {
 @test "valid TOON passes in silence" {
     given '# note\na[2]: 1,2\r\n\n' toon-validate
     gives ''
+    given '# note\na[3]: 1,2\r\n\n' toon-validate
+    fails 1 :2:2:
 }
 
 @test "each error that can be told apart is reported" {
@@ -58,6 +61,8 @@ END
 }
 
 @test "--quiet gives only the status" {
+    given 'a[1]: 1 ' toon-validate -q
+    gives ''
     given 'a[2]: 1 ' toon-validate -q
     fails 1
     [ -z "$stderr" ]
@@ -67,7 +72,7 @@ END
     name=$'we"ird\n.toon'
     echo 'a[2]: 1' >"$name"
     run -1 toon-validate --json "$name"
-    jq -e --arg name "$name" '.file == $name and (.message | test("count")) and has("hint")' <<<"$output"
+    satisfies --arg name "$name" '.file == $name and (.message | test("count")) and has("hint")' <<<"$output"
 }
 
 @test "JSON is refused unless forced, and --spec 3 counts # lines" {

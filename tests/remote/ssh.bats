@@ -109,7 +109,7 @@ teardown() {
     gives ''
     diff -r here $'the re\n'
     [ "$(grep -c ' -o out/' "$server/encoded")" -eq 8 ]
-    [ -z "$(ls -A "$server/tmp")" ]
+    prints_nothing ls -A "$server/tmp"
     run -1 grep -F "$PWD" "$server/commands" "$server/encoded"
 }
 
@@ -153,7 +153,8 @@ teardown() {
     fails 1 'a.toon is a link' 'b/c/d.toon is behind the link b' '1 done'
     holds src/good.json 3
     holds out/good.toon '3\n'
-    [[ -z $(ls -A elsewhere) && $(grep -c ' in/' "$server/encoded") -eq 1 ]]
+    prints_nothing ls -A elsewhere
+    [ "$(grep -c ' in/' "$server/encoded")" -eq 1 ]
 }
 
 @test "pack runs there with this machine's tokenizer, and its notes are not lost" {
@@ -186,7 +187,7 @@ END
 @test "--exclude and --delete hold with other machines" {
     put src/gone.json 1
     put src/private.json 2
-    batch -j 1 -S far --exclude 'priv*' encode src out
+    toon-batch.sh -j 1 -S far --exclude 'priv*' encode src out
     mv src/gone.json src/new.json
     batch -j 1 -S far --exclude 'priv*' --delete encode src out
     fails 0 'removed out/gone.toon'
