@@ -317,7 +317,7 @@ install: all
 		scripts/release/libtoon.pc.in >$(B)/libtoon.pc
 	$(call put,644,lib/pkgconfig,$(B)/libtoon.pc)
 	$(foreach n,1 3 5 7,$(call put,644,share/man/man$(n),man/*.$(n)) &&) :
-	$(call put,644,share/doc/toon-tools,LICENSE README.md)
+	$(call put,644,share/doc/toon-tools,CHANGELOG.md LICENSE README.md)
 	$(call put,644,share/zsh/site-functions,scripts/completions/_toon-tools)
 	$(call put,644,share/bash-completion/completions,scripts/completions/toon-tools.bash)
 	for command in $(EVERY_COMMAND); do \
@@ -333,7 +333,7 @@ uninstall:
 RELEASE = toon-tools-$(VERSION)
 dist: $(VOCAB)/verified
 	rm -rf build/$(RELEASE) && mkdir -p build/$(RELEASE)/vocab
-	cp -R .ci .clang-format .clang-tidy .flake8 LICENSE Makefile README.md man scripts src tests build/$(RELEASE)
+	cp -R .ci .clang-format .clang-tidy .flake8 CHANGELOG.md LICENSE Makefile README.md man scripts src tests build/$(RELEASE)
 	cp $(VOCAB)/*.tiktoken build/$(RELEASE)/vocab
 	cd build && tar -czf $(RELEASE).tar.gz $(RELEASE) && rm -r $(RELEASE)
 

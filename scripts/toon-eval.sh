@@ -23,7 +23,6 @@ Each question is one call for each form, through FACT_MODEL_CMD (default: claude
 
   -n, --questions N  how many questions (default 10)
       --seed N       draw other questions (default 1)
-      --notation N   of the packed form (default 2)
   -t, --tokenizer T  o200k_base (default), cl100k_base, claude-3, claude-4.7, or a model
       --dry-run      print the questions and their answers, and ask nothing
       --json         write JSON, with every reply
@@ -36,19 +35,18 @@ Examples:
 END
 }
 
-count=10 seed=1 notation=2 tokenizer=${TOON_TOKENIZER:-o200k_base} dry_run=false json=false operands=()
+count=10 seed=1 tokenizer=${TOON_TOKENIZER:-o200k_base} dry_run=false json=false operands=()
 while [ $# -gt 0 ]; do
     case $1 in
-    --questions=* | --seed=* | --notation=* | --tokenizer=*)
+    --questions=* | --seed=* | --tokenizer=*)
         set -- "${1%%=*}" "${1#*=}" "${@:2}"
         continue
         ;;
-    -n | --questions | --seed | --notation | -t | --tokenizer)
+    -n | --questions | --seed | -t | --tokenizer)
         [ $# -gt 1 ] || usage_error "$1 needs a value"
         case $1 in
         -n | --questions) need_count "$1" "$2" && count=$2 ;;
         --seed) need_count "$1" "$2" && seed=$2 ;;
-        --notation) notation=$2 ;;
         *) tokenizer=$2 ;;
         esac
         shift
@@ -87,7 +85,7 @@ as_strings() {
 write_forms() {
     "$encoder" -- "$input" >"$work/toon"
     "$decoder" -c "$work/toon" >"$work/json"
-    "$packer" --format packed --notation "$notation" -t "$tokenizer" "$work/json" >"$work/packed"
+    "$packer" --format packed -t "$tokenizer" "$work/json" >"$work/packed"
     as_strings "$work/toon" >"$work/strings"
     as_strings "$work/packed" >"$work/packed-strings"
 }

@@ -14,8 +14,8 @@ capped() {
     )
 }
 
-repeated() {
-    yes "$1" | head -n "$2" | tr -d '\n'
+joined() {
+    repeated "$2" "$1" | tr -d '\n'
 }
 
 letters() {
@@ -23,7 +23,7 @@ letters() {
 }
 
 nested() {
-    echo "$(repeated "$1" "$3")1$(repeated "$2" "$3")"
+    echo "$(joined "$1" "$3")1$(joined "$2" "$3")"
 }
 
 @test "JSON nests 1,000 deep, and no deeper" {
@@ -45,13 +45,13 @@ nested() {
         run --separate-stderr capped 64 toon-validate < <(sed "s/: 1\$/$ending/" deep.toon)
         fails 1 ':1000:' 'limit of 1000 levels'
     done
-    given "[1]$(repeated '{a' 999)$(repeated '}' 999):\n  1" toon-validate
+    given "[1]$(joined '{a' 999)$(joined '}' 999):\n  1" toon-validate
     gives ''
-    given "[1]$(repeated '{a' 1000)$(repeated '}' 1000):\n  1" toon-validate
+    given "[1]$(joined '{a' 1000)$(joined '}' 1000):\n  1" toon-validate
     fails 1 'limit of 1000 levels'
-    given "$(repeated a. 999)a: 1" toon-decode -c --expand-paths
+    given "$(joined a. 999)a: 1" toon-decode -c --expand-paths
     gives "$(nested '{"a":' '}' 1000)"
-    given "$(repeated a. 1000)a: 1" toon-decode --expand-paths
+    given "$(joined a. 1000)a: 1" toon-decode --expand-paths
     fails 1 'limit of 1000 levels'
 }
 
@@ -83,24 +83,38 @@ nested() {
 }
 
 @test "a stream, and one line, may be larger than the memory allowed" {
-    yes '{"id":123456,"name":"a name of some length"}' | head -n 1500000 | capped 32 toon-encode |
+    repeated 1500000 '{"id":123456,"name":"a name of some length"}' | capped 32 toon-encode |
         capped 32 toon-decode -l | uniq -c >counted
     grep '^ *1500000 {"id":123456,"name":"a name of some length"}$' counted
-    yes 1234567890123456789 | head -n 3000000 | capped 32 toon-encode | capped 32 toon-decode -l | uniq -c >counted
+    repeated 3000000 1234567890123456789 | capped 32 toon-encode | capped 32 toon-decode -l | uniq -c >counted
     grep '^ *3000000 1234567890123456789$' counted
 }
 
 @test "a large leaf under 999 levels of repeated keys is not read once a level" {
-    leaf="[$(repeated '"some text",' 2000000)0]"
-    echo "$(repeated '{"a":0,"a":' 999)$leaf$(repeated '}' 999)" >deep.json
-    (ulimit -t 20 && toon-encode deep.json) | toon-decode -c |
-        cmp - <(echo "$(repeated '{"a":' 999)$leaf$(repeated '}' 999)")
+    leaf="[$(joined '"some text",' 2000000)0]"
+    echo "$(joined '{"a":0,"a":' 999)$leaf$(joined '}' 999)" >deep.json
+    (ulimit -t 20 && toon-encode --no-strict deep.json) | toon-decode -c |
+        cmp - <(echo "$(joined '{"a":' 999)$leaf$(joined '}' 999)")
 }
 
 @test "an object of very many keys finds its one repeat" {
-    { echo '{' && seq -f '"k%.0f":1,' 300000 && echo '"k7":2}'; } | capped 200 toon-encode >wide.toon
+    { echo '{' && seq -f '"k%.0f":1,' 300000 && echo '"k7":2}'; } | capped 200 toon-encode --no-strict >wide.toon
     [[ $(wc -l <wide.toon) -eq 300000 && $(sed -n 7p wide.toon) == 'k7: 2' ]]
     echo 'k299999: 3' >>wide.toon
     given '' capped 200 toon-validate wide.toon
     fails 1 ":300001:1: duplicate key 'k299999'"
+}
+
+@test "groups that make a small file vast are refused wherever a document is held" {
+    { echo "[300000]$(joined '{a' 900)$(joined '}' 900):" && repeated 300000 '  1'; } >deep.toon
+    for command in 'toon-decode --unpack' 'toon-decode --no-strict' 'toon-decode --expand-paths' \
+        'toon-decode --require a' 'toon-validate --unpack' 'toon-count --compare'; do
+        needs "${command% --*}"
+        # shellcheck disable=SC2086
+        given '' capped 680 $command deep.toon
+        fails 1 'held whole, this would take more than'
+    done
+    { echo "[300000]{$(joined a. 900)a}:" && repeated 300000 '  1'; } >dotted.toon
+    given '' capped 680 toon-decode --expand-paths dotted.toon
+    fails 1 'held whole, this would take more than'
 }

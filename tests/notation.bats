@@ -14,24 +14,57 @@ setup() {
 writes() {
     jq -nc "$1" >in.json
     toon-pack in.json >out
-    toon-decode --unpack out | jq -e --slurpfile in in.json '. == $in[0]'
+    toon-decode --unpack -c out | cmp - in.json
     for text in "${@:2}"; do
         grep -F -- "$text" out || { cat out && return 1; }
     done
 }
 
-@test "files stored in each notation unpack" {
-    for notation in 1 2; do
+@test "files of each notation unpack to what the release that wrote them gave" {
+    # Notations 1 and 2 did not keep the order of keys, so each has the checksum of its own.
+    sums=(_ 997697388 1375257088 "$(cksum <"$shop.json" | cut -d ' ' -f 1)")
+    for notation in 1 2 3; do
         toon-validate --unpack "$shop.notation-$notation.toon"
-        toon-decode --unpack "$shop.notation-$notation.toon" | jq -e --slurpfile in "$shop.json" '. == $in[0]'
+        toon-decode --unpack -c "$shop.notation-$notation.toon" >out
+        satisfies --slurpfile in "$shop.json" '. == $in[0]' out
+        [ "$(cksum <out | cut -d ' ' -f 1)" = "${sums[notation]}" ]
     done
 }
 
-@test "--notation 1 writes none of the later markers" {
-    toon-pack --notation 1 "$shop.json" >out
-    grep -oE '\(=[^()]*\)"' out | sort -u >markers
-    [ -s markers ]
-    run -1 grep -vE '^\(=(json|json; (absent|null) if empty|(absent|null) if empty|in parts|literal|other fields|rows|in every row)\)"' markers
+@test "fields that are stated ahead of the rows go back to their places" {
+    writes '[range(20) | {kind: "a pod like any other", id: (. * 71), url: "https://example.org/things/\(. * 71)", n: ., m: -.}]' \
+        '"(=field order)": kind id url n'
+    writes '[range(20) | {"the kind": "a pod like any other", "the id": .}]' '"(=field order)"[2]: the kind,the id'
+}
+
+@test "no order is stated where the fields come back in their places" {
+    writes '[range(20) | {id: ., kind: "a pod like any other"}]' '(=in every row)'
+    run -1 grep order out
+}
+
+@test "fields that share a prefix go back to their places" {
+    writes '"https://example.org/a/long/way/down/to/the/things/" as $p | {a: "\($p)1", n: 1, b: "\($p)2", c: "\($p)3", m: 2, d: "\($p)4", e: "\($p)5"}' \
+        '(=fields with prefix' '"(=key order)": n b m d'
+}
+
+@test "rows whose keys stand in different orders show those orders" {
+    writes '[range(30) | {first: ., second: -.} + if . % 2 == 0 then {a: 1, b: 2} else {b: 2, a: 1} end + {last: (. * 3)}]' \
+        '{"a":1,"b":2}' '{"b":2,"a":1}' '(=other fields)'
+    writes '[range(200) | {id: ., size: (. * 3), more: (. * 7)}] | .[90] |= {more, size, id}' '(=in parts)' '[90]{id,size,more}'
+    writes '[{a: 1, b: 2}, {b: 3, a: 4}]'
+    [ "$(toon-pack --format toon in.json)" = $'[2]{a,b}:\n  1,2\n  4,3' ]
+}
+
+@test "columns take an order that agrees with every row" {
+    writes '[range(30) | [{a: ., c: 1}, {a: ., b: 2}, {a: ., c: -., b: .}][. % 3]]' '{a,"c (=absent if empty)","b (=absent if empty)"}'
+}
+
+@test "numbers keep their spelling in every form but the specification's" {
+    echo '[{"v":3.10,"n":1.0},{"v":-0.0,"n":1E3}]' >in.json
+    for format in auto packed json; do
+        toon-pack --format $format in.json | toon-decode --unpack -c | cmp - in.json
+    done
+    toon-pack --format toon in.json | cmp - <(printf '[2]{v,n}:\n  3.1,1\n  0,1000\n')
 }
 
 @test "a URL is made from an id, and a < of its own is doubled" {
@@ -83,14 +116,14 @@ writes() {
 }
 
 @test "JSON in a string stays text if printing it would change a byte" {
-    writes '{text: ([range(9) | "{\"name\":\"service\",\"load\":\(.).0}"] | "[" + join(",") + "]")}'
+    writes '{text: ([range(9) | "{\"name\":\"service\" ,\"load\":\(.).0}"] | "[" + join(",") + "]")}'
     run -1 grep -F 'JSON string' out
 }
 
 @test "a small file that would expand without bound is refused, unless the limit is raised" {
     bomb() {
         printf '"(=in every row)":\n  text: %s\n"(=rows)"[%d]{n}:\n' "$(printf "%0$1d" 0 | tr 0 x)" "$2"
-        yes '  1' | head -n "$2"
+        repeated "$2" '  1'
     }
     bomb 100000 20000 >wide.toon
     for command in toon-decode toon-validate; do
@@ -107,7 +140,8 @@ writes() {
 @test "what toon-pack writes is within that limit" {
     [ -z "${SANITIZED:-}" ] || skip 'too large'
     awk 'BEGIN { s = "long text "; while (length(s) < 100000) s = s s; for (i = 0; i < 1800; i++) printf "{\"n\":%d,\"s\":\"%s\"}\n", i, s }' |
-        toon-pack | toon-validate --unpack
+        toon-pack | toon-decode --unpack -l | wc -l >count
+    [ "$(cat count)" -eq 1800 ]
 }
 
 @test "toon-decode notes packed input, but not text that only quotes a marker" {
@@ -119,6 +153,8 @@ writes() {
 }
 
 @test "toon-validate --unpack agrees with toon-decode --unpack" {
+    given '"a (=zip)": 1' toon-validate --unpack
+    fails 1 'unknown marker'
     for input in '"a (=zip)": 1' '"a (=same as)": b' '```toon\na: 1\n```' '{"a":1}' 'a[2]: 1' '```toon\na: 1'; do
         given "$input" toon-decode --unpack
         expected=$status

@@ -13,7 +13,7 @@ setup() {
 rag() {
     jq -nc 'def hits(f): [{p: "a.md", t: "One", s: 0.9}, {p: "b.md", t: "Two", s: 0.5} | f];'"$1" >in.json
     given '' toon-pack --rag --format json "${@:2}" in.json
-    output=$(sed -n 2p <<<"$output")
+    output=$(sed '1d; $d' <<<"$output")
 }
 
 each_gives() {
@@ -45,6 +45,12 @@ hits([{lc: 1, type: "constructor", id: ["Document"], kwargs: {page_content: .t, 
 {retrievalResults: hits({content: {text: .t}, location: {type: "WEB", webLocation: {url: .p}}, score: .s})}
 {"@search.answers": [{text: "no", score: 1}], value: hits({"@search.score": .s, chunk: .t, filepath: .p})}
 {contexts: {contexts: hits({sourceUri: .p, text: .t, score: .s})}}
+hits({"@search.score": 31.5, "@search.reranker_score": .s, content: .t, source: .p})
+hits([{page_content: .t, metadata: {source: .p, relevance_score: .s}}, 17])
+hits({score: 17, rerank_score: .s, text: .t, path: .p})
+{data: {Get: {Chunk: hits({text: .t, source: .p, _additional: {score: "17", rerank: [{score: .s}]}})}}}
+{timed_out: false, _shards: {failed: 0}, hits: {hits: hits({_score: .s, _source: {body: .t, path: .p, error: "data"}})}}
+hits({path: .p, content: .t, score: .s, error: "of the log, not of the search"})
 {results: hits({index: 0, relevance_score: .s, document: {text: .t, source: .p}})}
 END
 }
@@ -61,13 +67,13 @@ END
 @test "web results" {
     each_gives '{"web_results":[{"title":"T","url":"a.md","content":"One"},{"title":"T","url":"b.md","content":"Two"}]}' <<'END'
 {results: hits({title: "T", url: .p, content: .t, score: .s}), images: [{url: "i", description: "no"}]}
-{web: {results: hits({title: "T", url: .p, description: .t})}, videos: {results: [{title: "V", url: "v", description: "no"}]}}
+{web: {results: hits({title: "T", url: .p, description: .t})}}
 {organic_results: hits({title: "T", link: .p, snippet: .t, source: "Site"}), related_questions: [{title: "Q", link: "q", snippet: "no"}]}
 {results: hits({title: "T", url: .p, highlights: [.t]})}
 {items: hits({title: "T", link: .p, snippet: .t}), queries: {request: [{title: "Search"}]}}
 {webPages: {value: hits({name: "T", url: .p, snippet: .t})}}
 hits({title: "T", href: .p, body: .t})
-{success: true, data: {web: hits({title: "T", url: .p, description: .t}), news: [{title: "N", url: "n", snippet: "no"}]}}
+{success: true, data: {web: hits({title: "T", url: .p, description: .t})}}
 END
 }
 
@@ -84,12 +90,11 @@ END
 END
 }
 
-@test "errors, and hits without a text, are not an empty result" {
+@test "hits without a text are not an empty result" {
     while read -r shape; do
         rag "$shape"
         fails 1 'the fields are' || { echo "$shape" && return 1; }
     done <<'END'
-{errors: [{message: "no such class"}], data: {Get: {Chunk: []}}}
 {code: 1100, message: "no such collection"}
 {results: [], matches: hits({id: .p, score: .s, values: []})}
 {ids: [hits(.p)], documents: null, distances: [hits(.s)]}
@@ -107,7 +112,7 @@ END
 
 @test "a hit with nothing in it is an error, never a row of nulls" {
     rag 'hits({path: .p, content: .t}) + [null, {other: 1}]'
-    fails 1 "hit 3 for 'contexts'"
+    fails 1 "hit 4 for 'contexts'"
 }
 
 @test "chunks and web results in one input make two tables" {
@@ -115,18 +120,70 @@ END
     gives '{"kb":[{"path":"a","content":"One","score":null}],"kb_web_results":[{"title":"T","url":"u","content":"Two"}]}'
 }
 
-@test "lists in the preset's own words are all taken, and one that is passed over is named" {
-    rag '{results: [{path: "a", content: "One"}], more: [{path: "b", content: "Two"}], notes: [{text: "no"}]}' --fields content
-    [ "$output" = '{"contexts":[{"content":"One"},{"content":"Two"}]}' ]
-    says "passed over 'notes'"
+@test "every list of hits is kept" {
+    each_gives '{"contexts":[{"path":"a.md","content":"One","score":0.9},{"path":"b.md","content":"Two","score":0.5}]}' <<'END'
+hits({path: .p, content: .t, score: .s}) | {results: .[:1], more: .[1:]}
+hits({path: .p, content: .t, score: .s}) | {kb: .[:1], faq: .[1:]}
+hits({page_content: .t, metadata: {source: .p, score: .s}}) | {context: .[:1], answers: .[1:]}
+{hits: {hits: []}, aggregations: {top: {hits: {hits: hits({_score: .s, _source: {body: .t, path: .p}})}}}}
+END
+    each_gives '{"web_results":[{"title":"T","url":"a.md","content":"One"},{"title":"T","url":"b.md","content":"Two"}]}' <<'END'
+hits({title: "T", url: .p, description: .t}) | {web: {results: .[:1]}, news: {results: .[1:]}}
+hits({title: "T", link: .p, snippet: .t}) | {organic_results: .[:1], results: .[1:]}
+END
 }
 
-@test "small scores keep three significant digits" {
-    rag '[{content: "One", score: 0.016393}, {content: "Two", score: 0.00099951}, {content: "Three", score: 0}]' --fields score
-    gives '{"contexts":[{"score":0.0164},{"score":0.001},{"score":0}]}'
+@test "a list that is not taken for hits is named in the output" {
+    rag '{results: [], chat_history: [{role: "user", content: "no"}]}'
+    [[ $status == 0 && $output == $'{"contexts":[]}\n# \'chat_history\' left out, since its items have no source or score' ]]
+    rag '{results: [{content: "One"}], matches: hits({id: .p, score: .s})}' --fields content
+    [[ $status == 0 && $output == $'{"contexts":[{"content":"One"}]}\n# \'matches\' left out, since its items have no text' ]]
 }
 
-@test "--by score drops the farthest of hits that have distances" {
-    rag 'hits({text: .t, distance: .s})' --fields content --by score --max-tokens 15
-    [ "$output" = '{"contexts":[{"content":"Two"}]}' ]
+@test "a search that failed is an error if it has no hits, and otherwise says so" {
+    while IFS='|' read -r shape sign; do
+        rag "[] as \$h | $shape"
+        fails 1 'the search failed, and has no hits' "$sign" || { echo "$shape" && return 1; }
+        rag "[{content: \"One\", path: \"a\"}] as \$h | $shape" --fields content
+        [[ $status == 0 && $output == $'{"contexts":[{"content":"One"}]}\n# the search failed in part'*"$sign"* ]]
+    done <<'END'
+{timed_out: true, hits: {hits: $h}}|timed_out: true
+{_shards: {total: 4, failed: 3}, hits: {hits: $h}}|_shards.failed: 3
+{results: $h, unresponsive_engines: [["one", "timeout"]]}|timeout
+{responseHeader: {partialResults: true}, response: {docs: $h}}|partialResults
+{responses: [{hits: {hits: $h}}, {error: {type: "no_such_index"}, status: 404}]}|no_such_index
+{results: [{hits: $h}, {code: 404, error: "Not\nfound"}]}|Not\nfound
+{errors: [{message: "no such class"}], data: {Get: {Chunk: $h}}}|no such class
+{success: false, data: $h}|success: false
+END
+    rag '{timed_out: true, found: []}' --path found
+    fails 1 'the search failed'
+}
+
+@test "page numbers get a column, and a page's label wins over its index" {
+    each_gives '{"contexts":[{"path":"a.md","content":"One","score":0.9,"page":7},{"path":"b.md","content":"Two","score":0.5,"page":7}]}' <<'END'
+hits([{page_content: .t, metadata: {source: .p, page: 7}}, .s])
+hits([{page_content: .t, metadata: {source: .p, page: 6, page_label: "7"}}, .s])
+hits([{pageContent: .t, metadata: {source: .p, loc: {pageNumber: 7}}}, .s])
+hits({content: .t, score: .s, meta: {file_path: .p, page_number: 7}})
+END
+}
+
+@test "a score keeps two decimals, or three significant digits below 0.1" {
+    rag '[0.016393, 0.00099951, 0, 0.105, "0.987", -0.04449] | map({content: "x", score: .})' --fields score
+    gives '{"contexts":[{"score":0.0164},{"score":0.001},{"score":0},{"score":0.11},{"score":0.99},{"score":-0.0445}]}'
+}
+
+@test "a hit that the reranker passed over has no score" {
+    rag '[1.5, null] | map({content: "x", "@search.score": 30, "@search.reranker_score": .})' --fields content,score
+    gives '{"contexts":[{"content":"x","score":1.5},{"content":"x","score":null}]}'
+    rag '[null, null] | map({content: "x", "@search.score": 30, "@search.reranker_score": .})' --fields score
+    gives '{"contexts":[{"score":30},{"score":30}]}'
+}
+
+@test "a budget drops the farthest of hits that have distances" {
+    for by in '' --by=score --by=distance; do
+        rag 'hits({text: .t, distance: .s}) | .[0].text *= 30' --fields content $by --max-tokens 25
+        [[ $status == 0 && $output == $'{"contexts":[{"content":"Two"}]}\n# 1 of 2 records left out' ]]
+    done
 }

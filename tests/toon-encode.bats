@@ -124,15 +124,28 @@ END
 
 @test "more containers than there is room for notes are still written right" {
     repeated 50000 '{"a":[[1],{"k":1,"k":[2,3]}],"m":{"x":{"v":1},"y":{"v":2}}}' >in.jsonl
-    toon-encode in.jsonl | toon-decode -l | uniq -c >counted
+    toon-encode --no-strict in.jsonl | toon-decode -l | uniq -c >counted
     [ "$(awk '{ print $1, $2 }' counted)" = '50000 {"a":[[1],{"k":[2,3]}],"m":{"x":{"v":1},"y":{"v":2}}}' ]
+}
+
+@test "a repeated key is an error with its name and place, in an object of any size" {
+    given '[{"id":1},\n {"id":2,"name":"x","i\\u0064":3}]' toon-encode
+    fails 1 "<stdin>:2:21: duplicate key 'id'" --no-strict
+    { printf '\xef\xbb\xbf{' && seq -f '"k%.0f":1,' 90000 && echo '"k30000":0}'; } >wide.json
+    given '' toon-encode wide.json
+    fails 1 "wide.json:90001:1: duplicate key 'k30000'"
+    run --separate-stderr toon-encode < <(cat wide.json)
+    fails 1 ":90001:1: duplicate key 'k30000'"
+    { repeated 5000 '{"a":1,"b":2}' && echo '{"a":1,"a":2}'; } >rows.jsonl
+    given '' toon-encode rows.jsonl
+    fails 1 ":5001:8: duplicate key 'a'"
 }
 
 @test "among very many keys, one that repeats keeps its first place and its last value" {
     seq 40000 | sed 's/.*/"k&":&/' | paste -sd , - >members
     seq 40000 | sed 's/.*/k&: &/' >wanted
     echo "{$(cat members)}" | toon-encode | cmp - wanted
-    echo "{$(cat members),\"k30000\":0}" | toon-encode | cmp - <(sed 's/^k30000: .*/k30000: 0/' wanted)
+    echo "{$(cat members),\"k30000\":0}" | toon-encode --no-strict | cmp - <(sed 's/^k30000: .*/k30000: 0/' wanted)
 }
 
 @test "an item far into a long array may break its table, or be no JSON" {
@@ -148,7 +161,7 @@ END
 @test "rows larger than the window may be shuffled and repeat keys" {
     big=$(head -c 9000000 /dev/zero | tr '\0' x)
     printf '[{"a":1,"b":"%s"},{"b":0,"a":"%s","b":2}]' "$big" "$big" >in.json
-    toon-encode in.json | cmp - <(printf '[2]{a,b}:\n  1,%s\n  %s,2\n' "$big" "$big")
+    toon-encode --no-strict in.json | cmp - <(printf '[2]{a,b}:\n  1,%s\n  %s,2\n' "$big" "$big")
 }
 
 @test "--spec 3 avoids the forms and spellings that 3.0 misreads" {

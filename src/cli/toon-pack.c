@@ -27,7 +27,7 @@ const char command_help[] =
     "      --drop-empty        remove fields that are null, \"\", [] or {}\n"
     "      --truncate F=N,...  cut text in F after N characters; F may be *, and N all\n"
     "      --round N           round numbers to N decimals\n"
-    "      --max-tokens N      drop whole records from the end until the output fits\n"
+    "      --max-tokens N      drop records from the end until it fits, and say so in a comment\n"
     "      --by F              drop those with the lowest F first\n"
     "      --fence             wrap in a code fence that the content cannot close\n"
     "      --rag               make tables of the hits in a retriever's response\n"

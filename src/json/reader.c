@@ -204,6 +204,7 @@ struct key *json_read_key_slowly(struct json_reader *reader, struct key_set *key
 {
     struct event text = { 0 };
     const size_t count = keys->count;
+    json_peek(reader);
     const uint64_t start = input_offset(&reader->input);
     if (!json_read_raw_key(reader, &text))
         return NULL;

@@ -15,10 +15,9 @@ cJSON *tree_read_json(struct toon_source source, bool slurp, enum tree_numbers n
     if (builder_open(&builder) &&
         json_walk_with((struct json_rules){ .unique_keys = true }, source,
                        builder_consumer(&builder), listener, error) &&
-        !slurp && !builder.open[0].node->child)
+        !slurp && !builder.open[0]->child)
         json_refuse_empty(error);
-    const bool several =
-        error_failed(error) || slurp || cJSON_GetArrayItem(builder.open[0].node, 1);
+    const bool several = error_failed(error) || slurp || cJSON_GetArrayItem(builder.open[0], 1);
     return several ? builder_finish(&builder) : builder_finish_one(&builder);
 }
 

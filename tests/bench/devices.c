@@ -1,5 +1,5 @@
-/* Prints the tokens of a JSON file as toon-pack writes it, and then without each device of the
- * latest notation: a line of NAME, a tab and TOKENS for each. */
+/* Prints the tokens of a JSON file as toon-pack writes it, and then without each device that it can
+ * do without: a line of NAME, a tab and TOKENS for each. */
 #include <inttypes.h>
 
 #include "pack/device.h"
@@ -12,6 +12,13 @@ static bool print_tokens(struct tape *tape, const struct node *data, struct form
     return form_choose(tape, data, &options, &choice) &&
            printf("%s\t%" PRIu64 "\n", options.left_out ? options.left_out->name : "",
                   choice.costs[choice.chosen.form].tokens) > 0;
+}
+
+/* These keep tables exact, or make them possible at all. */
+static bool is_needed(const struct device *device)
+{
+    return device == &device_literal || device == &device_order || device == &device_others ||
+           device == &device_json || device == &device_empty;
 }
 
 int main(int argc, char **argv)
@@ -27,9 +34,7 @@ int main(int argc, char **argv)
         file && options.counter &&
         tape_read_json(&tape, toon_file_source(file), false, (struct toon_listener){ 0 }, &data) &&
         print_tokens(&tape, &data, options);
-    /* The order of fields is stated to be exact, and saves nothing. */
     for (size_t i = 0; done && (options.left_out = device_at(i)); i++)
-        done = options.left_out->notation < LATEST_NOTATION || options.left_out == &device_order ||
-               print_tokens(&tape, &data, options);
+        done = is_needed(options.left_out) || print_tokens(&tape, &data, options);
     return !done;
 }

@@ -114,10 +114,13 @@ def scaling(bench: Bench) -> None:
                 ["input", "seconds", "peak MiB", "times the time", "times the memory"], rows)
 
 
+def tokens_of(bench: Bench, path: Path, tokenizer: str, form: str) -> int:
+    return int(bench.output(["sh", "-c", 'toon-pack -t "$1" --format "$2" "$0" | toon-count -t "$1"',
+                             path, tokenizer, form]))
+
+
 def packed_share(bench: Bench, path: Path, tokenizer: str) -> float:
-    comparison = json.loads(bench.output(["toon-count", "--compare", "--json", "-t", tokenizer, path]))
-    tokens = {form["form"]: form["tokens"] for form in comparison["forms"]}
-    return tokens[comparison["cheapest"]] / tokens["json"]
+    return tokens_of(bench, path, tokenizer, "auto") / tokens_of(bench, path, tokenizer, "json")
 
 
 def savings(bench: Bench, paths: list[Path]) -> None:
@@ -127,16 +130,15 @@ def savings(bench: Bench, paths: list[Path]) -> None:
     for path in paths:
         comparison = json.loads(bench.output(["toon-count", "--compare", "--json", path]))
         tokens = {form["form"]: form["tokens"] for form in comparison["forms"]}
-        first = int(bench.output(["sh", "-c", 'toon-pack --notation 1 "$0" | toon-count', path]))
-        shares.append([n / tokens["json"] for n in (tokens["toon"], first, tokens[comparison["cheapest"]])])
-        shares[-1] += [packed_share(bench, path, name) for name in claude]
+        shares.append([tokens["toon"] / tokens["json"],
+                       *(packed_share(bench, path, name) for name in ["o200k_base", *claude])])
         rows.append([path.name, str(tokens["json"]), *(f"{share:.3f}" for share in shares[-1])])
         for line in bench.output([bench.build / "tools/bench/devices", path]).decode().splitlines():
             device, count = line.split("\t")
             without[device or "none"].append(int(count) / tokens["json"])
     means = [f"{statistics.geometric_mean(column):.3f}" for column in zip(*shares)]
     print_table(f"Tokens against compact JSON (o200k_base): {paths[0].parent.name}",
-                ["input", "JSON tokens", "toon-encode", "notation 1", "toon-pack", *(f"in {name}" for name in claude)],
+                ["input", "JSON tokens", "toon-encode", "toon-pack", *(f"in {name}" for name in claude)],
                 [*rows, ["geometric mean", "", *means]])
     print_table("The same mean with one device left out", list(without),
                 [[f"{statistics.geometric_mean(column):.3f}" for column in without.values()]])

@@ -12,26 +12,25 @@ setup() {
 packs_within() {
     for file in "${@:2}"; do
         packed=$(toon-pack "$file" | toon-count)
-        json=$(toon-encode "$file" | toon-decode -c | toon-count)
+        toon-pack --format json "$file" >compact.json
+        json=$(toon-count <compact.json)
         [ "$packed" -le "$json" ]
-        [ "$packed" -le "$(toon-encode "$file" | toon-count)" ]
-        [ "$packed" -le "$(toon-pack --notation 1 "$file" | toon-count)" ]
         echo "[$packed,$json]" >>counts
-        toon-pack --format packed "$file" | toon-decode --unpack >back.json
-        jq -en --slurpfile a "$file" --slurpfile b back.json '$a == $b'
+        toon-pack --format packed "$file" | toon-decode --unpack -c | cmp - compact.json
+        satisfies --slurpfile in "$file" '. == $in[0]' compact.json
     done
     mean=$(jq -s 'map(.[0] / .[1] | log) | add / length | exp' counts)
     echo "# geometric mean against compact JSON: $mean" >&3
-    jq -en "$mean <= $1"
+    satisfies -n "$mean <= $1"
 }
 
-@test "data sets unpack, cost no more than any other form, and take at most 0.55 of JSON" {
+@test "data sets unpack exactly, cost no more than JSON, and take at most 0.55 of it" {
     packs_within 0.55 "$DATA"/*.json
 }
 
-@test "API responses do too, and take at most 0.60 of JSON" {
+@test "API responses do too" {
     [ -d "$DATA/../payloads" ] || skip 'no payloads lie beside DATA'
-    packs_within 0.60 "$DATA"/../payloads/*.json
+    packs_within 0.55 "$DATA"/../payloads/*.json
 }
 
 @test "every file fits each budget, and uses most of it if something was left out" {
@@ -46,7 +45,7 @@ packs_within() {
     done
 }
 
-@test "the cases for records, retrievers and outputs pass" {
+@test "the cases for packing, records, retrievers and outputs pass" {
     [ -d "$DATA/../cases" ] || skip 'no cases lie beside DATA'
-    python3 "$DATA"/../cases/run.py "$DATA"/../cases/{records,retrievers,outputs}.jsonl
+    python3 "$DATA"/../cases/run.py "$DATA"/../cases/{packing,records,retrievers,outputs}.jsonl
 }

@@ -1,4 +1,5 @@
 /* The JSON reader and the encoder. The first byte chooses the options. */
+#include "../unit/repeats.h"
 #include "toon_cjson.h"
 #include "twins.h"
 
@@ -16,9 +17,14 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
                                            .indent = data[0] >> 2 & 3,
                                            .spec3 = data[0] & 16,
                                            .slurp = data[0] & 32,
+                                           .lenient = data[0] & 128,
                                            .name = data[0] & 64 ? "a name" : NULL };
     const struct outcome toon = encode_twice(json, size - 1, &writing);
-    cJSON *const tree = toon_parse_json(json, size - 1, NULL);
+    struct buffer resolved =
+        writing.lenient ? without_repeats(json, size - 1) : (struct buffer){ 0 };
+    cJSON *const tree = resolved.length > 0 ? toon_parse_json(resolved.bytes, resolved.length, NULL)
+                                            : toon_parse_json(json, size - 1, NULL);
+    buffer_free(&resolved);
     const bool plain = !writing.slurp && !writing.name;
     REQUIRE(!toon.text || tree || writing.slurp);
     REQUIRE(toon.text || !tree || !plain || writing.spec3);

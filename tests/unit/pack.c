@@ -6,6 +6,7 @@
 #include "packing.h"
 #include "records.h"
 #include "tokens/meter.h"
+#include "toon_prompt.h"
 
 struct trial {
     struct toon_counter *counter;
@@ -24,13 +25,25 @@ static bool note_words(void *context, const struct toon_event *event)
     return true;
 }
 
+/* The generators write compact JSON, so no reader has a say in what is right. */
+static bool unpacks_to_the_text(const struct trial *trial)
+{
+    struct toon_memory packed = { trial->text.bytes, trial->text.length, 0 };
+    const struct toon_option options[] = { { "compact", NULL }, { NULL, NULL } };
+    char *const json = toon_unpack(toon_memory_source(&packed), NULL, options, NULL, NULL);
+    const bool same = json && strcmp(json, trial->json.bytes) == 0;
+    free(json);
+    return same;
+}
+
 static bool round_trips(struct trial *trial)
 {
     const struct form_options options = { .counter = trial->counter,
                                           .forms = trial->seed % 4 ? 1 << FORM_PACKED : FORMS_AUTO,
-                                          .fence = trial->seed % 7 == 0,
-                                          .notation = trial->seed % 9 == 0 };
+                                          .fence = trial->seed % 7 == 0 };
     if (!survives(&trial->tape, &trial->data, options, &trial->text))
+        return false;
+    if (!unpacks_to_the_text(trial))
         return false;
     if (!options.fence && options.forms != FORMS_AUTO)
         toon_read(
@@ -39,9 +52,9 @@ static bool round_trips(struct trial *trial)
     return true;
 }
 
-static uint64_t cost(struct trial *trial, unsigned forms, uint8_t notation)
+static uint64_t cost(struct trial *trial, unsigned forms, bool normalises)
 {
-    const struct form_options options = { trial->counter, forms, .notation = notation };
+    const struct form_options options = { trial->counter, forms, .normalises = normalises };
     return write_chosen(&trial->tape, &trial->data, options, &trial->text)
                ? tokens_of(trial->counter, &trial->text)
                : 0;
@@ -50,10 +63,9 @@ static uint64_t cost(struct trial *trial, unsigned forms, uint8_t notation)
 /* Plain TOON does not count where it would not unpack. */
 static bool is_cheapest(struct trial *trial)
 {
-    const uint64_t chosen = cost(trial, FORMS_AUTO, 0);
-    return chosen > 0 && chosen <= cost(trial, 1 << FORM_JSON, 0) &&
-           chosen <= cost(trial, FORMS_AUTO, 1) &&
-           (chosen <= cost(trial, 1 << FORM_TOON, 0) || strstr(trial->json.bytes, "(="));
+    const uint64_t chosen = cost(trial, FORMS_AUTO, false);
+    return chosen > 0 && chosen <= cost(trial, 1 << FORM_JSON, false) &&
+           (chosen <= cost(trial, 1 << FORM_TOON, false) || strstr(trial->json.bytes, "(="));
 }
 
 static bool writes_as_the_encoder(struct trial *trial)
@@ -63,7 +75,7 @@ static bool writes_as_the_encoder(struct trial *trial)
     char *const toon =
         toon_encode_buffer(trial->json.bytes, trial->json.length, &length,
                            &(struct toon_encode_options){ .delimiter = ",\t|"[choice] }, NULL);
-    const bool same = toon && cost(trial, 1U << (FORM_TOON + choice), 0) > 0 &&
+    const bool same = toon && cost(trial, 1U << (FORM_TOON + choice), true) > 0 &&
                       trial->text.length == length + 1 &&
                       memcmp(trial->text.bytes, toon, length) == 0;
     free(toon);
@@ -181,7 +193,7 @@ int main(void)
         struct buffer (*const generate)(uint64_t) = i ? generate_records : generate_document;
         test_seeds(&trial, generate, seeds, round_trips, "unpack to themselves");
         test_seeds(&trial, generate, seeds / 8, is_cheapest,
-                   "cost no more than JSON, TOON or notation 1");
+                   "cost no more than JSON or plain TOON");
         test_seeds(&trial, generate, seeds, writes_as_the_encoder,
                    "are plain TOON as the encoder writes it");
         test_seeds(&trial, generate, seeds / 8, counts_as_it_is_written,

@@ -6,15 +6,15 @@
 #include "pack/unpack.h"
 #include "tree/tape_io.h"
 
-/* Key order aside, and on different tapes. */
+/* On different tapes: each key in its place, and each number as it is spelled. */
 static inline bool same_values(const struct node *a, const struct node *b)
 {
-    if (!a || !b || a->type != b->type || a->length != b->length)
+    if (a->type != b->type || a->length != b->length)
         return false;
     for (uint32_t i = 0; node_is_container(a) && i < a->length; i++)
-        if (!same_values(a->items + i, a->type == TOON_OBJECT
-                                           ? node_member(b, name_text(a->items[i].name))
-                                           : b->items + i))
+        if ((a->type == TOON_OBJECT &&
+             !span_equal(name_text(a->items[i].name), name_text(b->items[i].name))) ||
+            !same_values(a->items + i, b->items + i))
             return false;
     return node_is_container(a) || span_equal(node_text(a), node_text(b));
 }

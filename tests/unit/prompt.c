@@ -48,11 +48,26 @@ static void check_packing(void)
                        NULL, NULL),
              "u[2]{who,id}:\n  Ann,1\n  Bo,2\n"),
           "options add up, as on a command line");
-    check(has(toon_pack(TEXT(users), NULL, OPTIONS({ "max-tokens", "16" }),
-                        &(struct toon_listener){ keep_last, &note }, NULL),
-              "Ann") &&
-              strstr(note.reason, "dropped 1 of 2"),
+    static const char hits[] =
+        "[{\"path\":\"a\",\"content\":\"The worst of them, and by far the longest "
+        "one\",\"score\":0.1},"
+        "null,{\"title\":\"T\",\"url\":\"u\",\"content\":\"Web\",\"score\":0.5},"
+        "{\"path\":\"b\",\"content\":\"Best\",\"score\":0.9}]";
+    char *report = NULL;
+    check(has(toon_pack_with_report(TEXT(hits), NULL,
+                                    OPTIONS({ "rag", NULL }, { "max-tokens", "56" }),
+                                    &(struct toon_listener){ keep_last, &note }, &report, NULL),
+              "Best") &&
+              strstr(note.reason, "'contexts' lost 1 of 2"),
           "the listener hears what a budget drops");
+    check(is(report, "{\"records\":3,\"kept\":[3,2],"
+                     "\"comments\":[\"1 of 3 records left out: 1 from contexts\"]}"),
+          "the report gives the input's index of each hit, in the order written");
+    free(toon_pack_with_report(TEXT(users), NULL, NULL, NULL, &report, NULL));
+    check(is(report, "{\"records\":2,\"kept\":[0,1],\"comments\":[]}"),
+          "without a budget all are kept");
+    check(!toon_pack_with_report(TEXT("[1,"), NULL, NULL, NULL, &report, NULL) && !report,
+          "a failure has no report");
 }
 
 static void check_fitting(void)

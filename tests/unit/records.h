@@ -71,6 +71,20 @@ static inline void generate_url(struct generator *generator, uint64_t shape, siz
                     ends[random_below(&shape, COUNT_OF(ends))]);
 }
 
+/* An object of many URLs, some of them alike, among other fields. */
+static inline void generate_links(struct generator *generator, uint64_t shape)
+{
+    for (size_t i = 0; i < 16; i++) {
+        const size_t kind = draw(generator, 5);
+        generate_format(generator, "%s\"link%zu\":", i ? "," : "{", i);
+        if (kind < 2)
+            generate_format(generator, "%zu", i);
+        else
+            generate_url(generator, shape + kind % 2, draw(generator, 9));
+    }
+    generate_text(generator, "}");
+}
+
 static inline size_t id_of(size_t row)
 {
     return 7000 + row * 37;
@@ -89,6 +103,8 @@ static inline void generate_cell(struct generator *generator, uint64_t shape, si
                                  unsigned depth)
 {
     static const char *const blanks[] = { "\"\"", "null", "{}", "[]", "\"[1]\"", "\"\\\"\"" };
+    static const char *const numbers[] = { "1.0",  "1",   "3.10", "-0",
+                                           "-0.0", "1E3", "1e-6", "2.50e+07" };
     static const char *const runs[] = { "\"the first of some long runs of one value\"",
                                         "[\"the second of them, which is an array\"]" };
     enum {
@@ -97,6 +113,7 @@ static inline void generate_cell(struct generator *generator, uint64_t shape, si
         TEMPLATE,
         URL,
         URLS,
+        SPELLED,
         SCALAR,
         ANY,
         GROUP,
@@ -104,6 +121,7 @@ static inline void generate_cell(struct generator *generator, uint64_t shape, si
         COPY,
         CHILDREN,
         EMBEDDED,
+        LINKS,
         KINDS
     };
     const size_t kind = random_below(&shape, depth > 0 ? KINDS : GROUP);
@@ -120,6 +138,11 @@ static inline void generate_cell(struct generator *generator, uint64_t shape, si
             generate_url(generator, shape + i / 9, draw(generator, 999));
         }
         generate_text(generator, "]");
+    } else if (kind == SPELLED) {
+        generate_text(generator,
+                      numbers[draw(generator, 1 + random_below(&shape, COUNT_OF(numbers)))]);
+    } else if (kind == LINKS) {
+        generate_links(generator, shape);
     } else if (kind == GROUP) {
         generate_record(generator, shape, row, depth - 1);
     } else if (kind == AUTHOR || kind == COPY) {
@@ -146,6 +169,7 @@ static inline void generate_record(struct generator *generator, uint64_t shape, 
         "a.b",
         "<id>",
         "self",
+        "two words",
         "...",
         "",
         "a (=json)",
@@ -167,13 +191,19 @@ static inline void generate_record(struct generator *generator, uint64_t shape, 
     const size_t first =
         random_below(&shape, random_below(&shape, 3) ? 4 : COUNT_OF(names) - count + 1);
     const bool has_id = random_below(&shape, 4) > 0,
-               backwards = random_below(&shape, 9) == 0 && row % 2;
+               backwards =
+                   random_below(&shape, 9) == 0 && row % (2 + random_below(&shape, 2) * 23) == 1;
     uint64_t columns[6];
     for (size_t i = 0; i < count; i++)
         columns[i] = random_below(&shape, SIZE_MAX);
-    const char *before = has_id ? "," : "";
-    generate_format(generator, has_id ? "{\"id\":%zu" : "{", id_of(row));
+    const char *before = "";
+    const size_t id_place = has_id ? random_below(&shape, count) : count;
+    generate_text(generator, "{");
     for (size_t n = 0; n < count; n++) {
+        if (n == id_place) {
+            generate_format(generator, "%s\"id\":%zu", before, id_of(row));
+            before = ",";
+        }
         const size_t i = backwards ? count - 1 - n : n;
         if (columns[i] % 5 == 0 && draw(generator, 3) == 0)
             continue;
@@ -183,16 +213,6 @@ static inline void generate_record(struct generator *generator, uint64_t shape, 
             generate_format(generator, "%s\"%s\":", before, names[first + i]);
         generate_cell(generator, columns[i], row, depth);
         before = ",";
-    }
-    generate_text(generator, "}");
-}
-
-/* An object of many URLs, some of them alike. */
-static inline void generate_links(struct generator *generator, uint64_t shape)
-{
-    for (size_t i = 0; i < 12; i++) {
-        generate_format(generator, "%s\"link%zu\":", i ? "," : "{", i);
-        generate_url(generator, shape + draw(generator, 2), draw(generator, 9));
     }
     generate_text(generator, "}");
 }

@@ -1,6 +1,7 @@
 /* Properties of seeded documents. */
 #include "check.h"
 #include "documents.h"
+#include "repeats.h"
 #include "toon_cjson.h"
 #include "trickle.h"
 
@@ -61,7 +62,7 @@ static bool survives_trees(const struct sample *sample)
     return same;
 }
 
-/* The tree builder resolves repeats in another way than the encoder does. */
+/* The tape resolves repeats in another way than the encoder does. */
 static bool resolves_repeats_as_a_tree_does(const struct sample *sample)
 {
     struct buffer json = { 0 };
@@ -73,12 +74,18 @@ static bool resolves_repeats_as_a_tree_does(const struct sample *sample)
         at[2] = ',';
     for (char *at = json.bytes; (at = strstr(at, "\"#\":")); at++)
         at[1] = '-';
-    cJSON *const tree = toon_parse_json(json.bytes, json.length, NULL);
-    char *const wanted = toon_encode_tree(tree, NULL, NULL, NULL);
+    struct buffer resolved = without_repeats(json.bytes, json.length);
+    struct toon_error error;
+    char *const wanted = toon_encode_buffer(resolved.bytes, resolved.length, NULL, NULL, NULL);
+    char *const strict = toon_encode_buffer(json.bytes, json.length, NULL, NULL, &error);
     const bool same =
-        wanted && is(toon_encode_buffer(json.bytes, json.length, NULL, NULL, NULL), wanted);
+        wanted && (resolved.length == json.length ? strict != NULL : !strict && error.line == 1) &&
+        is(toon_encode_buffer(json.bytes, json.length, NULL,
+                              &(struct toon_encode_options){ .lenient = true }, NULL),
+           wanted);
+    free(strict);
     free(wanted);
-    cJSON_Delete(tree);
+    buffer_free(&resolved);
     buffer_free(&json);
     return same;
 }
@@ -140,7 +147,7 @@ int main(void)
                    "layout and chunking change nothing");
     check_property(survives_trees, DOCUMENTS, "trees lose nothing");
     check_property(resolves_repeats_as_a_tree_does, DOCUMENTS,
-                   "a repeated key takes its last value");
+                   "a repeated key is refused, or on request takes its last value");
     check_property(handles_every_cut, CUT_DOCUMENTS,
                    "input cut at any byte is read or refused with a place");
     return check_finish();

@@ -167,7 +167,7 @@ static const struct {
     { "9.5 a keyed root", "{'x':{'v':1},'y z':{'v':2}}", "[2:]{v}:\n  x: 1\n  'y z': 2" },
     { "9.5 a repeated entry", "{'m':{'x':5,'y':{'v':2},'x':{'v':3}}}",
       "m[2:]{v}:\n  x: 3\n  y: 2" },
-    { "9.5 one entry nests", "{'x':{'v':1},'x':{'v':2}}", "x:\n  v: 2" },
+    { "9.5 one entry, repeated, nests", "{'x':{'v':1},'x':{'v':2}}", "x:\n  v: 2" },
     { "10 a table as the first field", "[{'t':[{'a':1}],'z':1}]",
       "[1]:\n  - t[1]{a}:\n      1\n    z: 1" },
     { "10 an item is never keyed", "[{'x':{'v':1},'y':{'v':2}},1]",
@@ -218,8 +218,13 @@ int main(void)
         char copy[LONGEST];
         struct toon_error error;
         requoted(encodings[i].json, copy);
-        expect(toon_encode_buffer(copy, strlen(copy), NULL, NULL, &error), &error,
+        const struct toon_encode_options options = { .lenient =
+                                                         strstr(encodings[i].section, "repeat") };
+        expect(toon_encode_buffer(copy, strlen(copy), NULL, &options, &error), &error,
                encodings[i].toon, "encoding", encodings[i].section);
+        if (options.lenient)
+            expect(toon_encode_buffer(copy, strlen(copy), NULL, NULL, &error), &error, NULL,
+                   "strict encoding", encodings[i].section);
     }
     return check_finish();
 }

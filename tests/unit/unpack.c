@@ -49,9 +49,8 @@ static const struct {
       "\"(=rows)\"[2]{id,at{x}}:\n"
       "  1,p\n"
       "  2,q\n",
-      "[{\"id\":1,\"url\":\"/a/1/<b>/"
-      "{c}\",\"at\":{\"x\":\"p\",\"ref\":\"1-p\"}},{\"id\":2,\"url\":\"/a/2/<b>/"
-      "{c}\",\"at\":{\"x\":\"q\",\"ref\":\"2-q\"}}]" },
+      "[{\"id\":1,\"at\":{\"x\":\"p\",\"ref\":\"1-p\"},\"url\":\"/a/1/<b>/{c}\"},"
+      "{\"id\":2,\"at\":{\"x\":\"q\",\"ref\":\"2-q\"},\"url\":\"/a/2/<b>/{c}\"}]" },
     { "a copy by path, from the nearest object that has its first name",
       "user:\n"
       "  n: 1\n"
@@ -73,7 +72,7 @@ static const struct {
       "\"(=rows)\"[2|]{id|\"tags (=json; default if empty)\"|\"url (=default if empty)\"}:\n"
       "  1||null\n"
       "  2|[]|\n",
-      "[{\"id\":1,\"tags\":[\"a\"],\"url\":null},{\"id\":2,\"tags\":[],\"url\":\"/2\"}]" },
+      "[{\"id\":1,\"url\":null,\"tags\":[\"a\"]},{\"id\":2,\"tags\":[],\"url\":\"/2\"}]" },
     { "look-ups, in an object that some rows lack",
       "\"(=in every row)\":\n"
       "  \"by (=where present)\":\n"
@@ -85,8 +84,8 @@ static const struct {
       "  1,8\n"
       "  2,\n"
       "  3,7\n",
-      "[{\"n\":1,\"by\":{\"id\":8,\"kind\":\"user\",\"login\":\"bo\"}},{\"n\":2,\"by\":null},{"
-      "\"n\":3,\"by\":{\"id\":7,\"kind\":\"user\",\"login\":\"ada\"}}]" },
+      "[{\"n\":1,\"by\":{\"id\":8,\"login\":\"bo\",\"kind\":\"user\"}},{\"n\":2,\"by\":null},{"
+      "\"n\":3,\"by\":{\"id\":7,\"login\":\"ada\",\"kind\":\"user\"}}]" },
     { "prefixes of columns, arrays, parts and fields",
       "t[2]{\"u (=prefix a/; null if empty)\",n}:\n"
       "  x,1\n"
@@ -129,6 +128,21 @@ static const struct {
     { "a TOON string that JSON would misread", "NaN\n", "\"NaN\"" },
     { "a string of backticks", "```\n", "\"```\"" },
     { "a fence", "````toon\n```\n````\n", "\"```\"" },
+    { "an order of runs, in which a name may be absent",
+      "\"(=in every row)\":\n"
+      "  k: 0\n"
+      "  l: 0\n"
+      "  \"(=field order)\": x k b\n"
+      "\"(=rows)\"[2]{a,\"x (=absent if empty)\",b,c}:\n"
+      "  1,2,3,4\n"
+      "  5,,6,7\n",
+      "[{\"a\":1,\"x\":2,\"k\":0,\"l\":0,\"b\":3,\"c\":4},{\"a\":5,\"k\":0,\"l\":0,\"b\":6,\"c\":7}"
+      "]" },
+    { "the order of the keys before it",
+      "a: 1\n\"b c\": 2\nd: 3\n\"(=key order)\"[3]: d,d,b c\ne: 4\n",
+      "{\"a\":1,\"d\":3,\"b c\":2,\"e\":4}" },
+    { "numbers as they are spelled", "[3]: 1.0,-0,1E3\n", "[1.0,-0,1E3]" },
+    { "JSON before comments", "```json\n[1.10]\n# one\r\n\n# two\n```\n", "[1.10]" },
     { "a fence with CRLF", "\xEF\xBB\xBF```json\r\n[1]\r\n```\r\n\r\n", "[1]" },
     { "an empty object", "```toon\n\n```\n", "{}" },
 };
@@ -168,8 +182,7 @@ static const struct {
       "'(=look up by id; json)' has no entry for one of the rows" },
     { "\"(=in every row)\":\n  \"(=look up by id; json)\": {\"1\":2}\n\"(=rows)\"[1]{id}:\n  1",
       "'(=look up by id; json)' is not a table" },
-    { "\"(=in every row)\":\n  \"(=field order)\"[1]: x\n\"(=rows)\"[1]{id}:\n  1",
-      "'(=field order)' leaves out a field of one of the rows" },
+    { "a: 1\n\"(=key order)\": 1", "'(=key order)' is not a list of names" },
     { "\"a (=rows of x,y; json)\": [[1]]",
       "'a (=rows of x,y; json)' has a row that does not fit its names" },
     { "\"a (=rows of x,y; json)\": [[1,2,{}]]",

@@ -173,8 +173,10 @@ static bool try_column(const struct grid *grid, struct column *column)
         changed.cells[row] = values + row;
     }
     changed.tokens = 0;
-    if (!values || column_tokens(grid, &changed) + TOKENS_A_MARKER >=
-                       column_tokens(grid, column) + column->present)
+    const uint32_t quotes =
+        column == grid->records.next ? 0 : column->present; /* a row's first keeps them */
+    if (!values ||
+        column_tokens(grid, &changed) + TOKENS_A_MARKER >= column_tokens(grid, column) + quotes)
         return false;
     changed.label =
         label_add(grid->tape, column->label, AS_STRING, spell_manner(grid->tape, manner));
