@@ -13,7 +13,7 @@ commands() {
         given '' "$command" --help
         [[ $status -eq 0 && $output == *"$command"*Example* ]]
         given '' "$command" -V
-        gives "$command 1.0.0 (TOON 4.4)"
+        gives "$command 2.0.0 (TOON 4.4)"
         [ -f "$ROOT/man/$command.1" ]
         [ "$command" != fact-extract.sh ] || continue # its content may look like an option
         given '' "$command" --no-such-option

@@ -49,13 +49,14 @@ static void check_packing(void)
              "u[2]{who,id}:\n  Ann,1\n  Bo,2\n"),
           "options add up, as on a command line");
     static const char hits[] =
-        "[{\"path\":\"a\",\"content\":\"The worst of them, and by far the longest "
-        "one\",\"score\":0.1},"
+        "[{\"path\":\"a\",\"content\":\"The worst of them, and by far the longest one, so that it "
+        "costs "
+        "more than the comment that says it is gone, however that is counted\",\"score\":0.1},"
         "null,{\"title\":\"T\",\"url\":\"u\",\"content\":\"Web\",\"score\":0.5},"
         "{\"path\":\"b\",\"content\":\"Best\",\"score\":0.9}]";
     char *report = NULL;
     check(has(toon_pack_with_report(TEXT(hits), NULL,
-                                    OPTIONS({ "rag", NULL }, { "max-tokens", "56" }),
+                                    OPTIONS({ "rag", NULL }, { "max-tokens", "66" }),
                                     &(struct toon_listener){ keep_last, &note }, &report, NULL),
               "Best") &&
               strstr(note.reason, "'contexts' lost 1 of 2"),
