@@ -15,7 +15,7 @@ enum {
     UNPACKING_HEADROOM = 32,
 };
 
-#define LARGEST_UNESTIMATED BUFFER_SIZE(4 << 20, 64 << 10)
+#define LARGEST_UNESTIMATED BUFFER_SIZE(512 << 10, 64 << 10)
 
 struct candidate {
     struct rendering rendering;

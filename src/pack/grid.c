@@ -80,6 +80,13 @@ void column_move(struct column *column, enum home home)
         column_move(column->columns + i, home);
 }
 
+void column_pin(struct column *column)
+{
+    column->pinned = true;
+    for (uint32_t i = 0; i < column->column_count; i++)
+        column_pin(column->columns + i);
+}
+
 uint64_t column_tokens(const struct grid *grid, struct column *column)
 {
     if (column->tokens > 0 || grid->sampled == 0)

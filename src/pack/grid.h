@@ -110,6 +110,7 @@ bool column_is_within(const struct column *column, const struct column *group);
 /* Whether any leaf of it lives in `home`. */
 bool column_has(const struct column *column, enum home home);
 void column_move(struct column *column, enum home home);
+void column_pin(struct column *column);
 
 /* About what its cells take. */
 uint64_t column_tokens(const struct grid *grid, struct column *column);

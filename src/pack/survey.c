@@ -105,10 +105,8 @@ static struct column *find_anchor(const struct grid *grid, struct column *group,
 
 static void pin_inside(struct column *group)
 {
-    for (uint32_t i = 0; i < group->column_count; i++) {
-        group->columns[i].pinned = true;
-        pin_inside(group->columns + i);
-    }
+    for (uint32_t i = 0; i < group->column_count; i++)
+        column_pin(group->columns + i);
 }
 
 /* A group of empty cells means that it is absent or null, so where it is not, a cell must show
@@ -154,8 +152,7 @@ static void pin_before_others(struct column *group)
     while (others < group->column_count && group->columns[others].label.name)
         others++;
     for (uint32_t i = others < group->column_count ? others : 0; i-- > 0;) {
-        group->columns[i].pinned = true;
-        pin_inside(group->columns + i);
+        column_pin(group->columns + i);
         if (column_is_fixed(group->columns + i))
             break;
     }

@@ -3,15 +3,67 @@
  * `name (=in every item)` about the objects in an array of theirs. */
 #include "pack/devices/shared.h"
 
-#include "pack/layout.h"
+#include "pack/devices/order.h"
 #include "pack/restore.h"
 
 #define WHERE_PRESENT "where present"
+
+enum { TOKENS_A_LINE = 2, TOKENS_A_NAME = 2 };
+
+static bool is_constant(const struct column *column)
+{
+    for (uint32_t i = 0; i < column->column_count; i++)
+        if (!is_constant(column->columns + i))
+            return false;
+    return column_is_leaf(column)
+               ? column_is_untouched(column) && column->constant && !column->pinned
+               : !column_is_optional(column);
+}
+
+/* What it saves to state a constant once. Outside cells its name goes from each row too. */
+static int64_t saving(const struct grid *grid, struct column *column)
+{
+    const bool named = grid->style == GRID_LOOSE || grid->style == GRID_ITEMS;
+    int64_t saved =
+        (named ? (int64_t)(column->present - 1) * (TOKENS_A_NAME + 1) : 0) - TOKENS_A_LINE;
+    for (uint32_t i = 0; i < column->column_count; i++)
+        saved += saving(grid, column->columns + i);
+    if (column_is_leaf(column))
+        saved += (int64_t)(column_tokens(grid, column) * (column->present - 1) / column->present);
+    return saved;
+}
+
+/* A run of constants that other fields follow needs two names in an order. Pins the runs that do
+ * not pay for those, and all of them if they do not pay for the order itself. */
+static void pin_dear_constants(const struct grid *grid, struct column *group)
+{
+    int64_t total = 0, run = 0;
+    uint32_t start = 0;
+    bool has_order = false;
+    for (uint32_t i = 0; i < group->column_count; i++) {
+        struct column *const column = group->columns + i;
+        has_order |= column->home != HOME_ROW || column->has_default;
+        if (is_constant(column)) {
+            run += saving(grid, column);
+            continue;
+        }
+        for (uint32_t j = start; run <= 2 * TOKENS_A_NAME && j < i; j++)
+            column_pin(group->columns + j);
+        total += run > 2 * TOKENS_A_NAME ? run - 2 * TOKENS_A_NAME : 0;
+        run = 0;
+        start = i + 1;
+        pin_dear_constants(grid, column);
+    }
+    for (uint32_t i = 0; !has_order && total < TOKENS_AN_ORDER && i < start; i++)
+        if (is_constant(group->columns + i))
+            column_pin(group->columns + i);
+}
 
 static void hoist_constants(struct grid *grid)
 {
     if (grid->bare || grid->style == GRID_SINGLE)
         return;
+    pin_dear_constants(grid, &grid->records);
     struct column *smallest = NULL;
     uint64_t least = UINT64_MAX;
     COLUMN_EACH (column, grid) {
