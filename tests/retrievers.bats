@@ -95,7 +95,7 @@ END
         rag "$shape"
         fails 1 'the fields are' || { echo "$shape" && return 1; }
     done <<'END'
-{code: 1100, message: "no such collection"}
+{message: "no such collection"}
 {results: [], matches: hits({id: .p, score: .s, values: []})}
 {ids: [hits(.p)], documents: null, distances: [hits(.s)]}
 {ids: [hits(.p)], documents: [[null, null]], distances: [hits(.s)]}
@@ -155,6 +155,8 @@ END
 {results: [{hits: $h}, {code: 404, error: "Not\nfound"}]}|Not\nfound
 {errors: [{message: "no such class"}], data: {Get: {Chunk: $h}}}|no such class
 {success: false, data: $h}|success: false
+{status: "Error", results: $h}|Error
+{code: 1100, message: "no such collection", data: $h}|code: 1100
 END
     rag '{timed_out: true, found: []}' --path found
     fails 1 'the search failed'

@@ -176,7 +176,7 @@ as_json() {
 
 @test "a path names the same values in every option" {
     data='[{"n":1,"o":[{"x":"aaa","y":1},{"y":2},{"x":"ccc"}]},{"n":2,"o":[{"x":"ddd"}]},{"n":3,"o":[]}]'
-    for path in o.x 'o[].x' .o.x; do
+    for path in o.x 'o[].x' .o.x '.[].o[].x'; do
         as_json "$data" --fields "x=$path"
         gives '[{"x":["aaa",null,"ccc"]},{"x":["ddd"]},{"x":[]}]'
         as_json "$data" --drop "$path"

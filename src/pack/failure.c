@@ -1,5 +1,7 @@
 #include "pack/failure.h"
 
+#include <strings.h>
+
 #include "base/utf8.h"
 #include "pack/hit.h"
 #include "pack/trim.h"
@@ -20,19 +22,21 @@ static const char *const signs[] = { "error",
                                      "incomplete_results",
                                      "failed_results" };
 
+static const char *const statuses[] = { "status", "code", "status_code", "statusCode", NULL };
+
 /* Lists of responses, and objects around one. */
 static const char *const wrappers[] = { "responses", "results", "result", "response",
                                         "body",      "data",    NULL };
 
-enum { LONGEST_VALUE = 120 };
+enum { LONGEST_VALUE = 120, FIRST_BAD_STATUS = 400 };
 
-static struct span describe(struct tape *tape, const char *path, const struct node *value)
+static struct span describe(struct tape *tape, struct span path, const struct node *value)
 {
     struct buffer json = { 0 };
     tape_write_json(value, buffer_sink(&json), TOON_JSON_COMPACT, tape->error);
     const bool cut = json.length > LONGEST_VALUE;
     const struct span parts[] = {
-        span_of(path),
+        path,
         span_of(": "),
         { json.bytes, cut ? utf8_boundary(json.bytes, LONGEST_VALUE) : json.length },
         span_of(cut ? "..." : ""),
@@ -48,6 +52,15 @@ static bool is_set(const struct node *value)
                                       : value->type > TOON_FALSE && value->length > 0;
 }
 
+/* A word for failure, or a number from HTTP's errors up. */
+static bool is_bad_status(const struct node *status)
+{
+    if (node_is(status, TOON_NUMBER))
+        return number_value(status) >= FIRST_BAD_STATUS;
+    return node_is(status, TOON_STRING) && status->length >= 4 &&
+           (strncasecmp(status->text, "erro", 4) == 0 || strncasecmp(status->text, "fail", 4) == 0);
+}
+
 static struct span failure_in(struct tape *tape, struct node *value, bool is_root)
 {
     struct span failure = span_of("");
@@ -60,7 +73,10 @@ static struct span failure_in(struct tape *tape, struct node *value, bool is_roo
         struct node sign;
         for (size_t i = 0; i < COUNT_OF(signs); i++)
             if (path_value(tape, value, signs[i], &sign) && is_set(&sign))
-                return describe(tape, signs[i], &sign);
+                return describe(tape, span_of(signs[i]), &sign);
+        NODE_EACH (member, value)
+            if (is_root && name_is_among(member->name, statuses) && is_bad_status(member))
+                return describe(tape, name_text(member->name), member);
         if (node_is(node_member(value, span_of("success")), TOON_FALSE))
             return span_of("success: false");
     }

@@ -143,16 +143,21 @@ static bool take_step(struct path_visitor visitor, struct path_end at, struct sp
     return (at.value->type == TOON_ARRAY ? step_in_array : step_in_object)(visitor, at, rest);
 }
 
-/* A first dot means the start, unless it belongs to a key. */
+/* A first dot means the start, unless it belongs to a key. So does the `[].` by which jq would step
+ * to a record, where the start is one already. */
 bool path_walk(struct node *value, const char *path, struct path_visitor visitor)
 {
-    const struct span whole = span_of(path);
-    const struct path_end start = { .value = value, .unread = whole.length };
-    if (span_is(whole, "."))
+    struct span rest = span_of(path);
+    const struct path_end start = { .value = value, .unread = rest.length };
+    const bool object = value->type == TOON_OBJECT;
+    if (span_is(rest, "."))
         return end_walk(visitor, start, PATH_FOUND);
-    const bool dot = *path == '.' && (value->type != TOON_OBJECT ||
-                                      !take_step((struct path_visitor){ 0 }, start, whole));
-    return take_step(visitor, start, span_inside(whole, dot, 0));
+    if ((*path == '.' || *path == '[') &&
+        !(object && take_step((struct path_visitor){ 0 }, start, rest))) {
+        rest = span_inside(rest, *path == '.', 0);
+        rest = span_inside(rest, object && span_starts(rest, "[].") ? 3 : 0, 0);
+    }
+    return take_step(visitor, start, rest);
 }
 
 bool path_is_name(const char *path)
