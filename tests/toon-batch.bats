@@ -148,6 +148,18 @@ load toon-batch
     [ ! -e out/new.toon ]
 }
 
+@test "--no-strict reaches the filters, and a repeated key then keeps its last value" {
+    needs toon-pack
+    put src/a.json '{"k":1,"k":2}'
+    for mode in encode pack; do
+        batch $mode src $mode -- --no-strict
+        gives ''
+        [ "$(toon-decode --unpack -c $mode/a.toon)" = '{"k":2}' ]
+        batch $mode src strict
+        fails 1 src/a.json:1:
+    done
+}
+
 @test "sources that would share an output are refused, and the rest are done" {
     put src/a.json 1
     toon-batch.sh encode src out

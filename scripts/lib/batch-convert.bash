@@ -9,10 +9,17 @@ refuse() {
     return "$1"
 }
 
-# on_stages DEST STAGE JOBS SCRIPT: runs the sh script on the staging folder of each job.
+# on_stages DEST STAGE FILE COMMAND...: runs it on the staging folders of the jobs in the file.
 on_stages() {
-    printf %s "$3" | awk -F '\t' -v stage="$2" '
-        $6 !~ /^!/ { sub(/[^\/]*$/, "", $2); if (!seen[$2]++) print $2 stage }' | on_files "$1" "$4"
+    local output verdict folder last='' stages=()
+    while IFS=$'\t' read -r _ output _ _ _ verdict; do
+        folder=/$output
+        [[ $verdict != '!'* && ${folder%/*}/ != "$last" ]] || continue
+        last=${folder%/*}/
+        printf -v folder %s%b%s "$1" "$last" "$2"
+        stages+=("$folder")
+    done <"$3"
+    [ ${#stages[@]} -eq 0 ] || "${@:4}" "${stages[@]}"
 }
 
 # check_job SOURCE TARGET VERDICT IN-PLACE: refuses a job that cannot be done.
@@ -42,7 +49,7 @@ link_into() {
     ln "$@" 2>/dev/null || cp -p "$@" 2>/dev/null
 }
 
-# convert_jobs JOBS NUMBER STAGE REPLY: the jobs are numbered after NUMBER, and REPLY is the folder
+# convert_jobs FILE NUMBER STAGE REPLY: its jobs are numbered after NUMBER, and REPLY is the folder
 # of what another machine made of them, or empty. Prints a line for each:
 #
 #   STATUS                                      it failed
@@ -88,7 +95,7 @@ convert_jobs() {
             stage_content "$source" "$content" "$staged" "$target" && printf '%s\n' "$line" || echo 3
         fi
         echo "${report_mark}step" 2>/dev/null >&3 || heard=1
-    done 8< <(printf %s "$1")
+    done 8<"$1"
     [ ! -e "$work/$2.toon" ] || rm -f "$work/$2.toon"
     [[ $heard -eq 0 && ${#queue[@]} -gt 0 ]] || return $heard
 

@@ -5,6 +5,24 @@
 
 : "${lib:?}"
 
+# For find: a file or folder that is closed to its group or to others.
+closed=(! -perm -044 -o -type d ! -perm -055)
+
+# all_can_read PATH...: the usual case, which is much quicker to see than to compare modes.
+all_can_read() {
+    local found
+    found=$(exec find -L "$@" -prune \( "${closed[@]}" \) -print 2>&1) && [ -z "$found" ]
+}
+
+# may_be_private SRC FIND-TEST...: whether something in the tree is closed, or is a link. The tests
+# match the folders to leave unopened.
+may_be_private() {
+    local found
+    found=$(cd -P "$1/" && exec find .//. -path './/./*' \( "${@:2}" \) -prune -o \
+        \( -type l -o "${closed[@]}" \) -print 2>&1) || return 0
+    [ -n "$found" ]
+}
+
 # list_modes FOLDER TAG: turns names into "TAG NAME LISTING", leaving out what is not there.
 list_modes() {
     # shellcheck disable=SC2016 # for sh to expand
@@ -40,6 +58,7 @@ change_modes() {
 # restrict_modes SRC DEST PAIRS
 restrict_modes() {
     local comparison
+    [ -n "$3" ] || return 0
     comparison=$(too_readable "$@") && change_modes "$2" '' "$comparison"
 }
 

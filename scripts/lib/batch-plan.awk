@@ -2,7 +2,7 @@
 #
 #   stale JOB                            not up to date
 #   adopted RECORD                       up to date, by a record that did not yet name this tree
-#   pair NAME PATH                       a file in DEST that tells of this source
+#   pair NAME PATH                       if any source is private: a file that tells of this one
 #   orphan NAME OUTPUT ORIGIN CONDITION  with --delete: a recorded output of no listed source
 #
 # A job is "NAME OUTPUT SUM WRITTEN FORM VERDICT". WRITTEN is the checksum that the output may have
@@ -112,6 +112,8 @@ END {
                 written(outputs[i]), ENVIRON["form"], why
         else if (split(record[outputs[i]], was) && was[7] != origin)
             print "adopted", was[1], was[2], was[3], was[4], was[5], was[6], origin, was[8], was[9]
+        if (!ENVIRON["private"])
+            continue
         print "pair", name, ENVIRON["records"]
         if (!in_place && outputs[i] in record && link_on_way(outputs[i]) == "")
             print "pair", name, outputs[i]

@@ -8,8 +8,8 @@ list_sources() {
     [ "$mode" != decode ] || extension=.json
     [ "$mode" != upgrade ] || extension=''
     (cd -P "$src/" &&
-        find .//. -path './/./*' \( -name .toon-batch -o -type d -name '.toon-stage.*' \
-            ${exclusions[@]+"${exclusions[@]}"} \) -prune -o ! -type d \( "${names[@]}" \) -print) |
+        find .//. -path './/./*' \( "${unopened[@]}" \) -prune -o \
+            ! -type d \( "${names[@]}" \) -print) |
         tag=source extension=$extension skip=$(path_between "$src" "$dest") \
             awk -f "$lib/batch-names.awk" | sort
 }
@@ -23,10 +23,11 @@ list_outputs() {
 
 # survey SOURCES RECORDS: prints what batch-plan.awk makes of them, under the run's settings.
 survey() {
-    local outputs former=/dev/null ignore_case=''
+    local outputs private='' former=/dev/null ignore_case=''
     [ ! "$state" -ef "$dest/.TOON-BATCH" ] || ignore_case=yes
     ! $delete || former=$2
     outputs=$(list_outputs "$1" "$former" "$origin") || return
+    ! may_be_private "$src" "${unopened[@]}" || private=yes
     {
         printf '%s\n' "$1"
         column 2 "$1" | checksums "$src" source-sum
@@ -36,14 +37,15 @@ survey() {
             exit
         cat "$2"
     } | mode=$mode delete=$delete force=$force in_place=$in_place form=$form recipe=$recipe \
-        origin=$origin records=.toon-batch/$kind ignore_case=$ignore_case \
+        origin=$origin records=.toon-batch/$kind ignore_case=$ignore_case private=$private \
         awk -f "$lib/batch-plan.awk"
 }
 
 # take_lines VARIABLE TAG FINDINGS: sets it to the lines that have the tag, less the tag.
 take_lines() {
-    local lines
-    lines=$(printf '%s\n' "$3" | awk "sub(/^$2\\t/, \"\")") || exit 3
+    local lines=''
+    [[ $'\n'$3 != *$'\n'$2$'\t'* ]] ||
+        lines=$(printf '%s\n' "$3" | awk "sub(/^$2\\t/, \"\")") || exit 3
     [ -z "$lines" ] || lines+=$'\n'
     printf -v "$1" %s "$lines"
 }
@@ -52,6 +54,8 @@ take_lines() {
 # `total` to the number of sources. Fails if part of SRC could not be listed.
 make_plan() {
     local sources findings known=$records status=0
+    local unopened=(-name .toon-batch -o -type d -name '.toon-stage.*')
+    unopened+=(${exclusions[@]+"${exclusions[@]}"})
     recipe=$(printf '%s\0' "$version" "$form" ${settings[@]+"${settings[@]}"} \
         ${options[@]+"${options[@]}"} | cksum) || die 3 'cannot run cksum'
     # Records name their tree from DEST, so that the two can be moved together.

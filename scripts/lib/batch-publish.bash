@@ -1,23 +1,34 @@
-# toon-batch.sh: moving staged outputs into their places, where that loses nobody's work.
+# toon-batch.sh: moving staged outputs into their places, where that loses nobody's work. A process
+# costs as much as a small file's conversion, so each one here serves a whole chunk.
 
-# compare_staged SRC DEST STAGED: turns "NAME OUTPUT SUM WRITTEN FORM STAGED" into
-# "PRESENT STAGED OUTPUT SUM NAME SUM FORM", which ends with the fields of a record. PRESENT tells
-# what is in the output's place. A source that changed meanwhile gets no checksum, and is done again.
+# compare_staged SRC DEST STAGED: turns lines of "staged NAME OUTPUT SUM WRITTEN FORM PATH" into
+# "PRESENT PATH OUTPUT SUM NAME SUM FORM", which end with the fields of a record. PRESENT tells what
+# is in the output's place. A source that changed meanwhile gets no checksum, and is done again.
 compare_staged() {
+    local tag name output path sources=() files=()
+    while IFS=$'\t' read -r tag name output _ _ _ path; do
+        [ "$tag" = staged ] || continue
+        printf -v name .//./%b "$name"
+        printf -v output .//./%b "$output"
+        printf -v path .//./%b "$path"
+        [ ! -f "$1/$name" ] || sources+=("$name")
+        [ ! -f "$2/$output" ] || files+=("$output")
+        files+=("$path")
+    done <"$3"
     {
-        column 1 "$3" | checksums "$1" input
-        column 6 "$3" | checksums "$2" sum
-        column 2 "$3" | checksums "$2" sum
-        printf '%s\n' "$3"
-    } | awk 'BEGIN { FS = OFS = "\t" }
+        [ ${#sources[@]} -eq 0 ] || (cd -P "$1/" && exec cksum "${sources[@]}") | tag_names input
+        [ ${#files[@]} -eq 0 ] || (cd -P "$2/" && exec cksum "${files[@]}") | tag_names output
+        cat "$3"
+    } 2>/dev/null | awk 'BEGIN { FS = OFS = "\t" }
+        NF == 1
         NF == 3 { sums[$1, $2] = $3 }
-        NF == 6 {
-            new = sums["sum", $6]
-            old = sums["sum", $2]
+        $1 == "staged" {
+            new = sums["output", $7]
+            old = sums["output", $3]
             present = new == "" ? "unwritten" : old == new ? "same" : \
-                $4 == "any" || old == $4 ? "replaceable" : $4 == "-" ? "foreign" : "changed"
-            print present, $6, $2, (new == "" ? "-" : new), $1,
-                (sums["input", $1] == $3 ? $3 : "-"), $5
+                $5 == "any" || old == $5 ? "replaceable" : $5 == "-" ? "foreign" : "changed"
+            print present, $7, $3, (new == "" ? "-" : new), $2,
+                (sums["input", $2] == $4 ? $4 : "-"), $6
         }'
 }
 
@@ -41,29 +52,36 @@ move_into() {
     mv -f "$@"
 }
 
-# publish SRC DEST RESULTS: takes what convert_jobs printed. Prints a line for each job: its status,
-# and after a 0 the fields for format_records.
+# publish SRC DEST FILE: the file holds what convert_jobs printed. Prints a line for each job: its
+# status, and after a 0 the fields for format_records. A job that gets no line has failed.
 publish() {
-    local jobs present staged output sum name rest source target path job
-    local new='' old='' moves=() paths=() fields=()
-    printf '%s\n' "$3" | awk 'NF == 1'
-    jobs=$(printf '%s\n' "$3" | awk 'sub(/^staged\t/, "")')
+    local present staged output sum name rest source target path job folder=''
+    local new='' old='' created=() sources=() moves=() paths=() fields=()
+    compare_staged "$@" >"$3.compared"
     while IFS=$'\t' read -r present staged output sum name rest <&8; do
+        [ -n "$staged" ] || { echo "$present" && continue; }
         printf -v source %s/%b "$1" "$name"
         printf -v target %s/%b "$2" "$output"
         printf -v path %s/%b "$2" "$staged"
         may_replace "$source" "$target" "$present" || { echo $? && continue; }
         if [ "$present" = same ]; then
             old+=$name$'\t'$output$'\n' path=''
+        elif [ -e "$target" ]; then
+            old+=$name$'\t'$staged$'\n' moves+=("$path" "${target%/*}")
         else
-            [ -e "$target" ] && old+=$name$'\t'$staged$'\n' || new+=$name$'\t'$staged$'\n'
-            moves+=("$path" "${target%/*}")
+            new+=$name$'\t'$staged$'\n' moves+=("$path" "${target%/*}") created+=("$path")
         fi
-        paths+=("$path") fields+=("$output"$'\t'"$sum"$'\t'"$name"$'\t'"$rest")
-    done 8< <(compare_staged "$1" "$2" "$jobs")
-    # Jobs that get no line count as failed.
-    grant_modes "$1" "$2" "$new" +rw && restrict_modes "$1" "$2" "$old" ||
-        refuse 3 "cannot set the modes of the outputs in $2" || return
+        sources+=("$source") paths+=("$path") fields+=("$output"$'\t'"$sum"$'\t'"$name"$'\t'"$rest")
+        [ "${source%/*}" != "$folder" ] || continue
+        folder=${source%/*}
+        while [ "$source" != "$1" ]; do source=${source%/*} && sources+=("$source/"); done
+    done 8<"$3.compared"
+    [ ${#paths[@]} -gt 0 ] || return 0
+    if all_can_read "${sources[@]}"; then
+        [ ${#created[@]} -eq 0 ] || chmod +rw "${created[@]}"
+    else
+        grant_modes "$1" "$2" "$new" +rw && restrict_modes "$1" "$2" "$old"
+    fi || refuse 3 "cannot set the modes of the outputs in $2" || return
     by_folder move_into ${moves[@]+"${moves[@]}"}
     for ((job = 0; job < ${#paths[@]}; job++)); do
         [ -e "${paths[job]}" ] && echo 3 || printf '0\t%s\n' "${fields[job]}"

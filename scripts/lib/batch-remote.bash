@@ -31,7 +31,7 @@ copy_sources() {
         copy=$((++number)).${name##*.}
         [[ $verdict != '!'* && -f $source ]] || continue
         cp "$source" "$2/$copy" 2>/dev/null || rm -f "$2/$copy"
-        printf '%s\t%s\t-\t-\t%s\n' "$copy" "$sum" "$job_form"
+        printf '0\t%s\t%s\t-\t-\t%s\n' "$copy" "$sum" "$job_form"
     done
 }
 

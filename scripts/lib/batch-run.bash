@@ -46,20 +46,19 @@ claim() {
 
 # run_chunk NUMBER [REPLY]: fails if the main shell is gone.
 run_chunk() {
-    local chunk_jobs stage=.toon-stage.$((run_number + $1)) results heard=0
+    local list=$work/$1.jobs results=$work/$1.results stage=.toon-stage.$((run_number + $1))
+    local status statuses=() heard=0
     claim "$work/$kind/$1" || return 0
-    chunk_jobs=$(<"$work/$1.jobs")$'\n'
-    $in_place || on_stages "$dest" "$stage" "$chunk_jobs" 'mkdir -m 700 "$@" 2>/dev/null'
-    { results=$(convert_jobs "$chunk_jobs" $(($1 * most_files)) "$stage" "${2:-}"); } 3>&1 ||
-        heard=1
+    $in_place || on_stages "$dest" "$stage" "$list" mkdir -m 700 2>/dev/null
+    convert_jobs "$list" $(($1 * most_files)) "$stage" "${2:-}" 3>&1 >"$results" || heard=1
     if ! $in_place; then
-        results=$(publish "$src" "$dest" "$results")
-        on_stages "$dest" "$stage" "$chunk_jobs" 'rm -rf "$@"'
+        publish "$src" "$dest" "$results" >"$results.published"
+        results+=.published
+        on_stages "$dest" "$stage" "$list" rm -rf
     fi
-    printf '%s\n' "$results" | awk 'sub(/^0\t/, "")' | format_records "$recipe" "$origin" \
-        >>"$work/$kind/$1" || echo "${report_mark}trouble" 2>/dev/null
-    # shellcheck disable=SC2046 # numbers
-    [ -z "$results" ] || printf "$report_mark%s\n" $(column 1 "$results") 2>/dev/null || heard=1
+    format_records "$recipe" "$origin" <"$results" >>"$work/$kind/$1" || statuses=(trouble)
+    while read -r status _; do statuses+=("$status"); done <"$results"
+    [ ${#statuses[@]} -eq 0 ] || printf "$report_mark%s\n" "${statuses[@]}" 2>/dev/null || heard=1
     return $heard
 }
 

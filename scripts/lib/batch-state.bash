@@ -52,10 +52,12 @@ lock_dest() {
     [ -e "$records" ] || : >"$records" || exit 3
 }
 
-# format_records RECIPE ORIGIN: turns lines of "OUTPUT SUM SOURCE SUM FORM" into records.
+# format_records RECIPE ORIGIN: turns the lines "0 OUTPUT SUM SOURCE SUM FORM" into records.
 format_records() {
     recipe=$1 origin=$2 awk 'BEGIN { FS = OFS = "\t" }
-        { print "record", $1, $2, $3, $4, ENVIRON["recipe"], ENVIRON["origin"], 3, $5 }'
+        $1 == "0" && NF == 6 {
+            print "record", $2, $3, $4, $5, ENVIRON["recipe"], ENVIRON["origin"], 3, $6
+        }'
 }
 
 # keep_records DEST KIND: adds the work folder's records to the others, keeping the last for each
