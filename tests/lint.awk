@@ -80,6 +80,12 @@ function check_runs(    i, waiting) {
     }
 }
 
+# Quotes that are misread must not hide the rest of the input.
+continued && (FNR == 1 || /^@test /) {
+    complain(lines, "cannot follow the quotes from here; simplify them")
+    continued = 0
+}
+
 FNR == 1 { function_name = here_document = "" }
 
 here_document != "" {
