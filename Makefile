@@ -80,7 +80,7 @@ GET_VOCAB = VOCAB_DIR='$(VOCAB_DIR)' scripts/vocab.sh $(VOCAB) && touch $(VOCAB)
 GET_CLAUDE_VOCAB = CLAUDE_VOCAB_DIR='$(CLAUDE_VOCAB_DIR)' scripts/vocab.sh --claude $(CLAUDE_VOCAB) \
 	&& touch $(CLAUDE_VOCAB)/verified
 
-.PHONY: all claude-vocab programs libraries units faulty demo test built-tests sanitize conformance differential test-remote \
+.PHONY: all claude-vocab programs libraries units faulty demo test built-tests mutate sanitize conformance differential test-remote \
 	test-arm64 coverage fuzz bench lint format install uninstall dist deb distcheck clean
 .SECONDARY:
 .DELETE_ON_ERROR:
@@ -197,6 +197,11 @@ built-tests:
 	@$(call RUN_TESTS,$(B)) $(foreach b,$(B) build/portable,$(UNITS:%=$(b)/unit/%)) \
 		$(CONVERTING_UNITS:%=build/baseline/unit/%) tests/*.bats
 
+mutate: all
+	@scripts/deps.sh test
+	@$(MAKE) -s -j$(JOBS) faulty
+	@BIN=$(abspath $(B))/bin VOCAB=$(abspath $(VOCAB)) tests/mutate.sh $(MUTATE)
+
 # Left out are the suites of scripts that reach no C that others do not.
 sanitize: all
 	@scripts/deps.sh test
@@ -281,6 +286,7 @@ lint:
 	@+$(call variant,lint-clang,-Werror -O0) CC=clang programs units
 	@clang-format --dry-run -Werror $(C_FILES)
 	@shellcheck -x $(SHELL_FILES)
+	@awk -f tests/lint.awk $(filter tests/%.bash tests/%.bats,$(SHELL_FILES))
 	@flake8 $(PYTHON_FILES)
 	@mypy --strict --cache-dir $(B)/mypy scripts/*.py
 	@mandoc -Tlint -Wwarning man/*.[1-8]
