@@ -151,7 +151,7 @@ lookalikes() {
 @test "a packed file that is damaged gives no markers" {
     put src/a.toon '"(=in every row)":\n  a: 1\n"(=rows)"[2]{a}:\n  1\n  2\n'
     batch decode src out
-    fails 1 src/a.toon
+    fails 1 'toon-decode: src/a.toon'
     [ ! -e out/a.json ]
 }
 

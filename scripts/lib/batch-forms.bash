@@ -73,6 +73,10 @@ marked_form() {
             echo packed
         elif [[ $said == *': unknown marker '* && $said != *'looks like packed TOON'* ]]; then
             echo plain
+        else
+            # If it is packed but damaged, this names the cause.
+            "$@" --unpack "$file" >/dev/null
+            return 0
         fi
     # Markers are written to save room, or else to keep a key or an order.
     elif size=$("$@" --unpack "$file" 2>/dev/null | "$encoder" | wc -c) &&
