@@ -46,8 +46,9 @@ END
 @test "no include points up the table in src/README.md" {
     cd "$ROOT/src"
     above=none
-    # shellcheck disable=SC2013,SC2016 # folder names between Markdown's backquotes
-    for folder in $(sed -n 's/^| `\([a-z]*\)\/` |.*/\1/p' README.md); do
+    # shellcheck disable=SC2016 # folder names between Markdown's backquotes
+    folders=$(sed -n 's/^| `\([a-z]*\)\/` |.*/\1/p' README.md)
+    for folder in $folders; do
         run -1 grep -rE "#include \"($above)/" "$folder"
         above+="|$folder"
     done
@@ -56,7 +57,8 @@ END
 
 @test "no two headers define a type of one name" {
     grep -rhoE --include='*.h' '^(struct|enum|union) \w+ \{' "$ROOT/src" | cut -d ' ' -f 2 | sort >names
-    [[ -s names && -z $(uniq -d names) ]]
+    [ -s names ]
+    prints_nothing uniq -d names
 }
 
 @test "no module includes itself by way of others" {

@@ -3,13 +3,10 @@
 
 load helpers
 
-commands() {
-    local path
-    for path in "$BIN"/* "$ROOT"/scripts/{toon,fact}-*.sh; do echo "${path##*/}"; done
-}
+commands=("$BIN"/* "$ROOT"/scripts/{toon,fact}-*.sh)
 
 @test "each command has help with examples, a version, and a manual page" {
-    for command in $(commands); do
+    for command in "${commands[@]##*/}"; do
         given '' "$command" --help
         [[ $status -eq 0 && $output == *"$command"*Example* ]]
         given '' "$command" -V
@@ -22,8 +19,9 @@ commands() {
 }
 
 @test "every option in a command's help is in its manual page" {
-    for command in $(commands); do
-        for option in $("$command" --help | sed -nE 's/^ +(-., )?--([a-z-]+).*/\2/p' | grep -vxE 'help|version'); do
+    for command in "${commands[@]##*/}"; do
+        options=$("$command" --help | sed -nE '/--(help|version)/d; s/^ +(-., )?--([a-z-]+).*/\2/p')
+        for option in $options; do
             grep -q -- "Fl -$option" "$ROOT/man/$command.1" || { echo "$command --$option" && false; }
         done
     done
@@ -173,7 +171,7 @@ commands() {
 
 @test "a large pipe needs TMPDIR, and leaves nothing in it" {
     [ "$(seq 900000 | toon-encode | toon-decode -l | tail -n 1)" = 900000 ]
-    [ -z "$(ls -A "$TMPDIR")" ]
+    prints_nothing ls -A "$TMPDIR"
     run --separate-stderr env TMPDIR=/no/such/folder toon-encode < <(seq 900000)
     fails 3 'TMPDIR (/no/such/folder)'
 }

@@ -57,7 +57,8 @@ int main(void)
 END
     cc -s -I"$ROOT/src/include" -o static convert.c "$BUILD/libtoon.a"
     cc -I"$ROOT/src/include" -o shared convert.c -L"$BUILD" -ltoon
-    [[ $(./static) == $'a:\n  b: 1' && $(LD_LIBRARY_PATH=$BUILD ./shared) == "$(./static)" ]]
+    [ "$(./static)" = $'a:\n  b: 1' ]
+    [ "$(LD_LIBRARY_PATH=$BUILD ./shared)" = $'a:\n  b: 1' ]
     [ "$(wc -c <static)" -lt 400000 ]
 }
 

@@ -1,8 +1,6 @@
 /* What devices ask of columns. survey.c makes them. */
 #include "pack/grid.h"
 
-#include "pack/layout.h"
-
 void grid_apply_devices(struct grid *grid)
 {
     const struct device *device;
@@ -11,15 +9,22 @@ void grid_apply_devices(struct grid *grid)
             device->columns(grid);
 }
 
-void grid_add_rule(const struct grid *grid, struct column *group, const struct node *value,
-                   struct label label, bool holds_text)
+bool group_has_only_constants(const struct column *group)
 {
-    struct place place = place_inside(grid->place, label);
-    place.level++;
-    place.partial = true;
-    place.holds_text = holds_text;
-    if (!tape_failed(grid->tape))
-        tape_append(grid->tape, &group->rules, layout_value(grid->packer, value, place).node);
+    for (const struct column *column = group->columns;
+         column < group->columns + group->column_count; column++)
+        if (column->stand_in.name ||
+            (!column_is_leaf(column) && !group_has_only_constants(column)) ||
+            (!column_is_leaf(column) && column_is_optional(column) &&
+             column_has(column, HOME_CONSTANT)))
+            return false;
+    return group->rules.length == 0;
+}
+
+bool column_is_data(const struct column *column)
+{
+    return column_is_leaf(column) ||
+           (!column_is_optional(column) && group_has_only_constants(column));
 }
 
 bool group_has_fixed_column(const struct column *group)

@@ -59,11 +59,6 @@ struct grid {
 #define COLUMN_EACH(each, grid)                                                                    \
     for (struct column * (each) = (grid)->records.next; (each); (each) = (each)->next)
 
-/* False if the records, all objects, make no table. The grid must not move. Its size is linear in
- * theirs, however sparse they are. */
-bool grid_survey(struct grid *grid, struct packer *packer, const struct node *records,
-                 struct place place, enum grid_style style);
-
 /* Lets every device change the columns. */
 void grid_apply_devices(struct grid *grid);
 
@@ -71,10 +66,6 @@ static inline size_t grid_sample(const struct grid *grid, size_t index)
 {
     return sample_index(index, grid->sampled, grid->rows);
 }
-
-/* States something about a group ahead of the rows. */
-void grid_add_rule(const struct grid *grid, struct column *group, const struct node *value,
-                   struct label label, bool holds_text);
 
 /* What the row has of the group's columns that live in `home`, as an object. */
 struct node grid_project(const struct grid *grid, const struct column *group, size_t row,
@@ -105,6 +96,13 @@ static inline bool column_is_optional(const struct column *group)
 }
 
 bool group_has_fixed_column(const struct column *group);
+
+/* Whether all that is stated about the group is plain data. */
+bool group_has_only_constants(const struct column *group);
+
+/* Whether all that is stated about the column stands among the constants of its group. */
+bool column_is_data(const struct column *column);
+
 bool column_is_within(const struct column *column, const struct column *group);
 
 /* Whether any leaf of it lives in `home`. */

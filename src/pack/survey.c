@@ -1,6 +1,6 @@
-/* Splitting records into columns. */
+#include "pack/survey.h"
+
 #include "pack/census.h"
-#include "pack/grid.h"
 
 enum { LONGEST_COLUMN_NAME = 1024, TOKENS_FOR_BLANKS = 7 };
 
@@ -189,8 +189,8 @@ static struct column *link_columns(struct column *group)
     return last;
 }
 
-bool grid_survey(struct grid *grid, struct packer *packer, const struct node *records,
-                 struct place place, enum grid_style style)
+bool survey_records(struct grid *grid, struct packer *packer, const struct node *records,
+                    struct place place, enum grid_style style)
 {
     const uint32_t rows = records->length;
     *grid = (struct grid){

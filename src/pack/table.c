@@ -3,6 +3,8 @@
 #include "pack/devices/json.h"
 #include "pack/devices/order.h"
 #include "pack/devices/shared.h"
+#include "pack/layout.h"
+#include "pack/survey.h"
 
 enum {
     SMALLEST_SHARE = 200, /* a sample cannot tell a smaller saving from none */
@@ -258,7 +260,7 @@ static struct findings offer_variant(struct contest *contest, struct variant var
     struct grid *const grid = tape_allocate(packer->tape, 1, sizeof *grid);
     struct findings findings = { .delimiter = variant.delimiter };
     struct draft table = NO_DRAFT;
-    if (grid && grid_survey(grid, packer, contest->value, contest->place, variant.style) &&
+    if (grid && survey_records(grid, packer, contest->value, contest->place, variant.style) &&
         rows_share_a_field(grid)) {
         grid->bare = variant.bare;
         grid->keeps_nulls = variant.keeps_nulls;

@@ -5,6 +5,7 @@
 #include "pack/devices/order.h"
 #include "pack/devices/shared.h"
 #include "pack/restore.h"
+#include "pack/survey.h"
 
 #define ROWS_OF "rows of "
 #define AND_OTHERS "..."
@@ -158,7 +159,7 @@ static bool try_child_rows(const struct grid *grid, struct column *column)
         children.length > 0 ? tape_allocate(grid->tape, 1, sizeof *family) : NULL;
     struct place place = place_inside(grid->place, column->label);
     place.level++;
-    if (!family || !grid_survey(&family->grid, grid->packer, &children, place, GRID_POSITIONS))
+    if (!family || !survey_records(&family->grid, grid->packer, &children, place, GRID_POSITIONS))
         return false;
     family->grid.bare = grid->bare;
     if (children.length < (grid->style == GRID_CELLS ? FEWEST_CHILDREN : FEWEST_GRANDCHILDREN))

@@ -6,6 +6,7 @@
 #include "pack/grid.h"
 #include "pack/layout.h"
 #include "pack/restore.h"
+#include "pack/survey.h"
 
 #define SAME_AS "same as"
 
@@ -150,9 +151,10 @@ static const struct column *survey_object(const struct fields *fields)
         count_columns(&object, MOST_SINGLE_COLUMNS, 0) > MOST_SINGLE_COLUMNS)
         return NULL;
     struct grid *const grid = tape_allocate(fields->packer->tape, 1, sizeof *grid);
-    if (!grid || !grid_survey(grid, fields->packer,
-                              &(struct node){ .items = &object, .length = 1, .type = TOON_ARRAY },
-                              fields->place, GRID_SINGLE))
+    if (!grid ||
+        !survey_records(grid, fields->packer,
+                        &(struct node){ .items = &object, .length = 1, .type = TOON_ARRAY },
+                        fields->place, GRID_SINGLE))
         return NULL;
     find_copies(grid);
     return &grid->records;

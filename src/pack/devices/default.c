@@ -2,6 +2,7 @@
  * worth it, since runs of blank cells are hard to read. */
 #include "pack/devices/default.h"
 
+#include "pack/devices/shared.h"
 #include "pack/layout.h"
 #include "pack/restore.h"
 
@@ -65,7 +66,7 @@ static void find_defaults(struct grid *grid)
                 tape_append(grid->tape, &values, node_named(group->columns[i].label.name, *value));
         }
         if (values.length > 0)
-            grid_add_rule(grid, group, &values, label_alone(WORD_DEFAULTS), false);
+            shared_add_rule(grid, group, &values, label_alone(WORD_DEFAULTS), false);
     }
 }
 

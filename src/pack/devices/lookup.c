@@ -2,6 +2,7 @@
  * rows keep that field, and the rest is written once for each of its values. */
 #include <stdlib.h>
 
+#include "pack/devices/shared.h"
 #include "pack/grid.h"
 #include "pack/restore.h"
 
@@ -136,7 +137,7 @@ static void write_lookup(struct grid *grid, struct column *key, uint8_t number)
             column->lookup = number;
         }
     }
-    grid_add_rule(
+    shared_add_rule(
         grid, group, &entries,
         label_add(grid->tape, (struct label){ 0 }, LOOK_UP, column_path(grid, group, key)), false);
 }

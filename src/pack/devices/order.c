@@ -2,7 +2,6 @@
  * place. Each takes along the unnamed fields that follow it, so a run of fields costs one name. */
 #include "pack/devices/order.h"
 
-#include "pack/devices/shared.h"
 #include "pack/restore.h"
 
 #define FIELD_ORDER "field order"
@@ -74,7 +73,7 @@ static struct arrival arrival_of_group(const struct grid *grid, const struct col
     if (column_is_optional(group) || !group_has_fixed_column(group) ||
         (grid->style == GRID_CELLS && column_has(group, HOME_ROW)))
         return at_step(ROW);
-    struct arrival arrival = at_step(shared_is_data(group) ? CONSTANT : STAND_IN);
+    struct arrival arrival = at_step(column_is_data(group) ? CONSTANT : STAND_IN);
     for (uint32_t i = 0; i < group->column_count; i++) {
         const struct arrival inner = arrival_of(grid, group->columns + i);
         if (inner.earliest <= RULE && inner.earliest < arrival.earliest)

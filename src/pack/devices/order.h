@@ -2,8 +2,8 @@
 #ifndef PACK_DEVICES_ORDER_H
 #define PACK_DEVICES_ORDER_H
 
+#include "pack/fields.h"
 #include "pack/grid.h"
-#include "pack/layout.h"
 
 /* About what the shortest such line takes. */
 enum { TOKENS_AN_ORDER = 9 };

@@ -4,6 +4,7 @@
 #include "pack/devices/shared.h"
 
 #include "pack/devices/order.h"
+#include "pack/layout.h"
 #include "pack/restore.h"
 
 #define WHERE_PRESENT "where present"
@@ -78,21 +79,15 @@ static void hoist_constants(struct grid *grid)
         smallest->home = HOME_ROW;
 }
 
-/* Whether all that is stated about the group is plain data. */
-static bool has_only_constants(const struct column *group)
+void shared_add_rule(const struct grid *grid, struct column *group, const struct node *value,
+                     struct label label, bool holds_text)
 {
-    for (const struct column *column = group->columns;
-         column < group->columns + group->column_count; column++)
-        if (column->stand_in.name || (!column_is_leaf(column) && !has_only_constants(column)) ||
-            (!column_is_leaf(column) && column_is_optional(column) &&
-             column_has(column, HOME_CONSTANT)))
-            return false;
-    return group->rules.length == 0;
-}
-
-bool shared_is_data(const struct column *column)
-{
-    return column_is_leaf(column) || (!column_is_optional(column) && has_only_constants(column));
+    struct place place = place_inside(grid->place, label);
+    place.level++;
+    place.partial = true;
+    place.holds_text = holds_text;
+    if (!tape_failed(grid->tape))
+        tape_append(grid->tape, &group->rules, layout_value(grid->packer, value, place).node);
 }
 
 static struct node constants_of(const struct grid *grid, const struct column *group)
@@ -103,7 +98,7 @@ static struct node constants_of(const struct grid *grid, const struct column *gr
         row++;
     for (const struct column *column = group->columns;
          column < group->columns + group->column_count; column++) {
-        if (!shared_is_data(column) || !column_has(column, HOME_CONSTANT))
+        if (!column_is_data(column) || !column_has(column, HOME_CONSTANT))
             continue;
         const struct node value = column_is_leaf(column)
                                       ? *column->cells[row]
@@ -117,14 +112,14 @@ static struct node block_of(const struct grid *grid, const struct column *group,
 {
     struct packer *const packer = grid->packer;
     const struct node constants = constants_of(grid, group);
-    if (constants.length > 0 && has_only_constants(group))
+    if (constants.length > 0 && group_has_only_constants(group))
         return layout_value(packer, &constants, place).node;
     struct node block = layout_members(packer, &constants, place).node;
     for (const struct column *column = group->columns;
          column < group->columns + group->column_count; column++) {
         if (column->stand_in.name)
             tape_append(grid->tape, &block, column->stand_in);
-        if (shared_is_data(column) || column->home != HOME_ROW)
+        if (column_is_data(column) || column->home != HOME_ROW)
             continue;
         const struct label label = { column->label.name,
                                      column_is_optional(column) ? WHERE_PRESENT : NULL };

@@ -8,8 +8,9 @@
 #define WORD_IN_EVERY_ITEM "in every item"
 #define WORD_ROWS "rows"
 
-/* Whether all that is stated about the column stands among the constants of its group. */
-bool shared_is_data(const struct column *column);
+/* States something about a group ahead of the rows. */
+void shared_add_rule(const struct grid *grid, struct column *group, const struct node *value,
+                     struct label label, bool holds_text);
 
 /* The constants and rules of all the columns. Its node is empty if there are none. */
 struct draft shared_block(const struct grid *grid, struct label label);

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "pack/devices/default.h"
+#include "pack/devices/shared.h"
 #include "pack/restore.h"
 
 #define TEMPLATES "templates"
@@ -238,8 +239,8 @@ static void write_templates(const struct grid *grid, struct column *group, bool 
         if (group->columns[i].template.name && group->columns[i].has_default == as_defaults)
             tape_append(grid->tape, &templates, group->columns[i].template);
     if (templates.length > 0)
-        grid_add_rule(grid, group, &templates,
-                      label_alone(as_defaults ? WORD_DEFAULTS "; " TEMPLATES : TEMPLATES), true);
+        shared_add_rule(grid, group, &templates,
+                        label_alone(as_defaults ? WORD_DEFAULTS "; " TEMPLATES : TEMPLATES), true);
 }
 
 struct target {
