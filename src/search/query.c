@@ -73,6 +73,17 @@ size_t query_term_count(const struct query *query)
     return query->stems.stems.count;
 }
 
+struct span query_word(const struct query *query, uint32_t term)
+{
+    return span_of(query->stems.words.bytes + (size_t)term * LONGEST_WORD);
+}
+
+struct span query_stem(const struct query *query, uint32_t term)
+{
+    const struct key *const stem = query->stems.stems.keys + term;
+    return (struct span){ stem->text, stem->length };
+}
+
 bool query_count(struct query *query, const struct span *fields, size_t field_count,
                  struct text_counts *counts)
 {

@@ -14,6 +14,12 @@ void query_free(struct query *query);
 /* Terms are numbered from 0. Words such as `the` give none, so a query may have none. */
 size_t query_term_count(const struct query *query);
 
+/* The query's first word for a term, case-folded; empty in a script without spaces. */
+struct span query_word(const struct query *query, uint32_t term);
+
+/* The stem of a word that is not empty. */
+struct span query_stem(const struct query *query, uint32_t term);
+
 struct term_count {
     uint32_t term, count;
     size_t first_end; /* the offset just past the word that first gave it, in that word's field */

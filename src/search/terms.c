@@ -21,6 +21,9 @@ static struct span stem_of(struct terms *terms, const struct text_word *word)
 {
     if (word->kind >= WORD_CHARACTER || word->length >= LONGEST_WORD)
         return (struct span){ (const char *)&word->hash, sizeof word->hash };
+    if (word->length > 1 && word->text[word->length - 1] == 's' &&
+        is_digit(word->text[word->length - 2])) /* as in 404s, which the stemmer leaves */
+        return (struct span){ word->text, word->length - 1 };
     const sb_symbol *const stem =
         sb_stemmer_stem(terms->stemmer, (const sb_symbol *)word->text, (int)word->length);
     terms->failed |= !stem;
@@ -41,7 +44,12 @@ struct query_reader {
 static void add_term(struct terms *terms, const struct text_word *word)
 {
     const struct span stem = stem_of(terms, word);
-    terms->failed |= !key_set_add(&terms->stems, stem.text, stem.length);
+    char text[LONGEST_WORD] = "";
+    if (word->length < LONGEST_WORD)
+        memcpy(text, word->text, word->length);
+    terms->failed |= !key_set_add(&terms->stems, stem.text, stem.length) ||
+                     (terms->words.length < terms->stems.count * LONGEST_WORD &&
+                      !buffer_append(&terms->words, text, sizeof text));
     terms->first_bytes[(uint8_t)word->text[0]] = true;
 }
 
@@ -54,6 +62,8 @@ static bool is_hiragana(const struct text_word *word)
 static void take_query_word(void *context, const struct text_word *word)
 {
     struct query_reader *const reader = context;
+    if (word->kind == WORD_VERSION_START)
+        return;
     if (word->kind == WORD_PAIR) {
         const bool alike = is_hiragana(&reader->before) == is_hiragana(word);
         reader->before.hash = alike || is_hiragana(&reader->before) ? 0 : reader->before.hash;
@@ -114,4 +124,5 @@ void terms_free(struct terms *terms)
 {
     sb_stemmer_delete(terms->stemmer);
     key_set_free(&terms->stems);
+    buffer_free(&terms->words);
 }

@@ -10,6 +10,7 @@ enum { NO_TERM = INT32_MAX, REMEMBERED_WORDS = 1 << 16 };
 /* Zeroed, it is ready for a query. It needs freeing. */
 struct terms {
     struct key_set stems; /* a key's index is its term */
+    struct buffer words;  /* for each term, LONGEST_WORD bytes with a terminated word */
     struct sb_stemmer *stemmer;
     bool failed; /* memory ran out */
     bool first_bytes[256];

@@ -135,6 +135,52 @@ static bool starts_part(struct span text, size_t at)
             is_small_letter(text.text[at + 2]));
 }
 
+/* At the first dot of a version, whose first number ends the open word. Returns where it ends. */
+static size_t read_version(const struct word_reader *reader, struct open_words *open,
+                           struct span text, size_t dot)
+{
+    size_t at = dot;
+    while (at > 0 && dot - at < open->part.length && is_digit(text.text[at - 1]))
+        at--;
+    if (open->whole.length == 0 && open->part.length == dot - at + (open->part.text[0] == 'v'))
+        open->part.hash = open->part.length = 0;
+    end_word(reader, open, dot);
+    struct text_word version = { .kind = WORD_VERSION_START };
+    for (; at < text.length; at++) {
+        if (text.text[at] == '.' && at + 1 < text.length && is_digit(text.text[at + 1])) {
+            version.end = at;
+            reader->take(reader->context, &version);
+        } else if (!is_digit(text.text[at])) {
+            break;
+        }
+        add_code(&version, (uint8_t)text.text[at]);
+    }
+    version.kind = WORD_PLAIN;
+    give(reader, &version, at);
+    return at;
+}
+
+/* Ends the open word at an ASCII byte that is no letter or digit. Returns where to go on. */
+ALWAYS_INLINE size_t read_separator(const struct word_reader *reader, struct open_words *open,
+                                    struct span text, size_t at)
+{
+    const char byte = text.text[at];
+    if (UNLIKELY(byte != ' ') && open->part.length > 0) {
+        const char next = (char)(at + 1 < text.length ? text.text[at + 1] : ' ');
+        if (byte == '.' && is_digit(next) && is_digit(text.text[at - 1]))
+            return read_version(reader, open, text, at);
+        const bool one_letter = open->part.length == 1 && is_letter(text.text[at - 1]);
+        if (one_letter && ((byte == '+' && next == '+') || (byte == '#' && !is_letter(next)))) {
+            add_code(&open->part, (uint8_t)byte);
+            if (byte == '+')
+                add_code(&open->part, (uint8_t)text.text[++at]);
+            end_word(reader, open, at + 1);
+        }
+    }
+    end_word(reader, open, at);
+    return at + 1;
+}
+
 void words_read(struct word_reader *reader, struct span text)
 {
     struct open_words open = { .whole.kind = WORD_COMPOUND };
@@ -144,11 +190,10 @@ void words_read(struct word_reader *reader, struct span text)
             if (UNLIKELY(is_capital(byte)) && open.part.length > 0 && starts_part(text, at))
                 end_part(reader, &open, at);
             if (is_letter(byte) || is_digit(byte))
-                add_code(&open.part, (uint8_t)byte | ('a' ^ 'A'));
+                add_code(&open.part, (uint8_t)text.text[at++] | ('a' ^ 'A'));
             else
-                end_word(reader, &open, at);
+                at = read_separator(reader, &open, text, at);
             open.last_character = 0;
-            at++;
             continue;
         }
         const size_t start = at;

@@ -1,6 +1,6 @@
 /* The words of a text, as searching compares them: runs of letters and digits, case-folded and
- * without accents. A name such as getUserId gives its parts too. In scripts that have no spaces,
- * each character is a word, and so is each pair. */
+ * without accents. A name such as getUserId gives its parts too. C++, C# and 2.49.0 are words. In
+ * scripts that have no spaces, each character is a word, and so is each pair. */
 #ifndef SEARCH_WORDS_H
 #define SEARCH_WORDS_H
 
@@ -8,9 +8,10 @@
 
 enum word_kind {
     WORD_PLAIN,
-    WORD_COMPOUND,  /* all of a name whose parts came before it */
-    WORD_CHARACTER, /* of a script without spaces */
-    WORD_PAIR,      /* the last two of those */
+    WORD_COMPOUND,      /* all of a name whose parts came before it */
+    WORD_VERSION_START, /* the 2 and the 2.49 of 2.49.0 */
+    WORD_CHARACTER,     /* of a script without spaces */
+    WORD_PAIR,          /* the last two of those */
 };
 
 /* A word that is longer is told apart by its hash alone. */
