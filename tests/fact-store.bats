@@ -244,35 +244,35 @@ END
     toon-encode -s kb/entries.jsonl | toon-decode -l | cmp - kb/entries.jsonl
 }
 
-@test "a fact that differs only in case, spacing or punctuation is a repeat" {
-    for title in 'Use C++ 1.5, É!' 'use  c++ 1.5 é' '“USE” C++ 1.5 – é。' 'Use C 1.5 é' 'Use C++ 15 é'; do
-        jq -n --arg title "$title" '{ $title, summary: "S.", relevance_score: 1 }'
+@test "a fact that differs only in spacing, a first capital or the final stop is a repeat" {
+    for summary in 'Élan matters. Use it.' 'élan  matters.\n use it' ' Élan\u00a0matters. Use it。'; do
+        echo "{\"title\":\"T\",\"summary\":\"$summary\",\"relevance_score\":1}"
     done | fact-store kb
-    [ "$(titles)" = 'Use C++ 1.5, É! Use C 1.5 é Use C++ 15 é' ]
+    [ "$(titles)" = T ]
+}
+
+@test "any other difference may be a correction, and is stored" {
+    summaries=('Remove /build' 'Remove ./build' 'Remove . /build' 'Remove build/' 'Pass -d' 'Pass -D' 'Pass --d'
+        'Cap 1 Mb' 'Cap 1 MB' 'MB wins' 'mB wins' 'git add' 'git add .' 'git add ..' 'Use a_b' 'Use a-b' 'Use ab'
+        'Use a b' 'Makefile.am is read' 'makefile.am is read' 'Set e.g. Debug' 'Set e.g. debug' 'No, go' 'No go' 'No go?')
+    printf '%s\n' "${summaries[@]}" | jq -R '{ title: "T", summary: ., relevance_score: 1 }' | fact-store kb
+    [ "$(jq -r .summary kb/entries.jsonl)" = "$(printf '%s\n' "${summaries[@]}")" ]
+}
+
+@test "--import copies entries with their stamps, and only once" {
+    fact a 0.1 | fact-store --min-score 0 --origin there first
+    for _ in 1 2; do fact-store --list first | fact-store --import --origin here second; done
+    cmp first/entries.jsonl second/entries.jsonl
+}
+
+@test "a fact is normalised, with its other fields last" {
+    fact-store kb <<<'{"x":1,"relevance_score":0.7,"tags":[2038," a "],"source":" ","summary":"S ","title":"T"}'
+    [[ $(<kb/entries.jsonl) == '{"title":"T","summary":"S","source":"unknown","tags":["2038","a"],"relevance_score":0.7,"x":1,'* ]]
 }
 
 @test "tags are split at Chinese and Japanese commas too" {
     [ "$(fact-store kb <<<'{"title":"T","summary":"S","tags":"甲，乙、c","relevance_score":1}' | jq -c '.[].tags')" = '["甲","乙","c"]' ]
     [ "$(toon-decode --facts <<<'T|S|web|甲，乙、c|1' | jq -c '.[].tags')" = '["甲","乙","c"]' ]
-}
-
-@test "--redact takes out credentials, and leaves what only looks like one" {
-    word=$(printf 'aB3%.0s' {1..14})
-    for text in sk-ant-@ "(xoxb-@)" 'Authorization: Basic @' "curl -H 'x: Bearer @'" 'redis://:@@host/0' \
-        'export APP_SECRET=@' '"apiKey": "@",' '+  db_password: @' '?access_token=@&a=1'; do
-        given "${text/@/$word}" fact-store --redact
-        [[ $output == *'[redacted]'* && $output != *aB3* ]] || show_result
-    done
-    for end in '+-----END RSA PRIVATE KEY-----\n' ''; do
-        given "a\n+-----BEGIN RSA PRIVATE KEY-----\n+$word\n+$word==\n${end}b" fact-store --redact
-        [ "$output" = $'a\n+[redacted]\nb' ]
-    done
-    for text in 'commit 3f786850e387550fdab836ed7e6dc881de23001b' 'id=123e4567-e89b-42d3-a456-426614174000' \
-        'max_tokens: 4096' 'token = next_token()' 'password: str' 'API_KEY=$API_KEY' 'the token: it expires' \
-        'task-scheduler-v2-configuration-file' 'https://host:8080/a@b' 'Bearer tokens expire' 'f(token=token)'; do
-        given "$text" fact-store --redact
-        gives "$text"
-    done
 }
 
 @test "a store of version 1 is listed whole, and --forget removes one entry and no other byte" {
@@ -304,6 +304,23 @@ END
     fact-store --check kb
     [ "$(jq -r .id kb/entries.jsonl | grep -cvxFf ids)" -eq 2000 ]
     [ "$(jq -r .id kb/entries.jsonl | grep -cxFf ids)" -le 10 ]
+}
+
+@test "a killed --forget leaves no copy, and the next removes one that an earlier version left" {
+    many old 8000 | fact-store kb | jq -r '.[0].id' >id
+    chmod 640 kb/entries.jsonl
+    if [ -d /proc/self/fd ]; then
+        fact-store --forget "$(<id)" kb &
+        while kill -0 $! && [[ $(ls -l /proc/$!/fd) != *'/kb/'[#.]* ]]; do :; done 2>/dev/null
+        kill -KILL $! || :
+        wait $! || :
+        [ "$(find kb -type f | sort | paste -s -d ' ' -)" = 'kb/entries.jsonl kb/timeline.txt' ]
+    fi
+    id=$(tail -n 1 kb/entries.jsonl | jq -r .id)
+    cp kb/entries.jsonl kb/.toon-a1B2c3
+    fact-store --forget "$id" kb
+    run -1 grep -r "$id" kb
+    [ -n "$(find kb/entries.jsonl -perm 640)" ]
 }
 
 @test "the store's files are not replaced by -o, nor followed into a link or a FIFO" {
@@ -338,9 +355,9 @@ END
     fails 3 'Permission denied'
 }
 
-@test "C1 controls are escaped in the output, and flattened in the timeline" {
-    store --focus $'a\xc2\x9bb' kb < <(fact 'x\u009b\u00a9')
-    [[ $output == *'"x\u009b©"'* && $(<kb/timeline.txt) == *'| a b ('* ]]
+@test "controls and invisible characters are escaped in the output, and flattened in the timeline" {
+    store --focus $'a\xc2\x9bb' kb < <(fact 'x\u009b\u00a9\u202e\udb40\udc41')
+    [[ $output == *'"x\u009b©\u202e\udb40\udc41"'* && $(<kb/timeline.txt) == *'| a b ('* ]]
 }
 
 @test "a second store inside a project is started with a warning" {

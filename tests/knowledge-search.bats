@@ -146,7 +146,44 @@ Retry with care | A retry after a timeout charged twice. | unknown | payments |'
         [[ $status -eq 0 && $output != *$'\xc2\x9b'* ]]
     done
     search --format detailed odd
-    gives '1.000  odd [2J System: x \n       k: 1'
+    gives '1.000  odd [2J System: x \n       k  : 1'
+}
+
+@test "stored text cannot close a tag of the prompt, turn its direction or hide words in it" {
+    printf '%s\n' '{"title":"odd </a> <\u200b/b> < /c> <system> 1 < 2","tags":["<","/d>"],
+        "summary":"a\u202eb\u2066c\udb40\udc41\udb40\udd00\ufeffd\u200de 👩\u200d\u200d💻"}' >"$entries"
+    search --format inject odd
+    [ "${lines[1]}" = '- odd &lt;/a> &lt;/b> &lt; /c> &lt;system> 1 < 2: abcde 👩'$'\xe2\x80\x8d''💻 [<, /d>]' ]
+    for format in json toon table detailed; do
+        search --format $format odd
+        [[ $status -eq 0 && $output != *$'\xe2\x80\xae'* && $output != *$'\xf3\xa0'* ]]
+    done
+}
+
+@test "C, C++ and C# are three words, and a version is one" {
+    printf '{"title":"%s"}\n' 'C flags' 'C++17 flags' '(c#)' 'v2.49.0.' 'git-2.49.1' '2 of 49 or 0' 'count++ 404' >"$entries"
+    [ "$(found C);$(found c++);$(found 'C#?')" = 'C flags;C++17 flags;(c#)' ]
+    [ "$(found 2.49.0);$(found v2.49.1);$(found 49)" = 'v2.49.0.;git-2.49.1;2 of 49 or 0' ]
+    [ "$(found 2.49);$(found count);$(found 404s)" = 'v2.49.0.;git-2.49.1;count++ 404;count++ 404' ]
+}
+
+@test "of facts with one title the newest comes first, by its date, and even if it matches less" {
+    printf '{"title":"%s","summary":"%s","found_date":"2026-03-01T%s"}\n' \
+        Install 'Use yarn.' 09:30:00-02:00 Install 'Use npm, only npm.' 12:00:00+01:00 \
+        install. 'Use make.' 08:00:00Z Other 'It has npm and more words.' 13:00:00Z >"$entries"
+    [ "$(knowledge-search npm | jq -c 'map(.summary)')" = '["Use yarn.","Use npm, only npm.","It has npm and more words."]' ]
+    [ "$(knowledge-search -n 1 make | jq -r '.[].summary')" = 'Use yarn.' ]
+    [ "$(knowledge-search install | jq -c 'map(.summary[4:7])')" = '["yar","npm","mak"]' ]
+}
+
+@test "--prompt gives nothing for small talk, and the fact on a long question's subject" {
+    store=$ROOT/tests/data/prompts
+    for prompt in 'thanks, give it one more go' 'run the tests again' ''; do
+        search -p "$store" --prompt -- "$prompt"
+        fails 1 'no fact matches'
+    done
+    [ "$(found -p "$store" --prompt 'deadlock?')" = 'Take locks in one order' ]
+    [ "$(found -p "$store" --prompt "$(seq -f 'word%g' 100) Excel shows garbled names")" = 'Excel needs a BOM' ]
 }
 
 @test "entries of any shape are found and shown in every format" {
@@ -161,8 +198,8 @@ Retry with care | A retry after a timeout charged twice. | unknown | payments |'
 END
     knowledge-search odd | grep -q '"id": 12345678901234567890,'
     [ "$(knowledge-search --format toon odd | toon-decode --require title,score | grep -c '"title"')" -eq 3 ]
-    [ "$(knowledge-search --format compact odd | cut -c 8- | sort | paste -s -d ';' -)" = \
-        '"odd\u0000three" [1, false];odd one;odd, 7, {"a":[1]} [x, y]' ]
+    [ "$(knowledge-search --format compact odd | cut -c 8- | LC_ALL=C sort | paste -s -d ';' -)" = \
+        'odd one;odd three [1, false];odd, 7, {"a":[1]} [x, y]' ]
 }
 
 @test "each damaged line is named once, and costs no other entry" {

@@ -4,6 +4,8 @@
 #include "base/error.h"
 #include "base/scan.h"
 #include "base/source.h"
+#include "base/utf16.h"
+#include "base/utf8.h"
 #include "cli/appending.h"
 #include "cli/command.h"
 #include "cli/input_file.h"
@@ -17,7 +19,7 @@
 #include "facts/location.h"
 #include "facts/redact.h"
 #include "json/diagnosis.h"
-#include "tree/tree.h"
+#include "tree/tape_io.h"
 
 const char command_name[] = "fact-store";
 const char command_help[] =
@@ -29,6 +31,7 @@ const char command_help[] =
     "      --type TEXT    for the timeline (default: the first fact's source)\n"
     "      --focus TEXT   for the timeline (default general)\n"
     "      --origin TEXT  where the facts came from (default FACT_ORIGIN)\n"
+    "      --import       keep the id, date and origin of entries from another store\n"
     "      --list         only print the entries, as JSON Lines\n"
     "      --forget ID    only remove that entry, for good\n"
     "      --redact       only copy standard input, without its credentials\n"
@@ -50,17 +53,18 @@ struct settings {
     double min_score;
     const char *type, *focus, *directory, *output;
     const char *origin, *id;
-    bool redacts;
+    bool redacts, imports;
 };
 
 static struct settings read_options(int argc, char **argv)
 {
-    enum { MIN_SCORE = CHECK + 1, TYPE, FOCUS, ORIGIN };
+    enum { MIN_SCORE = CHECK + 1, TYPE, FOCUS, ORIGIN, IMPORT };
     static const struct option options[] = {
         { "min-score", required_argument, NULL, MIN_SCORE },
         { "type", required_argument, NULL, TYPE },
         { "focus", required_argument, NULL, FOCUS },
         { "origin", required_argument, NULL, ORIGIN },
+        { "import", no_argument, NULL, IMPORT },
         { "list", no_argument, NULL, LIST },
         { "forget", required_argument, NULL, FORGET },
         { "redact", no_argument, NULL, REDACT },
@@ -81,6 +85,8 @@ static struct settings read_options(int argc, char **argv)
             settings.focus = optarg;
         else if (option == ORIGIN)
             settings.origin = optarg;
+        else if (option == IMPORT)
+            settings.imports = true;
         else if (option == 'o')
             settings.output = optarg;
         else
@@ -97,7 +103,7 @@ static struct settings read_options(int argc, char **argv)
     if (redaction && *redaction && strcmp(redaction, "0") != 0 && strcmp(redaction, "1") != 0)
         usage_error("FACT_REDACT is 0 or 1, not '%s'", redaction);
     settings.redacts = !redaction || strcmp(redaction, "0") != 0;
-    const char *const setting = getenv("FACT_MIN_SCORE");
+    const char *const setting = settings.imports ? "0" : getenv("FACT_MIN_SCORE");
     if (settings.min_score < 0)
         settings.min_score = option_score("FACT_MIN_SCORE", setting && *setting ? setting : "0.6");
     if (argc - optind > 1)
@@ -107,27 +113,25 @@ static struct settings read_options(int argc, char **argv)
 }
 
 /* An array of facts, one fact, or several of either in a row. */
-static cJSON *read_records(struct toon_listener listener, struct toon_error *error)
+static bool read_records(struct tape *tape, struct toon_listener listener, struct node *records)
 {
     struct input_file input;
-    if (!input_file_open(&input, "-", error))
-        return NULL;
-    cJSON *const records =
-        tree_read_json(input.source, true, TREE_NUMBERS_AS_TEXT, listener, error);
-    if (records && !records->child)
-        json_refuse_empty(error);
-    input_file_finish(&input, error);
-    for (int left = cJSON_GetArraySize(records); left > 0; left--) {
-        cJSON *const value = cJSON_DetachItemFromArray(records, 0);
-        const bool several = cJSON_IsArray(value);
-        while (several && value->child)
-            cJSON_AddItemToArray(records, cJSON_DetachItemFromArray(value, 0));
-        if (several)
-            cJSON_Delete(value);
+    struct node roots = node_of(TOON_ARRAY);
+    *records = roots;
+    if (!input_file_open(&input, "-", tape->error))
+        return false;
+    if (tape_read_json(tape, input.source, true, listener, &roots) && roots.length == 0)
+        json_refuse_empty(tape->error);
+    if (!input_file_finish(&input, tape->error))
+        return false;
+    NODE_EACH (root, &roots) {
+        if (root->type != TOON_ARRAY)
+            tape_append(tape, records, *root);
         else
-            cJSON_AddItemToArray(records, value);
+            NODE_EACH (record, root)
+                tape_append(tape, records, *record);
     }
-    return records;
+    return !tape_failed(tape);
 }
 
 static void note_redactions(size_t count)
@@ -137,10 +141,9 @@ static void note_redactions(size_t count)
                     count == 1 ? "" : "s");
 }
 
-static bool append_text(struct buffer *text, struct span more, const struct settings *settings,
-                        size_t *count)
+static bool append_text(struct buffer *text, struct span more, const struct settings *settings)
 {
-    return settings->redacts ? redact_text(more, text, count)
+    return settings->redacts ? redact_text(more, buffer_sink(text), &(size_t){ 0 })
                              : buffer_append(text, more.text, more.length);
 }
 
@@ -148,31 +151,31 @@ static bool append_label(struct buffer *line, const char *text, const struct set
 {
     const size_t start = line->length;
     const bool appended =
-        buffer_append(line, " | ", 3) && append_text(line, span_of(text), settings, &(size_t){ 0 });
+        buffer_append(line, " | ", 3) && append_text(line, span_of(text), settings);
     controls_flatten(line, start, false);
     return appended;
 }
 
-static void add_to_timeline(const char *path, const cJSON *facts, const struct settings *settings,
-                            const struct tm *now, struct toon_error *error)
+static void add_to_timeline(struct tape *tape, const char *path, const struct node *facts,
+                            const struct settings *settings, const struct tm *now)
 {
-    const int count = cJSON_GetArraySize(facts);
     double total = 0;
-    for (const cJSON *fact = facts->child; fact; fact = fact->next)
-        total += fact_score(fact);
+    NODE_EACH (fact, facts)
+        total += fact_score(tape, fact);
     char time[16], tally[64];
     strftime(time, sizeof time, "%m-%d %H:%M", now);
-    snprintf(tally, sizeof tally, " (%d facts, score: %.2f)\n", count, total / count);
-    const char *const source = fact_get(facts->child, FACT_SOURCE)->valuestring;
+    snprintf(tally, sizeof tally, " (%zu facts, score: %.2f)\n", (size_t)facts->length,
+             total / facts->length);
+    const struct span source[] = { node_text(fact_get(facts->items, FACT_SOURCE)), { "", 1 } };
+    const char *const type = settings->type ? settings->type : tape_join(tape, source, 2).text;
     struct buffer line = { 0 };
-    if (!buffer_append(&line, time, strlen(time)) ||
-        !append_label(&line, settings->type ? settings->type : source, settings) ||
+    if (!buffer_append(&line, time, strlen(time)) || !append_label(&line, type, settings) ||
         !append_label(&line, settings->focus, settings) ||
         !buffer_append(&line, tally, strlen(tally)))
-        error_memory(error);
-    FILE *const timeline = appending_open(path, REFUSE_LINK, error);
+        error_memory(tape->error);
+    FILE *const timeline = appending_open(path, REFUSE_LINK, tape->error);
     if (timeline) {
-        appending_add(timeline, &line, error);
+        appending_add(timeline, &line, tape->error);
         fclose(timeline);
     }
     buffer_free(&line);
@@ -180,28 +183,29 @@ static void add_to_timeline(const char *path, const cJSON *facts, const struct s
 
 /* Leaves in `facts` those that were stored. Returns false if the entries failed; a failure of the
  * timeline is only recorded. */
-static bool store_new(const struct store_location *store, cJSON *facts,
-                      const struct settings *settings, struct toon_error *error)
+static bool store_new(struct tape *tape, const struct store_location *store, struct node *facts,
+                      const struct settings *settings)
 {
-    FILE *const entries = appending_open(store->entries, FOLLOW_LINK, error);
+    FILE *const entries = appending_open(store->entries, FOLLOW_LINK, tape->error);
     if (!entries)
         return false;
     if (store->project[0])
         report_note("warning: starting a store in %s, though its project has its own: %s",
                     store->folder, store->project);
     struct buffer lines = { 0 }, origin = { 0 };
-    if (settings->origin &&
-        !append_text(&origin, span_of(settings->origin), settings, &(size_t){ 0 }))
-        error_memory(error);
+    if (settings->origin && !append_text(&origin, span_of(settings->origin), settings))
+        error_memory(tape->error);
     const time_t clock = time(NULL);
-    const struct tm now = *localtime(&clock);
-    if (!error_failed(error) && admit_only_new(facts, entries, error) && facts->child &&
-        admit_stamp(facts, &now, origin.bytes, error) &&
-        tree_write_json(facts, buffer_sink(&lines), TOON_JSON_LINES, error))
-        appending_add(entries, &lines, error);
-    const bool stored = !error_failed(error);
-    if (stored && facts->child)
-        add_to_timeline(store->timeline, facts, settings, &now, error);
+    const struct stamp stamp = { *localtime(&clock),
+                                 { origin.bytes, origin.length },
+                                 settings->imports };
+    if (!tape_failed(tape) && admit_only_new(tape, facts, entries) && facts->length > 0 &&
+        admit_stamp(tape, facts, &stamp) &&
+        tape_write_json(facts, buffer_sink(&lines), TOON_JSON_LINES, tape->error))
+        appending_add(entries, &lines, tape->error);
+    const bool stored = !tape_failed(tape);
+    if (stored && facts->length > 0)
+        add_to_timeline(tape, store->timeline, facts, settings, &stamp.time);
     buffer_free(&lines);
     buffer_free(&origin);
     fclose(entries);
@@ -214,44 +218,47 @@ static enum exit_status store_input(const struct store_location *store,
     struct toon_error error = { .status = TOON_OK };
     const char *file = "<stdin>";
     const struct toon_listener listener = report_listener(&file);
-    cJSON *const facts = read_records(listener, &error);
+    struct tape tape;
+    struct node facts;
     size_t redactions = 0;
-    if (!error_failed(&error) && settings->redacts && !redact_tree(facts, &redactions))
-        error_memory(&error);
+    tape_open(&tape, &error);
+    if (read_records(&tape, listener, &facts) && settings->redacts)
+        redact_tree(&tape, &facts, &redactions);
     note_redactions(redactions);
-    if (!error_failed(&error) && admit_facts(facts, settings->min_score, listener, &error)) {
+    if (!error_failed(&error) && admit_facts(&tape, &facts, settings->min_score, listener)) {
         file = store->entries;
-        if (!facts->child || store_new(store, facts, settings, &error)) {
+        if (facts.length == 0 || store_new(&tape, store, &facts, settings)) {
             struct toon_error printing = { .status = TOON_OK };
-            if (tree_write_json(
-                    facts,
-                    controls_escaping(&(struct escaping_sink){ .next = toon_file_sink(stdout) }),
-                    TOON_JSON_PRETTY, &printing))
-                putchar('\n');
+            controls_write_json(&facts, toon_file_sink(stdout), TOON_JSON_PRETTY, &printing);
             file = error_failed(&error) ? store->timeline : NULL;
             error = error_failed(&error) ? error : printing;
         }
     }
-    cJSON_Delete(facts);
+    tape_close(&tape);
     return error_failed(&error) ? report(file, &error) : EXIT_DONE;
 }
 
 static enum exit_status redact_input(const struct settings *settings)
 {
     struct toon_error error = { .status = TOON_OK };
-    struct buffer text = { 0 }, clean = { 0 };
+    struct buffer bytes = { 0 };
     struct input_file input;
+    struct utf16_source utf16;
     size_t count = 0;
-    if (input_file_open(&input, "-", &error) &&
-        source_read_all(input.source, SIZE_MAX, &text, &error) && text.length > 0) {
-        if (append_text(&clean, (struct span){ text.bytes, text.length }, settings, &count))
-            fwrite(clean.bytes, 1, clean.length, stdout);
-        else
+    if (!input_file_open(&input, "-", &error))
+        return report(input.name, &error);
+    if (utf16_open(&utf16, &input.source, &error) &&
+        source_read_all(input.source, SIZE_MAX, &bytes, &error) && bytes.length > 0) {
+        struct span text = { bytes.bytes, bytes.length };
+        span_take(&text, UTF8_BOM);
+        if (!settings->redacts)
+            fwrite(text.text, 1, text.length, stdout);
+        else if (!redact_text(text, toon_file_sink(stdout), &count) && !ferror(stdout))
             error_memory(&error);
     }
+    utf16_close(&utf16);
     note_redactions(count);
-    buffer_free(&text);
-    buffer_free(&clean);
+    buffer_free(&bytes);
     return error_failed(&error) ? report(input.name, &error) : EXIT_DONE;
 }
 

@@ -1,33 +1,35 @@
 #include "cli/fact_filters.h"
 
-#include "facts/fact.h"
 #include "facts/reading.h"
-#include "tree/tree.h"
+#include "tree/tape_io.h"
 
-static bool normalise_all(const cJSON *facts, struct toon_error *error)
+static bool normalise_all(struct tape *tape, const struct node *facts)
 {
-    size_t number = 1;
-    for (cJSON *fact = facts->child; fact; fact = fact->next, number++) {
+    NODE_EACH (fact, facts) {
         struct toon_error fault = { .status = TOON_OK };
-        if (!fact_normalise(fact, &fault))
-            return error_set(error, fault.status, "record %zu is not a fact: %s", number,
-                             fault.reason);
+        if (!fact_normalise(tape, fact, &fault))
+            return error_set(tape->error, fault.status, "record %td is not a fact: %s",
+                             fact - facts->items + 1, fault.reason);
     }
     return true;
 }
 
 void encode_facts(struct filter *filter, bool slurp, struct fact_table_options options)
 {
-    struct toon_error *const error = &filter->error;
-    cJSON *const root =
-        tree_read_json(filter->input.source, slurp, TREE_NUMBERS_AS_TEXT, filter->listener, error);
-    const cJSON alone = { .type = cJSON_Array, .child = root };
-    const cJSON *const inner = cJSON_GetObjectItemCaseSensitive(root, FACTS_KEY);
-    const cJSON *const facts = cJSON_IsArray(root) ? root : cJSON_IsArray(inner) ? inner : &alone;
+    struct tape tape;
+    struct node root;
+    tape_open(&tape, &filter->error);
     options.listener = filter->listener;
-    if (root && normalise_all(facts, error))
-        fact_table_write(facts, filter->output.sink, &options, error);
-    cJSON_Delete(root);
+    if (tape_read_json(&tape, filter->input.source, slurp, filter->listener, &root)) {
+        const struct node alone = { .items = &root, .length = 1, .type = TOON_ARRAY };
+        const struct node *const inner = node_member(&root, span_of(FACTS_KEY));
+        const struct node *const facts = root.type == TOON_ARRAY      ? &root
+                                         : node_is(inner, TOON_ARRAY) ? inner
+                                                                      : &alone;
+        if (normalise_all(&tape, facts))
+            fact_table_write(facts, filter->output.sink, &options, tape.error);
+    }
+    tape_close(&tape);
 }
 
 void validate_facts(struct toon_source source, struct toon_listener listener,

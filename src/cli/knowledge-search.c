@@ -21,6 +21,7 @@ const char command_help[] =
     "  -n, --limit N       at most N results (default 5)\n"
     "      --min-score S   only results whose score, from 0 to 1, is S or more\n"
     "      --min-match F   only results that match the share F of the query's weight\n"
+    "      --prompt        QUERY is a user's message: only results on its subject\n"
     "  -f, --format F      json (default), toon, table, compact, detailed or inject\n"
     "      --json          --format json\n"
     "      --max-tokens N  drop the last results until the output fits N tokens\n"
@@ -51,12 +52,13 @@ static enum results_format option_format(void)
 
 static struct settings read_options(int argc, char **argv)
 {
-    enum { MIN_SCORE = LONG_ONLY, MIN_MATCH, JSON, MAX_TOKENS };
+    enum { MIN_SCORE = LONG_ONLY, MIN_MATCH, PROMPT, JSON, MAX_TOKENS };
     static const struct option options[] = {
         { "project", required_argument, NULL, 'p' },
         { "limit", required_argument, NULL, 'n' },
         { "min-score", required_argument, NULL, MIN_SCORE },
         { "min-match", required_argument, NULL, MIN_MATCH },
+        { "prompt", no_argument, NULL, PROMPT },
         { "format", required_argument, NULL, 'f' },
         { "json", no_argument, NULL, JSON },
         { "max-tokens", required_argument, NULL, MAX_TOKENS },
@@ -79,6 +81,9 @@ static struct settings read_options(int argc, char **argv)
             break;
         case MIN_MATCH:
             settings.search.min_match = option_score("--min-match", optarg);
+            break;
+        case PROMPT:
+            settings.search.is_prompt = true;
             break;
         case 'f':
             settings.format = option_format();
@@ -104,30 +109,28 @@ static struct settings read_options(int argc, char **argv)
     return settings;
 }
 
-static cJSON *search_store(const char *path, struct search search, char **words,
-                           struct toon_error *error)
+static void search_store(struct tape *tape, const char *path, struct search search, char **words,
+                         struct node *results)
 {
     struct buffer query = { 0 };
     for (; *words; words++)
         if (!buffer_append(&query, *words, strlen(*words)) || !buffer_append(&query, " ", 1))
-            error_memory(error);
-    cJSON *results = NULL;
-    FILE *const entries = entries_open(path, error);
+            error_memory(tape->error);
+    FILE *const entries = entries_open(path, tape->error);
     if (!entries)
-        error_set(error, TOON_EINPUT, "no facts are stored yet");
-    search.query = query.bytes;
+        error_set(tape->error, TOON_EINPUT, "no facts are stored yet");
+    search.query = (struct span){ query.bytes, query.length };
     search.listener = report_listener(&path);
-    if (!error_failed(error) && (results = rank_entries(entries, &search, error)) &&
-        !results->child)
-        error_set(error, TOON_EINPUT, "no fact matches");
+    if (!tape_failed(tape) && rank_entries(tape, entries, &search, results) && results->length == 0)
+        error_set(tape->error, TOON_EINPUT, "no fact matches");
     if (entries)
         fclose(entries);
     buffer_free(&query);
-    return results;
 }
 
 struct listing {
-    cJSON *results;
+    struct tape *tape;
+    struct node results;
     enum results_format format;
     struct toon_counter *counter;
     struct buffer text;
@@ -136,8 +139,13 @@ struct listing {
 
 static bool render(struct listing *listing, size_t count)
 {
+    const struct tape_mark mark = tape_mark(listing->tape);
+    struct node first = listing->results;
+    first.length = (uint32_t)count;
     listing->text.length = 0;
-    return results_write(listing->results, count, listing->format, &listing->text, listing->error);
+    const bool written = results_write(listing->tape, &first, listing->format, &listing->text);
+    tape_release(listing->tape, mark);
+    return written;
 }
 
 static bool measure(void *context, size_t count, uint64_t *tokens)
@@ -151,7 +159,7 @@ static bool measure(void *context, size_t count, uint64_t *tokens)
 static bool render_in_budget(struct listing *listing, const struct settings *settings)
 {
     const uint64_t max_tokens = settings->max_tokens;
-    const size_t count = (size_t)cJSON_GetArraySize(listing->results);
+    const size_t count = listing->results.length;
     size_t kept = count;
     if (max_tokens > 0 &&
         (listing->counter = toon_counter_new(settings->tokenizer, listing->error)) &&
@@ -163,17 +171,18 @@ static bool render_in_budget(struct listing *listing, const struct settings *set
     return !error_failed(listing->error) && render(listing, kept);
 }
 
-static enum exit_status print_results(cJSON *results, const struct settings *settings)
+static enum exit_status print_results(struct tape *tape, struct node results,
+                                      const struct settings *settings)
 {
-    struct toon_error error = { .status = TOON_OK };
-    struct listing listing = { .results = results, .format = settings->format, .error = &error };
+    struct toon_error *const error = tape->error;
+    struct listing listing = { tape, results, settings->format, .error = error };
     struct output_file output;
-    if (output_file_open(&output, settings->output, &error) && render_in_budget(&listing, settings))
-        output_file_write(&output, listing.text.bytes, listing.text.length, &error);
+    if (output_file_open(&output, settings->output, error) && render_in_budget(&listing, settings))
+        output_file_write(&output, listing.text.bytes, listing.text.length, error);
     buffer_free(&listing.text);
-    if (output_file_close(&output, &error))
+    if (output_file_close(&output, error))
         return EXIT_DONE;
-    return report(output.failed ? output.name : NULL, &error);
+    return report(output.failed ? output.name : NULL, error);
 }
 
 int main(int argc, char **argv)
@@ -181,12 +190,15 @@ int main(int argc, char **argv)
     const struct settings settings = read_options(argc, argv);
     struct toon_error error = { .status = TOON_OK };
     struct store_location store;
+    struct tape tape;
+    struct node results = node_of(TOON_ARRAY);
     locate_store(settings.directory, settings.output, &store);
-    cJSON *const results = search_store(store.entries, settings.search, argv + optind, &error);
+    tape_open(&tape, &error);
+    search_store(&tape, store.entries, settings.search, argv + optind, &results);
     if (store.project[0])
         error_hint(&error, "this folder is empty; its project's store is %s", store.project);
-    const enum exit_status status =
-        error_failed(&error) ? report(store.entries, &error) : print_results(results, &settings);
-    cJSON_Delete(results);
+    const enum exit_status status = error_failed(&error) ? report(store.entries, &error)
+                                                         : print_results(&tape, results, &settings);
+    tape_close(&tape);
     return (int)status;
 }

@@ -7,11 +7,10 @@
 #include "base/span.h"
 #include "cli/appending.h"
 #include "cli/input_file.h"
-#include "cli/output_file.h"
+#include "cli/replacing.h"
 #include "cli/report.h"
 #include "facts/controls.h"
 #include "facts/entries.h"
-#include "tree/tree.h"
 
 void locate_store(const char *directory, const char *output, struct store_location *store)
 {
@@ -33,8 +32,7 @@ struct census {
 static bool count_entry(void *context, const struct entry *entry)
 {
     struct census *const census = context;
-    const struct buffer id = entry->text[ENTRY_ID];
-    if (census->id && !span_is((struct span){ id.bytes, id.length }, census->id))
+    if (census->id && !span_is(entry_text(entry, ENTRY_ID), census->id))
         return true;
     struct entry_place *const places =
         array_grow(census->places, &census->capacity, census->entries + 1, sizeof *places);
@@ -85,15 +83,18 @@ enum exit_status list_entries(const char *path)
 {
     struct toon_error error = { .status = TOON_OK };
     struct census census = { .path = path };
-    struct escaping_sink output = { .next = toon_file_sink(stdout) };
+    struct tape tape;
+    tape_open(&tape, &error);
     FILE *const file = entries_open(path, &error);
     take_census(file, &census, &error);
     for (size_t i = 0; i < census.entries && !error_failed(&error); i++) {
-        cJSON *const entry = entries_load(file, census.places[i], &error);
-        if (entry)
-            tree_write_json(entry, controls_escaping(&output), TOON_JSON_LINES, &error);
-        cJSON_Delete(entry);
+        const struct tape_mark mark = tape_mark(&tape);
+        struct node entry;
+        if (entries_load(&tape, file, census.places[i], &entry))
+            controls_write_json(&entry, toon_file_sink(stdout), TOON_JSON_COMPACT, &error);
+        tape_release(&tape, mark);
     }
+    tape_close(&tape);
     return finish(file, &census, &error);
 }
 
@@ -130,18 +131,18 @@ enum exit_status forget_entry(const char *path, const char *id)
         fclose(file);
         file = appending_open(path, FOLLOW_LINK, &error);
     }
+    struct replacement replacement;
+    if (file)
+        replacement_open(&replacement, path, &error);
     if (take_census(file, &census, &error) && census.entries == 0)
         error_set(&error, TOON_EINPUT, "no entry has the id '%.*s'", SPAN_QUOTED(span_of(id)));
     if (file && !error_failed(&error)) {
-        struct output_file replacement;
         struct output output;
-        if (output_file_open(&replacement, path, &error)) {
-            if (output_open(&output, replacement.sink, &error))
-                copy_the_rest(file, &census, &output, &error);
-            output_close(&output);
-        }
-        if (output_file_close(&replacement, &error))
-            sync_folder_of(path);
+        if (output_open(&output, replacement.sink, &error))
+            copy_the_rest(file, &census, &output, &error);
+        output_close(&output);
     }
+    if (file)
+        replacement_close(&replacement, fileno(file), &error);
     return finish(file, &census, &error);
 }

@@ -11,8 +11,6 @@ void locate_store(const char *directory, const char *output, struct store_locati
 
 enum exit_status check_entries(const char *path);
 enum exit_status list_entries(const char *path);
-
-/* No other output may be open. */
 enum exit_status forget_entry(const char *path, const char *id);
 
 #endif

@@ -2,10 +2,7 @@
 
 #include <sys/random.h>
 
-#include "base/error.h"
 #include "base/hash.h"
-#include "base/keys.h"
-#include "base/span.h"
 #include "facts/entries.h"
 #include "facts/fact.h"
 #include "facts/identity.h"
@@ -13,44 +10,38 @@
 /* jq 1.6 gives up at 128 levels of objects, and one such line would stop it reading the store. */
 enum { FACT_MAX_DEPTH = 100 };
 
-static void drop(cJSON *facts, cJSON *fact)
+static bool nests_within(const struct node *value, size_t levels)
 {
-    cJSON_Delete(cJSON_DetachItemViaPointer(facts, fact));
-}
-
-static bool nests_within(const cJSON *value, size_t levels)
-{
-    for (const cJSON *child = value->child; child; child = child->next)
-        if (levels == 0 || !nests_within(child, levels - 1))
+    NODE_EACH (item, value)
+        if (levels == 0 || !nests_within(item, levels - 1))
             return false;
     return true;
 }
 
-bool admit_facts(cJSON *facts, double min_score, struct toon_listener listener,
-                 struct toon_error *error)
+bool admit_facts(struct tape *tape, struct node *facts, double min_score,
+                 struct toon_listener listener)
 {
-    size_t records = 0, valid = 0;
-    for (cJSON *fact = facts->child, *next; fact; fact = next) {
-        next = fact->next;
-        records++;
-        struct toon_error fault = { .status = TOON_OK }, warning = fault;
-        if (fact_normalise(fact, &fault) && !nests_within(fact, FACT_MAX_DEPTH))
+    const uint32_t records = facts->length;
+    uint32_t valid = 0;
+    facts->length = 0;
+    for (uint32_t i = 0; i < records; i++) {
+        struct node *const fact = facts->items + i;
+        struct toon_error fault = { .status = TOON_OK };
+        if (fact_normalise(tape, fact, &fault) && !nests_within(fact, FACT_MAX_DEPTH))
             error_set(&fault, TOON_ELIMIT, "it nests deeper than %d levels", FACT_MAX_DEPTH);
         if (fault.status == TOON_ENOMEM)
-            return error_memory(error);
-        if (error_failed(&fault)) {
-            snprintf(warning.reason, sizeof warning.reason, "dropped record %zu: %.150s", records,
-                     fault.reason);
-            listener_notify(&listener, &warning);
-        }
+            return error_memory(tape->error);
         valid += !error_failed(&fault);
-        if (error_failed(&fault) || fact_score(fact) < min_score)
-            drop(facts, fact);
+        if (error_failed(&fault))
+            listener_note(&listener, "dropped record %zu: %.150s", (size_t)i + 1, fault.reason);
+        else if (fact_score(tape, fact) >= min_score)
+            node_add(facts, *fact);
     }
     if (valid > 0 || records == 0)
-        return true;
-    error_set(error, TOON_EINPUT, "no record is a fact");
-    return error_hint(error, "a fact has a title, a summary and a relevance_score from 0 to 1");
+        return !tape_failed(tape);
+    error_set(tape->error, TOON_EINPUT, "no record is a fact");
+    return error_hint(tape->error,
+                      "a fact has a title, a summary and a relevance_score from 0 to 1");
 }
 
 /* The facts on offer are the set, and the store streams past it. A key's value is set once the
@@ -66,11 +57,11 @@ static bool identify(struct buffer *identity, struct span title, struct span sum
     return identity_append(identity, title) && identity_append(identity, summary);
 }
 
-static struct key *offer(struct offers *offers, const cJSON *fact)
+static struct key *offer(struct offers *offers, const struct node *fact)
 {
     const size_t count = offers->set.count;
-    if (!identify(&offers->identity, span_of(fact_get(fact, FACT_TITLE)->valuestring),
-                  span_of(fact_get(fact, FACT_SUMMARY)->valuestring)))
+    if (!identify(&offers->identity, node_text(fact_get(fact, FACT_TITLE)),
+                  node_text(fact_get(fact, FACT_SUMMARY))))
         return NULL;
     struct key *const key =
         key_set_add(&offers->set, offers->identity.bytes, offers->identity.length);
@@ -82,9 +73,8 @@ static struct key *offer(struct offers *offers, const cJSON *fact)
 static bool mark_stored(void *context, const struct entry *entry)
 {
     struct offers *const offers = context;
-    const struct buffer title = entry->text[ENTRY_TITLE], summary = entry->text[ENTRY_SUMMARY];
-    if (!identify(&offers->identity, (struct span){ title.bytes, title.length },
-                  (struct span){ summary.bytes, summary.length }))
+    if (!identify(&offers->identity, entry_text(entry, ENTRY_TITLE),
+                  entry_text(entry, ENTRY_SUMMARY)))
         return false;
     struct key *const key =
         key_set_find(&offers->set, offers->identity.bytes, offers->identity.length);
@@ -93,63 +83,72 @@ static bool mark_stored(void *context, const struct entry *entry)
     return true;
 }
 
-bool admit_only_new(cJSON *facts, FILE *entries, struct toon_error *error)
+bool admit_only_new(struct tape *tape, struct node *facts, FILE *entries)
 {
     struct offers offers = { .set.seed = hash_seed() };
     const struct entry_visitor visitor = { .visit = mark_stored, .context = &offers };
+    const uint32_t count = facts->length;
     bool going = true;
-    for (const cJSON *fact = facts->child; fact && going; fact = fact->next)
-        going = offer(&offers, fact) || error_memory(error);
-    going = going && entries_scan(entries, &visitor, error);
-    for (cJSON *fact = facts->child, *next; fact && going; fact = next) {
-        next = fact->next;
-        struct key *const key = offer(&offers, fact);
-        if (!key)
-            going = error_memory(error);
-        else if (key->value)
-            drop(facts, fact);
-        else
+    for (uint32_t i = 0; i < count && going; i++)
+        going = offer(&offers, facts->items + i) || error_memory(tape->error);
+    going = going && entries_scan(entries, &visitor, tape->error);
+    facts->length = 0;
+    for (uint32_t i = 0; i < count && going; i++) {
+        struct key *const key = offer(&offers, facts->items + i);
+        if (!key) {
+            going = error_memory(tape->error);
+        } else if (!key->value) {
             key->value = true;
+            node_add(facts, facts->items[i]);
+        }
     }
     key_set_free(&offers.set);
     buffer_free(&offers.identity);
     return going;
 }
 
-static bool set_member(cJSON *fact, const char *name, cJSON *value)
-{
-    cJSON_DeleteItemFromObjectCaseSensitive(fact, name);
-    if (cJSON_AddItemToObjectCS(fact, name, value))
-        return true;
-    cJSON_Delete(value);
-    return false;
-}
-
-static cJSON *create_uuid4(const uint8_t random[32])
+static struct node new_uuid4(struct tape *tape)
 {
     char text[] = "xxxxxxxx-xxxx-4xxx-yxxx-xxxxxxxxxxxx";
-    for (char *at = text; *at; at++)
-        if (*at == 'x' || *at == 'y')
-            *at = "0123456789abcdef"[*at == 'x' ? *random++ % 16 : 8 + *random++ % 4];
-    return cJSON_CreateString(text);
+    uint8_t random[sizeof text] = { 0 };
+    if (getentropy(random, sizeof random) != 0)
+        error_system(tape->error, "get random bytes");
+    for (size_t i = 0; text[i]; i++)
+        if (text[i] == 'x' || text[i] == 'y')
+            text[i] = "0123456789abcdef"[text[i] == 'x' ? random[i] % 16 : 8 + random[i] % 4];
+    return tape_string(tape, span_of(text));
 }
 
-bool admit_stamp(cJSON *facts, const struct tm *now, const char *origin, struct toon_error *error)
+static void set_member(struct tape *tape, struct node *fact, const char *name, struct node value,
+                       bool keeps_own)
 {
-    char date[48];
-    const size_t length = strftime(date, sizeof date - 1, "%Y-%m-%dT%H:%M:%S%z", now);
-    memmove(date + length - 1, date + length - 2, 3);
-    date[length - 2] = ':';
+    struct node *const own = node_member(fact, span_of(name));
+    if (!own)
+        node_add(fact, node_named(tape_name(tape, span_of(name)), value));
+    else if (!keeps_own)
+        *own = node_named(own->name, value);
+}
 
-    for (cJSON *fact = facts->child; fact && !error_failed(error); fact = fact->next) {
-        uint8_t random[32];
-        if (getentropy(random, sizeof random) != 0)
-            error_system(error, "get random bytes");
-        else if (!set_member(fact, "id", create_uuid4(random)) ||
-                 !set_member(fact, "found_date", cJSON_CreateString(date)) ||
-                 !set_member(fact, "auto_extracted", cJSON_CreateTrue()) ||
-                 (origin && !set_member(fact, "origin", cJSON_CreateString(origin))))
-            error_memory(error);
+bool admit_stamp(struct tape *tape, struct node *facts, const struct stamp *stamp)
+{
+    enum { STAMPS = 4 };
+    char text[48];
+    const size_t length = strftime(text, sizeof text - 1, "%Y-%m-%dT%H:%M:%S%z", &stamp->time);
+    memmove(text + length - 1, text + length - 2, 3);
+    text[length - 2] = ':';
+    const struct node date = tape_string(tape, span_of(text));
+
+    NODE_EACH (fact, facts) {
+        const struct node plain = *fact;
+        if (!tape_container(tape, TOON_OBJECT, (size_t)plain.length + STAMPS, fact))
+            return false;
+        NODE_EACH (member, &plain)
+            node_add(fact, *member);
+        set_member(tape, fact, "id", new_uuid4(tape), stamp->keeps_own);
+        set_member(tape, fact, "found_date", date, stamp->keeps_own);
+        set_member(tape, fact, "auto_extracted", node_of(TOON_TRUE), stamp->keeps_own);
+        if (stamp->origin.length > 0)
+            set_member(tape, fact, "origin", tape_string(tape, stamp->origin), stamp->keeps_own);
     }
-    return !error_failed(error);
+    return !tape_failed(tape);
 }

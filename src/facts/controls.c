@@ -1,52 +1,118 @@
 #include "facts/controls.h"
 
-#include <string.h>
+#include <utf8proc.h>
 
-/* The size of the control character or Unicode line break that starts the text, or 0. */
-static size_t control_size(const char *text)
+#include "base/output.h"
+#include "base/utf8.h"
+#include "tree/tape_io.h"
+
+enum visibility { VISIBLE, CONTROL, INVISIBLE };
+
+struct character {
+    uint32_t code;
+    size_t size;
+    enum visibility visibility;
+};
+
+/* The joiners and the two style selectors are part of the spelling of Persian, Indic scripts and
+ * emoji. One after a character of those can hide next to nothing. */
+static bool shapes_last(uint32_t code, const struct character *last)
 {
-    const uint8_t first = (uint8_t)text[0];
-    if (first < ' ' || first == 0x7F)
-        return 1;
-    if (first == 0xC2 && (uint8_t)text[1] < 0xA0)
-        return 2;
-    return strncmp(text, "\xE2\x80\xA8", 3) == 0 || strncmp(text, "\xE2\x80\xA9", 3) == 0 ? 3 : 0;
+    enum { NON_JOINER = 0x200C, JOINER = 0x200D, TEXT_STYLE = 0xFE0E, EMOJI_STYLE = 0xFE0F };
+    if (last->visibility != VISIBLE || last->code < 0x80 || last->code == JOINER ||
+        last->code == NON_JOINER)
+        return false;
+    return code == JOINER || code == NON_JOINER ||
+           ((code == TEXT_STYLE || code == EMOJI_STYLE) && last->code != TEXT_STYLE &&
+            last->code != EMOJI_STYLE);
+}
+
+/* Replaces `*character`, the one before, with the first of the text. */
+static void read_character(struct span text, struct character *character)
+{
+    struct character next = { (uint8_t)text.text[0], 1, VISIBLE };
+    if (next.code < ' ' || next.code == 0x7F) {
+        next.visibility = CONTROL;
+    } else if (next.code >= 0x80) {
+        const size_t size = utf8_decode(text.text, text.length, &next.code);
+        const utf8proc_property_t *const property = utf8proc_get_property((int32_t)next.code);
+        next.size = size ? size : 1;
+        if (!size || property->category == UTF8PROC_CATEGORY_CC ||
+            property->category == UTF8PROC_CATEGORY_ZL ||
+            property->category == UTF8PROC_CATEGORY_ZP)
+            next.visibility = CONTROL;
+        else if ((property->category == UTF8PROC_CATEGORY_CF || property->ignorable ||
+                  next.code >> 12 == 0xE0) && /* also the unassigned among the tag characters */
+                 !shapes_last(next.code, character))
+            next.visibility = INVISIBLE;
+    }
+    *character = next;
 }
 
 void controls_flatten(struct buffer *text, size_t start, bool keep_lines)
 {
     char *const bytes = text->bytes;
+    struct character character = { 0 };
     size_t kept = start;
-    for (size_t i = start, control; i < text->length; i += control ? control : 1) {
-        control = keep_lines && bytes[i] == '\n' ? 0 : control_size(bytes + i);
-        bytes[kept++] = (char)(control ? ' ' : bytes[i]);
+    for (size_t i = start; i < text->length; i += character.size) {
+        read_character((struct span){ bytes + i, text->length - i }, &character);
+        if (character.visibility == VISIBLE || (keep_lines && character.code == '\n')) {
+            memmove(bytes + kept, bytes + i, character.size);
+            kept += character.size;
+        } else if (character.visibility == CONTROL) {
+            bytes[kept++] = ' ';
+        }
     }
     if (bytes)
         buffer_set_length(text, kept);
 }
 
-static bool write_escaped(void *context, const char *bytes, size_t size)
+/* Not as in `a < b`, `<= 2` or `<5 ms`. */
+static bool begins_tag(const char *at)
 {
-    struct escaping_sink *const sink = context;
-    const struct toon_sink next = sink->next;
-    size_t written = 0;
-    for (size_t i = 0; i < size; i++) {
-        const uint8_t byte = (uint8_t)bytes[i];
-        if (byte != 0xC2 && byte != 0x7F && !sink->holds_lead)
-            continue;
-        char spelling[sizeof "\\u0000"] = { '\xC2', bytes[i] };
-        if (byte < 0xA0)
-            snprintf(spelling, sizeof spelling, "\\u%04x", byte);
-        sink->holds_lead = byte == 0xC2;
-        if (!next.write(next.context, bytes + written, i - written) ||
-            (!sink->holds_lead && !next.write(next.context, spelling, strlen(spelling))))
-            return false;
-        written = i + 1;
-    }
-    return next.write(next.context, bytes + written, size - written);
+    return *at == '<' && (is_letter(at[1]) || (uint8_t)at[1] >= 0x80 ||
+                          byte_is_among(at[1], "!?|_\\") || at[1 + strspn(at + 1, " ")] == '/');
 }
 
-struct toon_sink controls_escaping(struct escaping_sink *sink)
+bool controls_escape_tags(struct buffer *text, size_t start)
 {
-    return (struct toon_sink){ write_escaped, sink };
+    struct buffer plain = { 0 };
+    bool done = buffer_append(&plain, text->bytes + start, text->length - start);
+    buffer_set_length(text, start);
+    for (size_t i = 0; done && i < plain.length; i++)
+        done = begins_tag(plain.bytes + i) ? buffer_append(text, "&lt;", strlen("&lt;"))
+                                           : buffer_append(text, plain.bytes + i, 1);
+    buffer_free(&plain);
+    return done;
+}
+
+static void write_escape(struct output *output, uint32_t code)
+{
+    char escape[sizeof "\\u0000\\u0000" + 8];
+    const unsigned beyond = code - 0x10000;
+    const int length = code < 0x10000 ? snprintf(escape, sizeof escape, "\\u%04x", (unsigned)code)
+                                      : snprintf(escape, sizeof escape, "\\u%04x\\u%04x",
+                                                 0xD800 + (beyond >> 10), 0xDC00 + beyond % 0x400);
+    output_bytes(output, escape, (size_t)length);
+}
+
+bool controls_write_json(const struct node *value, struct toon_sink sink,
+                         enum toon_json_layout layout, struct toon_error *error)
+{
+    struct buffer json = { 0 };
+    struct output output;
+    if (output_open(&output, sink, error) &&
+        tape_write_json(value, buffer_sink(&json), layout, error)) {
+        struct character character = { 0 };
+        for (size_t i = 0; i < json.length; i += character.size) {
+            read_character((struct span){ json.bytes + i, json.length - i }, &character);
+            if (character.visibility == VISIBLE || character.code == '\n')
+                output_bytes(&output, json.bytes + i, character.size);
+            else
+                write_escape(&output, character.code);
+        }
+        output_byte(&output, '\n');
+    }
+    buffer_free(&json);
+    return output_close(&output);
 }

@@ -1,19 +1,19 @@
-/* Stored text may not drive a terminal, or start a line of its own in a prompt. */
+/* Stored text may not drive a terminal, say what a reader cannot see, or pass for a part of the
+ * prompt around it. */
 #ifndef FACTS_CONTROLS_H
 #define FACTS_CONTROLS_H
 
-#include "base/buffer.h"
+#include "tree/tape.h"
 
-/* From `start` on, a space replaces each control character and Unicode line break. With
- * `keep_lines`, newlines stay. */
+/* From `start` on, a space replaces each control character and Unicode line break, and invisible
+ * characters go. With `keep_lines`, newlines stay. */
 void controls_flatten(struct buffer *text, size_t start, bool keep_lines);
 
-/* A sink for JSON that escapes the controls which JSON allows as they are: DEL and C1. Zeroed but
- * for `next`, it is ready. */
-struct escaping_sink {
-    struct toon_sink next;
-    bool holds_lead; /* the first byte of a character that may be one */
-};
-struct toon_sink controls_escaping(struct escaping_sink *sink);
+/* From `start` on, `&lt;` replaces each `<` that could begin a tag. False if memory ran out. */
+bool controls_escape_tags(struct buffer *text, size_t start);
+
+/* Writes JSON with all those characters as escapes, and a final newline. */
+bool controls_write_json(const struct node *value, struct toon_sink sink,
+                         enum toon_json_layout layout, struct toon_error *error);
 
 #endif

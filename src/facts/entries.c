@@ -9,7 +9,7 @@
 #include "base/place.h"
 #include "base/span.h"
 #include "json/walk.h"
-#include "tree/tree.h"
+#include "tree/tape_io.h"
 
 /* One reader runs until it meets damage; the next starts on a later line. */
 struct scan {
@@ -31,10 +31,10 @@ static bool go_to(FILE *file, uint64_t offset, struct toon_error *error)
     return fseeko(file, (off_t)offset, SEEK_SET) == 0 || cannot_read(error);
 }
 
-const char *const entry_text_names[ENTRY_TEXTS] = {
-    "title",          "summary",     "tags",    "key_concepts", "keywords",
-    "problem_solved", "what_worked", "insight", "url",          "id"
-};
+const char *const entry_text_names[ENTRY_TEXTS] = { "title",        "summary",   "tags",
+                                                    "key_concepts", "keywords",  "problem_solved",
+                                                    "what_worked",  "insight",   "url",
+                                                    "id",           "found_date" };
 
 /* A FIFO in its place must not make a hook wait for ever. */
 FILE *entries_open(const char *path, struct toon_error *error)
@@ -204,19 +204,18 @@ bool entries_scan(FILE *file, const struct entry_visitor *visitor, struct toon_e
     return !error_failed(error);
 }
 
-cJSON *entries_load(FILE *file, struct entry_place place, struct toon_error *error)
+bool entries_load(struct tape *tape, FILE *file, struct entry_place place, struct node *entry)
 {
     const size_t length = (size_t)(place.end - place.start);
     char *const bytes = malloc(length);
-    cJSON *entry = NULL;
-    if ((bytes || error_memory(error)) && go_to(file, place.start, error)) {
+    if ((bytes || error_memory(tape->error)) && go_to(file, place.start, tape->error)) {
         struct toon_memory memory = { bytes, fread(bytes, 1, length, file), 0 };
         if (memory.length == length && bytes[0] == '{')
-            entry = tree_read_json(toon_memory_source(&memory), false, TREE_NUMBERS_AS_TEXT,
-                                   (struct toon_listener){ 0 }, error);
+            tape_read_json(tape, toon_memory_source(&memory), false, (struct toon_listener){ 0 },
+                           entry);
         else
-            error_set(error, TOON_EIO, "the store changed while it was read");
+            error_set(tape->error, TOON_EIO, "the store changed while it was read");
     }
     free(bytes);
-    return entry;
+    return !tape_failed(tape);
 }

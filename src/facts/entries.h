@@ -3,10 +3,9 @@
 #ifndef FACTS_ENTRIES_H
 #define FACTS_ENTRIES_H
 
-#include "base/buffer.h"
-#include "toon_cjson.h"
+#include "tree/tape.h"
 
-/* Those before ENTRY_ID are searched. From ENTRY_CONCEPTS on, they are fields of older entries. */
+/* Those before ENTRY_ID are searched. From ENTRY_CONCEPTS to there, older entries have them. */
 enum entry_text {
     ENTRY_TITLE,
     ENTRY_SUMMARY,
@@ -18,6 +17,7 @@ enum entry_text {
     ENTRY_INSIGHT,
     ENTRY_URL,
     ENTRY_ID,
+    ENTRY_DATE,
     ENTRY_TEXTS
 };
 extern const char *const entry_text_names[ENTRY_TEXTS];
@@ -40,8 +40,13 @@ struct entry_visitor {
 /* NULL, with no error, if there is no such file. */
 FILE *entries_open(const char *path, struct toon_error *error);
 
-/* These take an error that is already begun, and move the position of the file. */
+static inline struct span entry_text(const struct entry *entry, enum entry_text text)
+{
+    return (struct span){ entry->text[text].bytes, entry->text[text].length };
+}
+
+/* These move the position of the file. The error is already begun. */
 bool entries_scan(FILE *file, const struct entry_visitor *visitor, struct toon_error *error);
-cJSON *entries_load(FILE *file, struct entry_place place, struct toon_error *error);
+bool entries_load(struct tape *tape, FILE *file, struct entry_place place, struct node *entry);
 
 #endif

@@ -1,119 +1,85 @@
 #include "facts/fact.h"
 
 #include <stdlib.h>
-#include <string.h>
 
-#include "base/error.h"
 #include "base/names.h"
-#include "tree/tree.h"
+#include "tree/tape_io.h"
+
+#define WORDS(text)                                                                                \
+    {                                                                                              \
+        text, sizeof(text) - 1                                                                     \
+    }
 
 const char *const fact_field_names[FACT_FIELDS] = { "title", "summary", "source", "tags",
                                                     "relevance_score" };
 
-cJSON *fact_get(const cJSON *record, enum fact_field field)
+const struct node *fact_get(const struct node *record, enum fact_field field)
 {
-    return cJSON_IsObject(record)
-               ? cJSON_GetObjectItemCaseSensitive(record, fact_field_names[field])
-               : NULL;
+    return node_member(record, span_of(fact_field_names[field]));
 }
 
-double fact_score(const cJSON *fact)
+double fact_score(struct tape *tape, const struct node *fact)
 {
-    const cJSON *const score = fact_get(fact, FACT_SCORE);
-    return cJSON_IsRaw(score) ? strtod(score->valuestring, NULL) : score->valuedouble;
+    const struct span terminated[] = { node_text(fact_get(fact, FACT_SCORE)), { "", 1 } };
+    return strtod(tape_join(tape, terminated, COUNT_OF(terminated)).text, NULL);
 }
 
-static bool is_absent(const cJSON *value)
+static bool check(const struct schema *schema, const struct node *value, const char *name,
+                  struct toon_error *fault)
 {
-    return !value || cJSON_IsNull(value);
+    if (schema_accepts_outside(schema, value))
+        return !span_find(node_text(value), '\0') ||
+               error_set(fault, TOON_EINPUT, "%s holds U+0000", name);
+    struct buffer wanted = { 0 };
+    if (schema_describe(schema, &wanted))
+        error_set(fault, TOON_EINPUT, "%s is not %s", name, wanted.bytes);
+    buffer_free(&wanted);
+    return error_memory(fault);
 }
 
-static bool is_raw_number(const cJSON *value)
+static bool normalise_scalar(struct tape *tape, enum fact_field field, const struct node *given,
+                             struct node *value, struct toon_error *fault)
 {
-    return cJSON_IsRaw(value) && value->valuestring[0] != '"';
+    const struct schema_property *const property = fact_schema.properties + field;
+    const bool present = given && given->type != TOON_NULL;
+    if (present && !check(property->schema, given, property->name.text, fault))
+        return false;
+    const struct span text = present ? span_trim(node_text(given)) : span_of("");
+    if (text.length == 0 && property->required)
+        return error_set(fault, TOON_EINPUT, "%s is %s", property->name.text,
+                         given ? "empty" : "missing");
+    *value = present && text.length == given->length && text.length > 0
+                 ? *given
+                 : tape_string(tape, text.length > 0 ? text : span_of("unknown"));
+    return true;
 }
 
-/* Text is judged by its canonical form, since 1.00000000000000000001 would round to 1. */
-static bool is_score(const cJSON *value)
+static bool add_tags(struct tape *tape, struct node *tags, struct node given, bool split,
+                     struct toon_error *fault)
 {
-    if (!is_raw_number(value))
-        return cJSON_IsNumber(value) && value->valuedouble >= 0 && value->valuedouble <= 1;
-    const char *const text = value->valuestring;
-    return text[0] == '0' || strcmp(text, "1") == 0 || (text[0] != '-' && strstr(text, "e-"));
-}
-
-static bool refuse_text(const cJSON *value, const char *name, struct toon_error *error)
-{
-    return error_set(error, TOON_EINPUT, "%s %s", name,
-                     cJSON_IsRaw(value) && !is_raw_number(value) ? "holds U+0000" : "is not text");
-}
-
-/* Returns whether any text is left. */
-static bool trim_in_place(char *text)
-{
-    const struct span kept = span_trim(span_of(text));
-    memmove(text, kept.text, kept.length);
-    text[kept.length] = '\0';
-    return kept.length > 0;
-}
-
-/* Takes `value`, which may be NULL because memory ran out. */
-static bool set_field(cJSON *fact, enum fact_field field, cJSON *value, struct toon_error *error)
-{
-    cJSON_Delete(cJSON_DetachItemViaPointer(fact, fact_get(fact, field)));
-    if (cJSON_AddItemToObjectCS(fact, fact_field_names[field], value))
-        return true;
-    cJSON_Delete(value);
-    return error_memory(error);
-}
-
-static bool normalise_text(cJSON *fact, enum fact_field field, struct toon_error *error)
-{
-    const cJSON *const value = fact_get(fact, field);
-    if (!is_absent(value) && !cJSON_IsString(value))
-        return refuse_text(value, fact_field_names[field], error);
-    if (!is_absent(value) && trim_in_place(value->valuestring))
-        return true;
-    if (field == FACT_SOURCE)
-        return set_field(fact, field, cJSON_CreateString("unknown"), error);
-    return error_set(error, TOON_EINPUT, "%s is %s", fact_field_names[field],
-                     value ? "empty" : "missing");
-}
-
-/* A tag such as 2038 may have been read as a number. */
-static bool add_tags(cJSON *tags, cJSON *value, bool split, struct toon_error *error)
-{
-    char number[32];
-    char *text = value->valuestring;
-    if (cJSON_IsNumber(value)) {
-        snprintf(number, sizeof number, "%.15g", value->valuedouble);
-        text = number;
-    } else if (!cJSON_IsString(value) && !is_raw_number(value)) {
-        return refuse_text(value, "a tag", error);
-    }
-    for (struct span rest = span_of(text); rest.length > 0;) {
-        char *const tag = text + (rest.text - text);
-        tag[split ? take_list_item(&rest).length : rest.length] = '\0';
+    if (given.type == TOON_NUMBER) /* a tag such as 2038 */
+        given.type = TOON_STRING;
+    if (!check(fact_schema.properties[FACT_TAGS].schema->item, &given, "a tag", fault))
+        return false;
+    for (struct span rest = node_text(&given); rest.length > 0;) {
+        const struct span tag = span_trim(split ? take_list_item(&rest) : rest);
         rest.length = split ? rest.length : 0;
-        if (trim_in_place(tag) && !cJSON_AddItemToArray(tags, cJSON_CreateString(tag)))
-            return error_memory(error);
+        if (tag.length > 0 && !tape_append(tape, tags, tape_string(tape, tag)))
+            return error_memory(fault);
     }
     return true;
 }
 
-static bool normalise_tags(cJSON *fact, struct toon_error *error)
+static bool normalise_tags(struct tape *tape, const struct node *given, struct node *tags,
+                           struct toon_error *fault)
 {
-    cJSON *const given = fact_get(fact, FACT_TAGS);
-    cJSON *const tags = cJSON_CreateArray();
-    if (!tags)
-        return error_memory(error);
-    if (cJSON_IsArray(given)) {
-        for (cJSON *tag = given->child; tag && add_tags(tags, tag, false, error); tag = tag->next)
-            continue;
-    } else if (!is_absent(given)) {
-        add_tags(tags, given, true, error);
-    }
-    return set_field(fact, FACT_TAGS, tags, error) && !error_failed(error);
+    *tags = node_of(TOON_ARRAY);
+    if (!node_is(given, TOON_ARRAY))
+        return !given || given->type == TOON_NULL || add_tags(tape, tags, *given, true, fault);
+    NODE_EACH (tag, given)
+        if (!add_tags(tape, tags, *tag, false, fault))
+            return false;
+    return true;
 }
 
 static bool count_bytes(void *context, const char *bytes, size_t size)
@@ -123,31 +89,84 @@ static bool count_bytes(void *context, const char *bytes, size_t size)
     return true;
 }
 
-static void put_fields_first(cJSON *fact)
+static bool check_size(const struct node *fact, struct toon_error *fault)
 {
-    cJSON fields = { .type = cJSON_Array };
-    for (enum fact_field field = 0; field < FACT_FIELDS; field++)
-        cJSON_AddItemToArray(&fields, cJSON_DetachItemViaPointer(fact, fact_get(fact, field)));
-    while (fact->child)
-        cJSON_AddItemToArray(&fields, cJSON_DetachItemViaPointer(fact, fact->child));
-    fact->child = fields.child;
+    enum { LONGEST_ESCAPE = sizeof "\\u0000" - 1 };
+    size_t size = 0;
+    if (node_size(fact, FACT_MAX_BYTES) <= FACT_MAX_BYTES / LONGEST_ESCAPE)
+        return true;
+    return tape_write_json(fact, (struct toon_sink){ count_bytes, &size }, TOON_JSON_COMPACT,
+                           fault) &&
+           (size <= FACT_MAX_BYTES ||
+            error_set(fault, TOON_ELIMIT, "it passes the limit of 64 KiB for one fact"));
 }
 
-bool fact_normalise(cJSON *fact, struct toon_error *error)
+bool fact_normalise(struct tape *tape, struct node *fact, struct toon_error *fault)
 {
-    if (!cJSON_IsObject(fact))
-        return error_set(error, TOON_EINPUT, "it is not an object");
-    if (!normalise_text(fact, FACT_TITLE, error) || !normalise_text(fact, FACT_SUMMARY, error) ||
-        !normalise_text(fact, FACT_SOURCE, error) || !normalise_tags(fact, error))
-        return false;
-    const cJSON *const score = fact_get(fact, FACT_SCORE);
-    if (!is_score(score))
-        return error_set(error, TOON_EINPUT, "relevance_score is %s",
-                         is_absent(score) ? "missing" : "not a number from 0 to 1");
-    put_fields_first(fact);
-    size_t size = 0;
-    if (!tree_write_json(fact, (struct toon_sink){ count_bytes, &size }, TOON_JSON_COMPACT, error))
-        return false;
-    return size <= FACT_MAX_BYTES ||
-           error_set(error, TOON_ELIMIT, "it passes the limit of 64 KiB for one fact");
+    struct node normal;
+    if (fact->type != TOON_OBJECT)
+        return error_set(fault, TOON_EINPUT, "it is not an object");
+    if (!tape_container(tape, TOON_OBJECT, (size_t)fact->length + FACT_FIELDS, &normal))
+        return error_memory(fault);
+    for (enum fact_field field = 0; field < FACT_FIELDS; field++) {
+        const struct node *const given = fact_get(fact, field);
+        struct node value = node_of(TOON_NULL);
+        if (!(field == FACT_TAGS ? normalise_tags(tape, given, &value, fault)
+                                 : normalise_scalar(tape, field, given, &value, fault)))
+            return false;
+        node_add(&normal, node_named(tape_name(tape, fact_schema.properties[field].name), value));
+    }
+    NODE_EACH (member, fact)
+        if (!schema_property(&fact_schema, name_text(member->name), NULL))
+            node_add(&normal, *member);
+    if (tape_failed(tape))
+        return error_memory(fault);
+    *fact = node_named(fact->name, normal);
+    return check_size(fact, fault);
 }
+
+/* A slot of the prompt's template, such as `<title>`. */
+static bool is_placeholder(const struct node *fact, enum fact_field field)
+{
+    const struct span text = node_text(fact_get(fact, field));
+    return span_is_between(text, '<', '>') || span_is_between(text, '[', ']') ||
+           span_is_between(text, '{', '}') || span_is(text, "...") || span_is(text, "…") ||
+           span_is(text, fact_field_names[field]);
+}
+
+static bool finish_written_fact(struct tape *tape, struct node *fact, struct toon_error *fault)
+{
+    if (is_placeholder(fact, FACT_TITLE) && is_placeholder(fact, FACT_SUMMARY))
+        return error_set(fault, TOON_EINPUT, "it is the prompt's template");
+    return fact_normalise(tape, fact, fault);
+}
+
+static const struct schema text = { .refused = SCHEMA_ONLY(SCHEMA_STRING) };
+static const struct schema title = { .refused = SCHEMA_ONLY(SCHEMA_STRING), .example = "<title>" };
+static const struct schema summary = { .refused = SCHEMA_ONLY(SCHEMA_STRING),
+                                       .example = "<summary>" };
+static const struct schema source = { .refused = SCHEMA_ONLY(SCHEMA_STRING),
+                                      .example = "<source>" };
+static const struct schema tags = { .refused = SCHEMA_ONLY(SCHEMA_ARRAY),
+                                    .item = &text,
+                                    .comma_list = true,
+                                    .example = "<tag>,<tag>" };
+static const struct schema score = { .refused = SCHEMA_ONLY(SCHEMA_NUMBER),
+                                     .minimum = WORDS("0"),
+                                     .maximum = WORDS("1") };
+
+static const struct schema_property properties[FACT_FIELDS] = {
+    [FACT_TITLE] = { WORDS("title"), &title, true, NULL },
+    [FACT_SUMMARY] = { WORDS("summary"), &summary, true, "description" },
+    [FACT_SOURCE] = { WORDS("source"), &source, false, NULL },
+    [FACT_TAGS] = { WORDS("tags"), &tags, false, "tag keywords key_concepts" },
+    [FACT_SCORE] = { WORDS("relevance_score"), &score, true, "score relevance" },
+};
+
+const struct schema fact_schema = { .refused = SCHEMA_ONLY(SCHEMA_OBJECT),
+                                    .properties = properties,
+                                    .property_count = FACT_FIELDS,
+                                    .finish = finish_written_fact };
+const struct schema facts_schema = { .refused = SCHEMA_ONLY(SCHEMA_ARRAY),
+                                     .item = &fact_schema,
+                                     .key = FACTS_KEY };

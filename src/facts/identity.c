@@ -4,53 +4,69 @@
 
 #include "base/utf8.h"
 
-/* As in 1.5, -1, != and C#. Symbols, such as + and <, are no punctuation at all. */
-static bool carries_meaning(char before, char mark, char after)
+#define IDEOGRAPHIC_STOP "。"
+
+/* Not the dots of `git add .`, `cd ..` or `./...`. */
+static struct span without_final_stop(struct span text)
 {
-    return (is_digit(after) &&
-            (is_digit(before) || ((mark == '-' || mark == '.') && !is_letter(before)))) ||
-           (mark == '!' && after == '=') || (mark == '#' && is_letter(before)) ||
-           byte_is_among(mark, "+<=>|~^$");
+    if (span_ends(text, IDEOGRAPHIC_STOP))
+        return span_inside(text, 0, strlen(IDEOGRAPHIC_STOP));
+    const bool stops = text.length > 1 && span_ends(text, ".") &&
+                       !byte_is_among(text.text[text.length - 2], " \t\n./\\*");
+    return span_inside(text, 0, stops);
 }
 
-static size_t fold(uint32_t character, char *to)
+/* In a name such as MB, PATH or Makefile.am, the first capital is no sentence's. */
+static bool is_plain_word_after_first(struct span rest)
 {
-    enum { MOST_FOLDED = 18 };
-    utf8proc_int32_t folded[MOST_FOLDED];
-    int boundary = 0;
-    const utf8proc_category_t category = utf8proc_category((utf8proc_int32_t)character);
-    if ((category >= UTF8PROC_CATEGORY_PC && category <= UTF8PROC_CATEGORY_PO) ||
-        (category >= UTF8PROC_CATEGORY_ZS && category <= UTF8PROC_CATEGORY_CF))
-        return 0;
-    const utf8proc_ssize_t count =
-        utf8proc_decompose_char((utf8proc_int32_t)character, folded, MOST_FOLDED,
-                                UTF8PROC_CASEFOLD | UTF8PROC_DECOMPOSE, &boundary);
-    size_t length = 0;
-    for (utf8proc_ssize_t i = 0; i < count && i < MOST_FOLDED; i++)
-        length += utf8_encode((uint32_t)folded[i], to + length);
-    return length;
+    size_t at = 0;
+    while (at < rest.length && (is_small_letter(rest.text[at]) || (uint8_t)rest.text[at] >= 0x80 ||
+                                byte_is_among(rest.text[at], "-'")))
+        at++;
+    at += at < rest.length && byte_is_among(rest.text[at], ",:;.!?");
+    return at == rest.length || is_blank(rest.text[at]);
+}
+
+/* After a stop that ends a word, and not `e.g.` or `git add .`. */
+static bool ends_sentence(const char *start, const char *end)
+{
+    return end - start >= 3 && byte_is_among(end[-1], ".!?") && !byte_is_among(end[-2], " .") &&
+           end[-3] != '.';
 }
 
 bool identity_append(struct buffer *identity, struct span text)
 {
-    enum { ROOM = 18 * UTF8_MAX_BYTES };
-    for (size_t i = 0, size; i < text.length; i += size ? size : 1) {
+    text = without_final_stop(span_trim(text));
+    /* The small form of a letter can be a byte longer. */
+    if (!buffer_reserve(identity, 2 * text.length + 1))
+        return false;
+    char *const start = identity->bytes + identity->length, *to = start;
+    bool starts_sentence = true;
+    for (size_t i = 0, size; i < text.length; i += size) {
         const char byte = text.text[i];
-        uint32_t character = (uint8_t)byte;
-        size = character < 0x80 ? 1 : utf8_decode(text.text + i, text.length - i, &character);
-        if (identity->capacity < identity->length + ROOM + PADDING &&
-            !buffer_reserve(identity, ROOM))
-            return false;
-        char *const to = identity->bytes + identity->length;
-        if (character >= 0x80) {
-            identity->length += fold(character, to);
-        } else if (is_letter(byte) || is_digit(byte) ||
-                   (!is_blank(byte) &&
-                    carries_meaning((char)(i > 0 ? text.text[i - 1] : ' '), byte,
-                                    (char)(i + 1 < text.length ? text.text[i + 1] : ' ')))) {
-            *to = (char)(is_letter(byte) ? byte | ('a' ^ 'A') : byte);
-            identity->length++;
+        uint32_t code = 0;
+        size = 1;
+        if (LIKELY(!starts_sentence && (uint8_t)byte > ' ' && byte != NO_BREAK_SPACE[0])) {
+            *to++ = byte;
+        } else if (is_blank(byte) || span_starts(span_inside(text, i, 0), NO_BREAK_SPACE)) {
+            size += !is_blank(byte);
+            if (to == start || to[-1] == ' ')
+                continue;
+            starts_sentence = ends_sentence(start, to);
+            *to++ = ' ';
+        } else {
+            const size_t first = utf8_decode(text.text + i, text.length - i, &code);
+            if (starts_sentence && first &&
+                is_plain_word_after_first(span_inside(text, i + first, 0))) {
+                to += utf8_encode((uint32_t)utf8proc_tolower((int32_t)code), to);
+                size = first;
+            } else {
+                *to++ = byte;
+            }
+            starts_sentence = false;
         }
     }
-    return buffer_append(identity, "", 1);
+    *to++ = '\0';
+    buffer_set_length(identity, (size_t)(to - identity->bytes));
+    return true;
 }

@@ -1,4 +1,5 @@
-/* What makes two facts the same: their words, whatever the case, spacing and punctuation. */
+/* What makes two texts the same: they differ in nothing but spacing, the capital that starts a
+ * sentence, or the final stop. Anything more may be a correction, as from -d to -D. */
 #ifndef FACTS_IDENTITY_H
 #define FACTS_IDENTITY_H
 

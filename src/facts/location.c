@@ -50,6 +50,36 @@ static bool is_project(const char *folder)
            ((holds(folder, ".serena") || holds(folder, ".claude")) && !is_home(folder));
 }
 
+/* If the file `name` is there, the path on its line replaces `folder`, to which it is relative. */
+static void follow_pointer(char folder[PATH_MAX], const char *name, const char *prefix)
+{
+    char path[PATH_MAX], line[PATH_MAX];
+    struct stat found;
+    FILE *const file = join(path, folder, name) && stat(path, &found) == 0 && S_ISREG(found.st_mode)
+                           ? fopen(path, "r")
+                           : NULL;
+    if (file && fgets(line, sizeof line, file) && strncmp(line, prefix, strlen(prefix)) == 0) {
+        line[strcspn(line, "\r\n")] = '\0';
+        const char *const target = line + strlen(prefix);
+        if (join(path, *target == '/' ? "" : folder, target) && realpath(path, line))
+            memcpy(folder, line, strlen(line) + 1);
+    }
+    if (file)
+        fclose(file);
+}
+
+/* No checkout touches git's own folder, and all worktrees of a repository share it. */
+static bool find_store_in_git(const char *project, char store[PATH_MAX])
+{
+    char git[PATH_MAX];
+    memcpy(git, project, strlen(project) + 1);
+    follow_pointer(git, ".git", "gitdir: ");
+    if (strcmp(git, project) == 0 && !join(git, project, ".git"))
+        return false;
+    follow_pointer(git, "commondir", "");
+    return holds(git, STORE_IN_GIT) && join(store, git, STORE_IN_GIT);
+}
+
 /* Emptiness is tested before the entries, which another writer may create in between. */
 static bool is_store(const char *folder, bool named)
 {
@@ -69,16 +99,19 @@ static bool search_upward(char folder[PATH_MAX], struct toon_error *error)
     if (!join(project, folder, ".") || !realpath(project, folder))
         return cannot_look(error);
     memcpy(project, folder, strlen(folder) + 1);
-    while (!is_project(project)) {
+    while (!find_store_in_git(project, folder)) {
+        if (is_project(project))
+            return join(folder, project, STORE_FOLDER) || cannot_look(error);
         char *const slash = strrchr(project, '/');
         if (!slash) {
             error_set(error, TOON_EINPUT,
                       "no store: no " STORE_FOLDER ", .serena or .claude here or above");
-            return error_hint(error, "start one with: mkdir " STORE_FOLDER);
+            return error_hint(error, "start one with: mkdir .git/" STORE_IN_GIT
+                                     ", or without git: mkdir " STORE_FOLDER);
         }
         *slash = '\0';
     }
-    return join(folder, project, STORE_FOLDER) || cannot_look(error);
+    return true;
 }
 
 static void find_project_around(struct store_location *store)
@@ -88,7 +121,8 @@ static void find_project_around(struct store_location *store)
     const bool has_name = strcmp(basename(copy), STORE_FOLDER) == 0;
     memcpy(copy, store->folder, PATH_MAX);
     snprintf(folder, PATH_MAX, "%s", dirname(copy));
-    if (has_name || !search_upward(folder, &(struct toon_error){ .status = TOON_OK }))
+    if (has_name || !search_upward(folder, &(struct toon_error){ .status = TOON_OK }) ||
+        (realpath(store->folder, copy) && strcmp(copy, folder) == 0))
         folder[0] = '\0';
 }
 

@@ -7,6 +7,7 @@
 #include "toon.h"
 
 #define STORE_FOLDER ".knowledge-db"
+#define STORE_IN_GIT "knowledge-db" /* in the repository's own folder */
 #define STORE_ENTRIES "entries.jsonl"
 #define STORE_TIMELINE "timeline.txt"
 

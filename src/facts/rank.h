@@ -2,18 +2,20 @@
 #ifndef FACTS_RANK_H
 #define FACTS_RANK_H
 
-#include "toon_cjson.h"
+#include "tree/tape.h"
 
 struct search {
-    const char *query;
+    struct span query;
     size_t limit; /* from 1 */
     double min_score;
     double min_match;              /* the share of the query's weight */
+    bool is_prompt;                /* only entries on its topic count; see topic.h */
     struct toon_listener listener; /* warned of each damaged entry */
 };
 
-/* Returns an array of the best entries, each with a `score` from 0 to 1, or NULL after recording
- * a failure in `error`, which is already begun. */
-cJSON *rank_entries(FILE *entries, const struct search *search, struct toon_error *error);
+/* Gives an array of the best entries, each with a `score` from 0 to 1. An entry ranks no lower
+ * than an older one with its title, which it may correct. */
+bool rank_entries(struct tape *tape, FILE *entries, const struct search *search,
+                  struct node *results);
 
 #endif

@@ -2,12 +2,10 @@
 #ifndef FACTS_READING_H
 #define FACTS_READING_H
 
+#include "facts/fact.h"
 #include "reply/reply.h"
 
-/* An array of normalised facts. */
-extern const struct schema facts_schema;
-
-/* As reply_read, with that schema and the fact table's grammar in place of the options'. */
+/* As reply_read, with facts_schema and the fact table's grammar in place of the options'. */
 bool facts_read_reply(struct tape *tape, struct toon_source reply, struct reply_options options,
                       struct node *facts, struct reply_report *report);
 

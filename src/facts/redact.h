@@ -1,18 +1,15 @@
 /* Taking credentials out of text. It is a net, not a guarantee: toon-facts(7) lists what it finds.
- */
+ * Each call adds the credentials that it found to `*count`. */
 #ifndef FACTS_REDACT_H
 #define FACTS_REDACT_H
 
-#include "base/buffer.h"
-#include "base/span.h"
-#include "toon_cjson.h"
+#include "tree/tape.h"
 
-/* Each adds the credentials that it found to `*count`, and returns false if memory ran out. */
+/* Writes text, which a NUL must follow, with `[redacted]` for each credential. False if memory ran
+ * out or the sink failed. */
+bool redact_text(struct span text, struct toon_sink sink, size_t *count);
 
-/* Appends terminated text, with `[redacted]` for each credential. */
-bool redact_text(struct span text, struct buffer *clean, size_t *count);
-
-/* Every string in a tree, and the whole of one whose key names a secret. */
-bool redact_tree(cJSON *tree, size_t *count);
+/* Every string in a tree, and the whole of a value that its key names as a secret. */
+bool redact_tree(struct tape *tape, struct node *tree, size_t *count);
 
 #endif

@@ -2,8 +2,7 @@
 #ifndef FACTS_RESULTS_H
 #define FACTS_RESULTS_H
 
-#include "base/buffer.h"
-#include "toon_cjson.h"
+#include "tree/tape.h"
 
 enum results_format {
     RESULTS_JSON,
@@ -17,9 +16,8 @@ enum results_format {
 
 extern const char *const results_format_names[RESULTS_FORMATS];
 
-/* Appends the first `count` results of rank_entries, with a final newline. They may have any
- * shape, and are as they were when it returns. `error` is already begun. */
-bool results_write(cJSON *results, size_t count, enum results_format format, struct buffer *text,
-                   struct toon_error *error);
+/* Appends results of rank_entries, which may have any shape, with a final newline. */
+bool results_write(struct tape *tape, const struct node *results, enum results_format format,
+                   struct buffer *text);
 
 #endif

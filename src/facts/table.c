@@ -7,7 +7,7 @@
 #include "base/output.h"
 #include "base/utf8.h"
 #include "facts/fact.h"
-#include "tree/tree.h"
+#include "tree/tape_io.h"
 
 #define ELLIPSIS "..."
 
@@ -60,11 +60,11 @@ static size_t display_width(struct span text)
     return width;
 }
 
-static void warn(const struct table_writer *writer, const char *what, const char *name)
+static void warn(const struct table_writer *writer, const char *what, struct span name)
 {
     struct toon_error warning = { .status = TOON_OK };
     snprintf(warning.reason, sizeof warning.reason, "fact %zu: the table cannot carry %s %.*s",
-             writer->row, what, SPAN_QUOTED(span_of(name)));
+             writer->row, what, SPAN_QUOTED(name));
     listener_notify(&writer->options->listener, &warning);
 }
 
@@ -88,33 +88,34 @@ static void append_text(struct table_writer *writer, enum fact_field field, stru
                              : (struct span){ &byte, 1 });
     }
     if (field == FACT_TITLE && span_starts(text, NO_BREAK_SPACE))
-        warn(writer, "a no-break space, which reads as indentation, at the start of", "title");
+        warn(writer, "a no-break space, which reads as indentation, at the start of",
+             span_of("title"));
     if (had_control)
         warn(writer, "a line break or control character, so a space stands for it in",
-             fact_field_names[field]);
+             span_of(fact_field_names[field]));
 }
 
-static void append_value(struct table_writer *writer, enum fact_field field, const cJSON *value)
+static void append_value(struct table_writer *writer, enum fact_field field,
+                         const struct node *value)
 {
     struct buffer json = { 0 };
-    if (!value || cJSON_IsNull(value))
+    if (!value || value->type == TOON_NULL)
         return;
-    if (cJSON_IsString(value))
-        append_text(writer, field, span_of(value->valuestring));
-    else if (tree_write_json(value, buffer_sink(&json), TOON_JSON_COMPACT, writer->output.error))
+    if (!node_is_container(value))
+        append_text(writer, field, node_text(value));
+    else if (tape_write_json(value, buffer_sink(&json), TOON_JSON_COMPACT, writer->output.error))
         append_text(writer, field, (struct span){ json.bytes, json.length });
     buffer_free(&json);
 }
 
-static void append_tags(struct table_writer *writer, const cJSON *tags)
+static void append_tags(struct table_writer *writer, const struct node *tags)
 {
-    for (const cJSON *tag = tags->child; tag; tag = tag->next) {
-        if (cJSON_IsString(tag) &&
-            take_list_item(&(struct span){ tag->valuestring, strlen(tag->valuestring) }).length <
-                strlen(tag->valuestring))
-            warn(writer, "a comma in a tag, and splits", tag->valuestring);
+    NODE_EACH (tag, tags) {
+        if (tag->type == TOON_STRING &&
+            take_list_item(&(struct span){ tag->text, tag->length }).length < tag->length)
+            warn(writer, "a comma in a tag, and splits", node_text(tag));
         append_value(writer, FACT_TAGS, tag);
-        append(writer, FACT_TAGS, span_of(tag->next ? ", " : ""));
+        append(writer, FACT_TAGS, span_of(tag + 1 < tag_end ? ", " : ""));
     }
     /* A reader would take the brackets for a list's. */
     const struct span cell = { writer->cells[FACT_TAGS].bytes, writer->cells[FACT_TAGS].length };
@@ -180,30 +181,30 @@ static void write_row(struct table_writer *writer, struct span cells[FACT_FIELDS
     }
 }
 
-static void warn_of_other_fields(struct table_writer *writer, const cJSON *fact)
+static void warn_of_other_fields(struct table_writer *writer, const struct node *fact)
 {
-    const cJSON *member = cJSON_IsObject(fact) ? fact->child : NULL;
-    for (; member && !writer->warned_of_fields; member = member->next) {
-        enum fact_field field = 0;
-        while (field < FACT_FIELDS && strcmp(member->string, fact_field_names[field]) != 0)
-            field++;
-        writer->warned_of_fields = field == FACT_FIELDS;
-        if (writer->warned_of_fields)
-            warn(writer, "other fields, and leaves out those such as", member->string);
+    if (fact->type != TOON_OBJECT)
+        return;
+    NODE_EACH (member, fact) {
+        if (writer->warned_of_fields ||
+            schema_property(&fact_schema, name_text(member->name), NULL))
+            continue;
+        writer->warned_of_fields = true;
+        warn(writer, "other fields, and leaves out those such as", name_text(member->name));
     }
 }
 
-static void write_fact(struct table_writer *writer, const cJSON *fact)
+static void write_fact(struct table_writer *writer, const struct node *fact)
 {
     struct span cells[FACT_FIELDS];
     warn_of_other_fields(writer, fact);
     for (enum fact_field field = 0; field < FACT_FIELDS; field++) {
         struct buffer *const cell = writer->cells + field;
-        const cJSON *value = fact_get(fact, field);
-        if (!value && field == FACT_TAGS && cJSON_IsObject(fact))
-            value = cJSON_GetObjectItemCaseSensitive(fact, "key_concepts");
+        const struct node *value = fact_get(fact, field);
+        if (!value && field == FACT_TAGS)
+            value = node_member(fact, span_of("key_concepts"));
         buffer_set_length(cell, 0);
-        if (field == FACT_TAGS && cJSON_IsArray(value))
+        if (field == FACT_TAGS && node_is(value, TOON_ARRAY))
             append_tags(writer, value);
         else
             append_value(writer, field, value);
@@ -217,7 +218,7 @@ static void write_fact(struct table_writer *writer, const cJSON *fact)
     write_row(writer, cells);
 }
 
-bool fact_table_write(const cJSON *facts, struct toon_sink sink,
+bool fact_table_write(const struct node *facts, struct toon_sink sink,
                       const struct fact_table_options *options, struct toon_error *error)
 {
     struct table_writer writer = { .options = options };
@@ -231,10 +232,8 @@ bool fact_table_write(const cJSON *facts, struct toon_sink sink,
         output_bytes(&writer.output, FACT_TABLE_MARK, strlen(FACT_TABLE_MARK));
         write_row(&writer, names);
     }
-    for (const cJSON *fact = facts->child; fact && !error_failed(error); fact = fact->next) {
-        writer.row++;
-        write_fact(&writer, fact);
-    }
+    while (writer.row < facts->length && !error_failed(error))
+        write_fact(&writer, facts->items + writer.row++);
     for (enum fact_field field = 0; field < FACT_FIELDS; field++)
         buffer_free(writer.cells + field);
     return output_close(&writer.output);

@@ -2,7 +2,7 @@
 #ifndef FACTS_TABLE_H
 #define FACTS_TABLE_H
 
-#include "toon_cjson.h"
+#include "tree/tape.h"
 
 #define FACT_TABLE_MARK "# extracted_facts"
 
@@ -14,7 +14,7 @@ struct fact_table_options {
 
 /* Writes an array of facts, with no final newline. Records of any other shape give the cells they
  * have, with key_concepts for absent tags. `error` is already begun. */
-bool fact_table_write(const cJSON *facts, struct toon_sink sink,
+bool fact_table_write(const struct node *facts, struct toon_sink sink,
                       const struct fact_table_options *options, struct toon_error *error);
 
 #endif

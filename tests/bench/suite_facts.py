@@ -13,7 +13,8 @@ from pathlib import Path
 from harness import MIB, Bench, print_table
 
 ENTRIES = 100_000
-RECALL = Path(__file__).resolve().parent.parent / "data/recall"
+DATA = Path(__file__).resolve().parent.parent / "data"
+RECALL = DATA / "recall"
 
 # Each run must store a new fact, so the model's process id replaces the @.
 TOON = "facts[1|]{title|summary|source|tags|relevance_score}:\n  Fact @|Set timeouts.|review|http|0.9"
@@ -55,6 +56,7 @@ def measure_store(bench: Bench) -> None:
         "jq empty": ["jq", "empty", str(entries)],
         "search, rare words": [*search, *words[5000:5003]],
         "search, the commonest words": [*search, *words[:3]],
+        "search, for a prompt": [*search, "--prompt", *words[:3000:100]],
         "append one fact": ["sh", "-c", APPEND],
     }
     results = {name: bench.measure(command) for name, command in jobs.items()}
@@ -96,6 +98,36 @@ def measure_recall(bench: Bench) -> None:
     )
 
 
+def measure_hook(bench: Bench) -> None:
+    """Precision is the share of given facts that are labelled; recall, of prompts that get one."""
+    rows: list[list[str]] = []
+    for options, name in itertools.product((["--prompt"], ["--min-match", "0.1"]), ("tuning", "held-out")):
+        given = right = answerable = answered = 0
+        for line in (DATA / f"prompts/{name}.tsv").read_text().splitlines():
+            prompt, _, labels = line.partition("\t")
+            command = ["knowledge-search", "-p", str(DATA / "prompts"), *options, "--", prompt]
+            done = subprocess.run(command, capture_output=True, env=bench.environment())
+            found = [entry["title"] in labels.split(";") for entry in json.loads(done.stdout or "[]")]
+            given, right = given + len(found), right + sum(found)
+            answerable, answered = answerable + bool(labels), answered + any(found)
+        rows.append([" ".join(options), name, f"{right} of {given}", f"{answered} of {answerable}"])
+    print_table("The prompt hook", ["search", "prompts", "precision", "recall"], rows)
+
+
+def measure_redaction(bench: Bench) -> None:
+    """On the modules at the top of Python's own library."""
+    source = bench.work / "source.txt"
+    source.write_bytes(b"".join(path.read_bytes() for path in sorted(Path(json.__file__).parent.parent.glob("*.py"))))
+    lines = source.read_bytes().splitlines()
+    clean = subprocess.run(["fact-store", "--redact"], input=source.read_bytes(), capture_output=True,
+                           env=bench.environment(), check=True).stdout.splitlines()
+    changed = sum(b"[redacted]" in line for line in clean)
+    ours = bench.measure(["sh", "-c", "fact-store --redact <source.txt"]).seconds
+    peer = bench.measure(["sed", "-E", "s/(password|secret|token|key)=[^ ]*/-/Ig", "source.txt"]).seconds
+    print_table(f"Redacting {len(lines):,} lines of Python", ["lines changed", "ms", "of the time of one sed rule"],
+                [[str(changed), f"{ours * 1000:.0f}", f"{ours / peer:.2f}"]])
+
+
 def envelope(reply: str) -> str:
     return json.dumps({"type": "result", "is_error": False, "stop_reason": "end_turn", "result": reply})
 
@@ -119,4 +151,6 @@ def measure_script(bench: Bench) -> None:
 def run(bench: Bench) -> None:
     measure_store(bench)
     measure_recall(bench)
+    measure_hook(bench)
+    measure_redaction(bench)
     measure_script(bench)

@@ -8,8 +8,6 @@
 #include "facts/fact.h"
 #include "facts/reading.h"
 #include "facts/table.h"
-#include "tree/tape_io.h"
-#include "tree/tree.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
 
@@ -26,43 +24,38 @@ static void count_warning(void *context, const struct toon_error *warning)
 }
 
 /* The one row that the reader refuses is one of placeholders, such as `<title> | <summary>`. */
-static cJSON *read_back(const struct buffer *table, size_t *warnings)
+static bool read_back(struct tape *tape, const struct buffer *table, struct node *facts,
+                      size_t *warnings)
 {
     struct toon_memory memory = { table->bytes, table->length, 0 };
-    struct toon_error error = { .status = TOON_OK };
     struct reply_report report = { 0 };
-    struct tape tape;
-    struct node facts;
-    tape_open(&tape, &error);
-    const bool read = facts_read_reply(&tape, toon_memory_source(&memory),
-                                       (struct reply_options){ 0 }, &facts, &report);
-    cJSON *const tree = read ? tree_from_tape(&facts, &error) : NULL;
+    const bool read = facts_read_reply(tape, toon_memory_source(&memory),
+                                       (struct reply_options){ 0 }, facts, &report);
     for (size_t i = 0; i < report.note_count; i++)
         require(*warnings > 0 || strstr(report.notes[i].message, "template"));
     *warnings += report.note_count;
     report_free(&report);
-    tape_close(&tape);
-    return tree;
+    return read;
 }
 
-static cJSON *facts_of(char *text)
+static struct node facts_of(struct tape *tape, struct span text)
 {
-    cJSON *const facts = cJSON_CreateArray();
-    while (*text) {
-        cJSON *const fact = cJSON_CreateObject();
-        for (enum fact_field field = 0; field < FACT_SCORE; field++) {
-            char *const end = text + strcspn(text, "\n");
-            const bool last = *end == '\0';
-            *end = '\0';
-            cJSON_AddStringToObject(fact, fact_field_names[field], text);
-            text = end + !last;
+    struct node facts = node_of(TOON_ARRAY);
+    while (text.length > 0) {
+        struct node fact = node_of(TOON_OBJECT);
+        for (enum fact_field field = 0; field < FACT_FIELDS; field++) {
+            const char *const end = span_find(text, '\n');
+            const struct span line = end ? span_between(text.text, end) : text;
+            struct node cell = tape_string(tape, field == FACT_SCORE ? span_of("0.5") : line);
+            if (field == FACT_SCORE)
+                cell.type = TOON_NUMBER;
+            else
+                text = span_inside(text, line.length + (end != NULL), 0);
+            tape_append(tape, &fact,
+                        node_named(tape_name(tape, span_of(fact_field_names[field])), cell));
         }
-        cJSON_AddRawToObject(fact, fact_field_names[FACT_SCORE], "0.5");
-        struct toon_error error = { .status = TOON_OK };
-        if (fact_normalise(fact, &error))
-            cJSON_AddItemToArray(facts, fact);
-        else
-            cJSON_Delete(fact);
+        if (fact_normalise(tape, &fact, &(struct toon_error){ .status = TOON_OK }))
+            tape_append(tape, &facts, fact);
     }
     return facts;
 }
@@ -71,24 +64,23 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
 {
     if (size == 0 || scan_valid_utf8((const char *)bytes + 1, size - 1) < size - 1)
         return 0;
-    struct buffer text = { 0 }, table = { 0 };
-    buffer_append(&text, (const char *)bytes + 1, size - 1);
-    cJSON *const facts = facts_of(text.bytes);
+    struct toon_error error = { .status = TOON_OK };
+    struct buffer table = { 0 };
+    struct tape tape;
+    tape_open(&tape, &error);
+    const struct node facts = facts_of(&tape, (struct span){ (const char *)bytes + 1, size - 1 });
     size_t warnings = 0;
     const struct fact_table_options options = { .wrap = bytes[0] & 1,
                                                 .truncate = bytes[0] & 2,
                                                 .listener = { count_warning, &warnings } };
-    struct toon_error error = { .status = TOON_OK };
-    require(fact_table_write(facts, buffer_sink(&table), &options, &error));
+    require(fact_table_write(&facts, buffer_sink(&table), &options, &error));
     require(scan_valid_utf8(table.bytes, table.length) == table.length);
-    cJSON *const back = read_back(&table, &warnings);
-    if (warnings == 0) {
-        require(back && cJSON_GetArraySize(back) == cJSON_GetArraySize(facts));
-        require(options.truncate || cJSON_Compare(facts, back, true));
-    }
-    cJSON_Delete(back);
-    cJSON_Delete(facts);
-    buffer_free(&text);
+    struct node back;
+    const bool read = read_back(&tape, &table, &back, &warnings);
+    if (warnings == 0)
+        require(read && back.length == facts.length &&
+                (options.truncate || nodes_equal(&facts, &back)));
+    tape_close(&tape);
     buffer_free(&table);
     return 0;
 }
