@@ -13,6 +13,8 @@ here=$(CDPATH='' cd -P -- "$(dirname -- "$self")" && pwd)
 . "$lib/common.bash" || exit 3
 # shellcheck source=scripts/lib/model.bash
 . "$lib/model.bash"
+# shellcheck source=scripts/lib/fact-content.bash
+. "$lib/fact-content.bash"
 # shellcheck source=scripts/lib/fact-prompt.bash
 . "$lib/fact-prompt.bash"
 # shellcheck source=scripts/lib/fact-log.bash
@@ -30,7 +32,7 @@ and print the new ones as a JSON array. TYPE is review (default), commit or web.
 
       --strict      exit 1 if the model fails, its reply cannot be read, or there is no store
       --background  return at once, and print nothing
-      --retry       with no CONTENT: ask again wherever the model's call failed
+      --retry       with no CONTENT: ask again wherever a call failed or its reply was unread
       --            what follows is no option
   -h, --help        show this help
   -V, --version     show the version
@@ -39,7 +41,8 @@ Settings, from the environment:
   FACT_MODEL_CMD  takes the prompt on stdin and prints the reply (default: claude, with haiku)
   FACT_FORMAT     what to ask for: toon (default), table or json
   FACT_MIN_SCORE  keep facts that score this or more (default 0.6)
-  FACT_MAX_CHARS  cut CONTENT at this many characters (default 24000)
+  FACT_MAX_CHARS  send longer CONTENT in parts (default 24000)
+  FACT_MAX_CALLS  at most this many parts; CONTENT is then fitted to them (default 4)
   FACT_ORIGIN     where CONTENT came from, such as a commit; stored with each fact
   FACT_REDACT     0 to send and store credentials as they are
   FACT_SKIP_SEEN  1 not to ask about content that the store has already had
@@ -84,32 +87,14 @@ read_arguments() {
 
 read_settings() {
     format=${FACT_FORMAT:-toon} max_characters=${FACT_MAX_CHARS:-24000} skip_seen=${FACT_SKIP_SEEN:-0}
+    max_calls=${FACT_MAX_CALLS:-4}
     [[ $skip_seen == [01] ]] || usage_error "FACT_SKIP_SEEN is 0 or 1, not '$skip_seen'"
     [[ $format =~ ^(toon|table|json)$ ]] ||
         usage_error "FACT_FORMAT is toon, table or json, not '$format'"
     need_count FACT_MAX_CHARS "$max_characters"
+    need_count FACT_MAX_CALLS "$max_calls"
     need_count FACT_TIMEOUT "$model_time_limit"
     need_count FACT_LOG_MAX_BYTES "$log_max_bytes"
-}
-
-redact() {
-    "$storer" --redact
-}
-
-# All of standard input is read, so that its writer meets no closed pipe. Credentials go before the
-# cut, which could leave half of one unrecognised.
-take_content() {
-    local most_bytes=$((4 * max_characters + 65536))
-    if [ "$content" = - ]; then cat; else printf %s "$content"; fi >"$work/content" ||
-        die 3 'cannot read the content'
-    as_utf8 "$work/content" 2>/dev/null | LC_ALL=C tr -d '\000' 2>/dev/null |
-        head -c "$most_bytes" >"$work/start"
-    redact <"$work/start" >"$work/clean" || exit
-    content=$(first_characters "$max_characters" <"$work/clean" 2>/dev/null)
-    [ "$content" = "$(<"$work/clean")" ] && [ "$(wc -c <"$work/start")" -lt "$most_bytes" ] ||
-        cut_from_bytes=$(($(wc -c <"$work/content")))
-    focus=$(printf %s "$focus" | redact) || exit
-    [ -z "${FACT_ORIGIN:-}" ] || FACT_ORIGIN=$(printf %s "$FACT_ORIGIN" | redact) || exit
 }
 
 give_nothing() {
@@ -123,7 +108,7 @@ extract() {
     if ! FACT_EXTRACTING=1 ask_model "$work/prompt" "$work/reply"; then
         outcome=model_failed reason=$model_failure
     elif ! { read_as_table || read_as_json; }; then
-        outcome=unread reason="cannot read the reply: $reason"
+        outcome=unread reason="cannot read the reply: $(why_unread)"
     else
         "$storer" --type="$type" --focus="$focus" -- "$store" <"$work/facts" >"$work/stored" \
             2>>"$work/notes" || status=$?
@@ -136,54 +121,43 @@ extract() {
     fi
 }
 
-# count_in TOKENIZER: sets the tokens of the prompt, and the JSON object `counts` of the others.
-count_in() {
-    local reply pretty compact
-    "$counter" -t "$1" prompt reply facts compact >counts &&
-        { read -r prompt _ && read -r reply _ && read -r pretty _ && read -r compact _; } <counts &&
-        printf -v counts '{"reply":%d,"pretty_json":%d,"compact_json":%d}' "$reply" "$pretty" "$compact"
-}
-
 # A build may lack toon-count, or Claude's vocabularies. Replies are not kept to be counted later.
-count_tokens() {
-    local counter encoder name prompt counts others=''
+count_tokens() (
+    counter='' encoder=''
     find_command counter toon-count && find_command encoder toon-encode && cd "$work" &&
-        "$encoder" facts | "$decoder" -c >compact || return
-    for name in claude-3 claude-4.7; do
-        ! count_in "$name" || others+=",\"$name\":{\"tokens\":$counts,\"prompt_tokens\":$prompt}"
+        "$encoder" facts | "$decoder" -c >compact || exit
+    for name in o200k_base claude-3 claude-4.7; do
+        "$counter" --json -t "$name" prompt reply facts compact
     done
-    count_in o200k_base &&
-        printf '%s,"prompt_tokens":%d,"by_tokenizer":{%s}' "$counts" "$prompt" "${others#,}"
-}
+)
 
-# Built without jq, since starting jq 1.6 would be a third of this script's time.
 log_extraction() {
-    local record='{"version":1' scores='' tokens=null line
-    while IFS= read -r line; do
-        [[ $line != '    "relevance_score": '* ]] || scores+=${line#*: }
-    done <"$work/stored"
-    [ "$outcome" != read ] || tokens=$(count_tokens) || tokens=null
-    add_texts time "$(date +%Y-%m-%dT%H:%M:%S%z)" outcome "$outcome" type "$type" \
-        focus "$focus" format "$format" store "$store" reader "$reader" \
-        stop_reason "$model_stop_reason"
-    record+=",\"repairs\":$repairs,\"dropped\":$dropped,\"scores\":[${scores%,}]"
-    record+=",\"cut_from_bytes\":$cut_from_bytes,\"on_store_status\":$on_store_status"
-    record+=",\"milliseconds\":$((ended - started)),\"tokens\":$tokens,\"usage\":$model_usage}"
+    : >"$work/kept"
     if [ "$outcome" = read ]; then
-        printf '%s\n' "$record"
+        count_tokens >"$work/counts"
     else
-        redact <"$work/reply" >"$work/clean"
-        jq -c --arg reason "$reason" --rawfile reply "$work/clean" \
-            '. + { reason: $reason[:1000], reply: $reply[:8000] }' <<<"$record"
-    fi >"$work/record" && append_to_log "$work/record"
+        redact <"$work/reply" >"$work/kept"
+    fi
+    redact <"$work/dropped" >"$work/dropped.clean" &&
+        jq -nc -f "$lib/fact-record.jq" --arg time "$(date +%Y-%m-%dT%H:%M:%S%z)" \
+            --arg outcome "$outcome" --arg type "$type" --arg focus "$focus" --arg format "$format" \
+            --arg store "$store" --arg reader "$reader" --arg reason "$reason" \
+            --arg stop_reason "$model_stop_reason" --argjson usage "$model_usage" \
+            --argjson part "$part" --argjson parts "$parts" --argjson cut_from_bytes "$cut_from_bytes" \
+            --argjson on_store_status "$on_store_status" --argjson milliseconds $((ended - started)) \
+            --slurpfile stored "$work/stored" --slurpfile reports "$work/reports" \
+            --slurpfile counts "$work/counts" --rawfile reply "$work/kept" \
+            --rawfile dropped "$work/dropped.clean" >"$work/record" &&
+        append_to_log "$work/record"
 }
 
 warn_of_unread_rate() {
-    local unread replies
-    unread=$(print_log | grep -ac '"outcome":"unread"')
-    replies=$(print_log | grep -acE '"outcome":"(read|unread|store_failed)"')
-    [ $((unread * 100)) -le "$replies" ] ||
-        say "warning: $unread of $replies replies were unread, which is above 1%; see fact-report.sh"
+    local rate
+    rate=$(print_log | jq -nRr '
+        [inputs | [try fromjson catch empty][0] | objects | .outcome | select(. != "model_failed")]
+        | (map(select(. == "unread")) | length) as $unread
+        | select($unread * 100 > length) | "\($unread) of \(length)"')
+    [ -z "$rate" ] || say "warning: $rate replies were unread, which is above 1%; see fact-report.sh"
 }
 
 after_storing() {
@@ -193,56 +167,75 @@ after_storing() {
     [ "$on_store_status" -eq 0 ] || say "warning: FACT_ON_STORE exited with status $on_store_status"
 }
 
+# A refusal would only come again. Anything else that failed waits for --retry.
 remember_outcome() {
-    if [ "$outcome" = model_failed ] && [ "$model_stop_reason" != refusal ]; then
-        add_to_spool || say "warning: cannot keep the content for --retry in $spool"
-    elif [ "$outcome" != store_failed ]; then
+    if [ "$outcome" = read ] || [ "$model_stop_reason" = refusal ]; then
         remove_from_spool
+        [ "$outcome" = read ] || all_kept=0
+    elif ! add_to_spool; then
+        all_kept=0
+        say "warning: cannot keep the content for --retry in $spool"
     fi
-    [ "$outcome" != read ] || mark_seen || say "warning: cannot write $store/seen.txt"
 }
 
-# Prints what it stored, and sets outcome. Returns the exit status that this calls for.
+# Asks about `content`, adds what it stored to $work/all, sets outcome, and raises exit_status.
 extract_once() {
-    local status=0 reason='' reader='' found_format='' repairs=0 dropped=0 on_store_status=null
-    local started ended file
-    for file in stored notes report; do : >"$work/$file"; done
-    print_prompt "$content" "$type" "$focus" "$format" "${FACT_MIN_SCORE:-0.6}" >"$work/prompt" || exit 3
+    local reason='' reader='' on_store_status=null started ended file which=''
+    for file in stored notes reports counts dropped; do : >"$work/$file"; done
+    [ "$parts" -eq 1 ] || which="part $part of $parts of "
+    print_prompt "$content" "$type" "$focus" "$format" "${FACT_MIN_SCORE:-0.6}" "$which" \
+        >"$work/prompt" || exit 3
     read_clock started
     extract
     read_clock ended
     [ -z "$reason" ] || reason=$(printf %s "$reason" | redact 2>/dev/null)
     remember_outcome
-    [ "$outcome" != store_failed ] || status=3
-    cat "$work/stored" || status=3
+    [ "$outcome" != store_failed ] || exit_status=3
+    cat "$work/stored" >>"$work/all" || exit_status=3
     after_storing
     log_extraction 2>/dev/null || say "warning: cannot write the log $log_file"
-    [ "$outcome" = model_failed ] || [ "$outcome" = unread ] || return "$status"
+    cut_from_bytes=null calls=$((calls + 1))
+    [ "$outcome" = model_failed ] || [ "$outcome" = unread ] || return 0
     say "$reason"
     [ "$outcome" != unread ] || warn_of_unread_rate
-    echo '[]' || return 3
-    return "$strict"
+    echo '[]' >>"$work/all"
+    exit_status=$((exit_status > strict ? exit_status : strict))
+}
+
+remember_content() {
+    [ "$all_kept" -eq 0 ] || mark_seen || say "warning: cannot write $store/seen.txt"
+}
+
+# Of content that the store has had, only the parts that wait for --retry are asked about.
+extract_parts() {
+    for ((part = 1; part <= parts; part++)); do
+        content=$(<"$work/part.$part")
+        [[ $content == *[![:space:]]* ]] || continue
+        if [ "$seen" -eq 0 ] || is_in_spool; then extract_once; fi
+    done
+    [ "$calls" -eq 0 ] || remember_content
+    drop_claim
 }
 
 # A model that is still down is not asked a hundred times. What failed again moves to the end.
 retry_all() {
-    local name status=0 latest failures=0
-    : >"$work/all"
+    local name failures=0
     for name in $(list_spool); do
         [ "$failures" -lt 3 ] || break
         take_from_spool "$name" || continue
-        extract_once >>"$work/all"
-        latest=$?
-        status=$((latest > status ? latest : status))
-        [ "$outcome" = model_failed ] && failures=$((failures + 1)) || failures=0
+        all_kept=1
+        extract_once
+        remember_content
+        [ "$outcome" = read ] && failures=0 || failures=$((failures + 1))
     done
-    jq -s 'add // []' <"$work/all" || return 3
-    return "$status"
 }
 
 run() {
-    if [ "$retry" -eq 1 ]; then retry_all; else extract_once; fi
-    exit
+    local exit_status=0 calls=0 all_kept=1
+    : >"$work/all"
+    if [ "$retry" -eq 1 ]; then retry_all; else extract_parts; fi
+    if [ "$calls" -eq 1 ]; then cat; else jq -s 'add // []'; fi <"$work/all" || exit 3
+    exit "$exit_status"
 }
 
 # The job gets a process group of its own, so that it outlives a caller's group that is killed.
@@ -259,6 +252,7 @@ run_in_background() {
         remove_work_folder_at_exit
         run
     ) </dev/null >/dev/null 2>&1 &
+    claim_for $!
     exit 0
 }
 
@@ -272,7 +266,7 @@ find_store() {
     store=${store%/.}
 }
 
-decoder='' storer='' outcome='' cut_from_bytes=null
+decoder='' storer='' outcome='' cut_from_bytes=null part=1 parts=1 seen=0
 read_arguments ${1+"$@"}
 read_settings
 need_jq
@@ -283,11 +277,15 @@ make_work_folder
 # A model that runs the user's hooks would otherwise start one extraction after another.
 [ -z "${FACT_EXTRACTING:-}" ] || give_nothing 0
 if [ "$retry" -eq 0 ]; then
-    [[ $content == *[![:space:]]* ]] || give_nothing 0
+    LC_ALL=C grep -aq '[^[:space:]]' "$work/clean" || give_nothing 0
     find_store
-    [ "$skip_seen" -eq 0 ] || ! was_seen || give_nothing 0
-    [ "$cut_from_bytes" = null ] ||
-        say "warning: cut the content of $cut_from_bytes bytes at $max_characters characters (FACT_MAX_CHARS)"
+    sum_content
+    if [ "$skip_seen" -eq 1 ]; then
+        if was_seen; then seen=1; else leave_out_seen_changes; fi
+    fi
+    [ "$seen" -eq 0 ] || [ -n "$(list_spool)" ] || give_nothing 0
+    make_parts
 fi
 [ "$background" -eq 0 ] || run_in_background
+claim_for $$
 run

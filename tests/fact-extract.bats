@@ -62,12 +62,12 @@ no_work_folder() {
 
 @test "claude is called without tools, MCP servers, hooks or history" {
     extract text review test kb
-    [[ $(paste -s -d ' ' asked.arguments) == '--model haiku --print --output-format json --tools  --strict-mcp-config --settings {"disableAllHooks":true} --no-session-persistence --system-prompt '?* ]]
+    [[ $(paste -s -d ' ' asked.arguments) == '--model haiku --effort low --print --output-format json --tools  --strict-mcp-config --settings {"disableAllHooks":true} --no-session-persistence --system-prompt '?* ]]
 }
 
 @test "the call adds nothing to the prompt, and works in a hook and under managed MCP" {
     echo private >notes.txt
-    CLAUDECODE=1 STAND_IN_MANAGED_MCP=1 extract 'see @notes.txt' review test kb
+    CLAUDECODE=1 CLAUDE_CODE_EFFORT_LEVEL=max STAND_IN_MANAGED_MCP=1 extract 'see @notes.txt' review test kb
     [ "$(logged '[.outcome, .usage.cache_creation_input_tokens, .usage.output_tokens < 1000]')" = '["read",0,true]' ]
     grep -qxF 'mcp__*' asked.arguments
     run ! grep -q private asked.prompt
@@ -75,22 +75,14 @@ no_work_folder() {
     [ "$(logged '.usage.cache_creation_input_tokens')" -gt 7000 ]
 }
 
-@test "a cut is named and logged" {
-    FACT_MAX_CHARS=4 extract 'abcd' review test kb
-    [[ -z $stderr && $(logged .cut_from_bytes) == null ]]
-    FACT_MAX_CHARS=4 extract 'abcdé' review test kb
-    says 'cut the content of 6 bytes at 4 characters'
-    [ "$(logged .cut_from_bytes)" = 6 ]
-}
-
 @test "credentials reach neither the model, the log, the spool nor the store" {
     secret=ghp_$(printf 'aB3%.0s' {1..12})
-    printf '%s\n' "$header" "  Leak|Used $secret here.|review|a|0.9" >reply
+    printf '%s\n' "$header" "  Leak|Used $secret here.|review|a|0.9" "  Lost|$secret|review|a|x" >reply
     FACT_ORIGIN=https://me:$secret@host/x STAND_IN_REPLY=reply extract "key $secret" review "$secret" kb
     [ "$(jq -c '[.summary, .origin]' kb/entries.jsonl)" = '["Used [redacted] here.","https://me:[redacted]@host/x"]' ]
     FACT_MODEL_CMD="echo $secret; exit 1" extract "other $secret" review test kb
-    FACT_MAX_CHARS=20 extract "key $secret" review test kb
-    run -1 grep -r "${secret:0:10}" kb asked.prompt "$HOME"
+    FACT_MODEL_CMD='cat >>prompts' FACT_MAX_CHARS=20 extract "key $secret" review test kb
+    run -1 grep -r aB3aB3 kb asked.prompt prompts "$HOME"
     FACT_REDACT=0 extract "key $secret" review test kb
     [ "$(quoted_content)" = "key $secret" ]
 }
@@ -116,6 +108,31 @@ no_work_folder() {
     grep -q 'commit | locks' kb/timeline.txt
     STAND_IN_ERROR=down extract --retry --strict
     gives '[]'
+}
+
+@test "content whose reply was unread, or whose facts could not be stored, waits for --retry" {
+    FACT_MODEL_CMD='echo Sorry.' extract unread review test kb
+    mkdir -p other/entries.jsonl && extract unstored review test other && rmdir other/entries.jsonl
+    STAND_IN_STOP_REASON=refusal extract refused review test third
+    extract --retry
+    [[ $(jq length <<<"$output") -eq 6 && -s kb/entries.jsonl && -s other/entries.jsonl && ! -e third ]]
+    [ -z "$(ls "${log%/*}/retry")" ]
+}
+
+@test "content that waits for --retry is asked about again, even with FACT_SKIP_SEEN" {
+    export FACT_SKIP_SEEN=1
+    STAND_IN_ERROR=down extract text review test kb
+    extract text review test kb
+    [[ $(jq length <<<"$output") -eq 3 && -z $(ls "${log%/*}/retry") ]]
+}
+
+@test "a run that was killed does not count as having seen its content" {
+    FACT_SKIP_SEEN=1 FACT_MODEL_CMD='echo $$ >child; exec sleep 60' fact-extract.sh text review test kb 3>&- &
+    eventually test -s child
+    kill -KILL $! "$(<child)"
+    wait $! || :
+    FACT_SKIP_SEEN=1 extract text review test kb
+    [ "$(jq length <<<"$output")" -eq 3 ]
 }
 
 @test "the spool is bounded, and gives up its oldest" {
@@ -156,15 +173,6 @@ no_work_folder() {
     [ ! -e pwned ]
 }
 
-@test "content is cut between characters in any locale, and a long pipe is drained" {
-    for locale in C C.UTF-8; do
-        LC_ALL=$locale bash -o pipefail -c 'jq -nr "\"é日😀\" * 200000" | fact-extract.sh - review test kb'
-        [ "$(quoted_content)" = "$(jq -nr '"é日😀" * 8000')" ]
-        LC_ALL=$locale FACT_MAX_CHARS=5 extract $'aé\nb日cd' review test kb
-        [ "$(quoted_content)" = $'aé\nb日' ]
-    done
-}
-
 @test "content may have a byte-order mark, or NUL bytes, or be UTF-16" {
     for content in '\xef\xbb\xbfh\xc3\xa9' 'h\0\xc3\xa9' '\xff\xfeh\0\xe9\0' '\xfe\xff\0h\0\xe9'; do
         given "$content" fact-extract.sh - review test kb
@@ -195,7 +203,8 @@ no_work_folder() {
     replying 'Sure!' '```toon' "$header" '  One|First.|review|a|85%' '  Two|Second.|review|a|high' '```'
     stores One
     says ': note: ' 'dropped a row'
-    [ "$(logged '[.repairs > 0, .dropped]')" = '[true,1]' ]
+    [ "$(logged '[.repairs > 0, .dropped, .dropped_rows[].text]')" = '[true,1,"  Two|Second.|review|a|high"]' ]
+    logged '.dropped_rows[].reason' | grep -q high
 }
 
 @test "JSON is read bare, fenced, after prose and with trailing commas" {
@@ -232,8 +241,8 @@ no_work_folder() {
         after_one=${whole%%"$one"*}$one
         for ((length = 3; length < ${#whole} - 2; length += 7)); do
             printf %s "${whole:0:length}" >reply
-            read_back=$(toon-decode --reply --json reply | jq -c -f "$ROOT/scripts/lib/json-facts.jq" |
-                jq -c '.[]?.title')
+            read_back=$({ toon-decode --reply --partial --json reply || [ $? -eq 1 ]; } |
+                jq -c -f "$ROOT/scripts/lib/json-facts.jq" | jq -c '.[]?.title')
             if ((length < ${#after_one})); then [ -z "$read_back" ]; else [ "$read_back" = '"One"' ]; fi
         done
     done
@@ -246,10 +255,10 @@ no_work_folder() {
     local table='facts[1|]{title|summary|source|tags|relevance_score}:'
     replying "$table" '  One|S.|web|a|0.9' 'And:' "$table" '  Two|S.|web|a|0.9'
     stores Two
-    [ "$(logged .dropped)" = 1 ]
+    [[ $(logged .dropped) == 1 && $(logged '.dropped_rows[].text') == *'One|S.'* ]]
     replying "[$one, {\"title\": \"No score\", \"summary\": \"S.\"}]"
     stores One
-    [ "$(logged '[.reader, .dropped]')" = '["json",1]' ]
+    [ "$(logged '[.reader, .dropped, (.dropped_rows[].text | fromjson.title)]')" = '["json",1,"No score"]' ]
 }
 
 @test "one malformed JSON fact costs no other" {
@@ -289,6 +298,7 @@ no_work_folder() {
     replying "${header/N/2}" '  One|First.|review|a|0.9' '  Two|Second.|review|a|0.8'
     stores One
     says 'max_tokens cut it off'
+    [ "$(logged '[.dropped, (.dropped_rows[].text | fromjson.title)]')" = '[1,"Two"]' ]
     replying "${header/N/3}" '  One|First.|review|a|0.9' '  Two|Sec'
     stores One
     replying "${header/N/1}" '  One|First.|review|a|0.9'
@@ -369,7 +379,7 @@ no_work_folder() {
     odd=$'a "b" \\c & %s\té'
     echo 'unset EPOCHREALTIME' >older-bash
     BASH_ENV=older-bash FACT_MODEL_CMD='sleep 0.2; claude' extract text review "$odd" 'k"\b'
-    [ "$(jq -r '.focus, .store' "$log")" = "${odd/$'\t'/ }"$'\n'"$PWD"'/k"\b' ]
+    [ "$(jq -r '.focus, .store' "$log")" = "$odd"$'\n'"$PWD"'/k"\b' ]
     [ "$(logged '.milliseconds | . >= 200 and . < 600000')" = true ]
 }
 
@@ -453,7 +463,7 @@ no_work_folder() {
     fails 2 'put CONTENT in quotes'
     extract text poem
     fails 2 "TYPE is review, commit or web, not 'poem'"
-    for setting in FACT_FORMAT FACT_MIN_SCORE FACT_MAX_CHARS FACT_TIMEOUT FACT_LOG_MAX_BYTES; do
+    for setting in FACT_FORMAT FACT_MIN_SCORE FACT_MAX_CHARS FACT_MAX_CALLS FACT_TIMEOUT FACT_LOG_MAX_BYTES; do
         run --separate-stderr env "$setting=x[1]" fact-extract.sh text review test kb
         fails 2 "$setting"
     done

@@ -12,18 +12,6 @@ read_clock() {
     printf -v "$1" %s $((${microseconds//[!0-9]/} / 1000))
 }
 
-# add_texts NAME TEXT...: adds members to the open JSON object in `record`. Empty text is null.
-add_texts() {
-    local text
-    while [ $# -gt 0 ]; do
-        text=${2//\\/\\\\}
-        text=${text//\"/\\\"}
-        text=${text//[[:cntrl:]]/ }
-        [ -n "$text" ] && record+=",\"$1\":\"$text\"" || record+=",\"$1\":null"
-        shift 2
-    done
-}
-
 is_full() {
     [ -n "$(find "$1" -size "+${log_max_bytes}c" 2>/dev/null)" ]
 }

@@ -1,56 +1,55 @@
-# From $work/reply to $work/facts. The readers set reader, repairs and dropped, or a reason.
+# From $work/reply to $work/facts. A reader that succeeds sets `reader`, and leaves toon-decode's
+# reports in $work/reports and the rows that were lost in $work/dropped.
 # shellcheck disable=SC2154,SC2034 # those variables are the script's
 
-# decode OPTION...: toon-decode, whose report then adds to the counts of repairs and drops.
+# decode INPUT REPORT OPTION...: files are named within $work.
 decode() {
-    local status=0 report='' counts='"format":"?([a-z]+)"?,.*"dropped":([0-9]+),"repairs":([0-9]+),"c'
-    "$decoder" --report "$work/report" "$@" 2>>"$work/notes" || status=$?
-    IFS= read -r -n 200 report <"$work/report"
-    [[ ${report%%\"notes\"*} =~ $counts ]] || return 3
-    found_format=${BASH_REMATCH[1]}
-    dropped=$((dropped + BASH_REMATCH[2])) repairs=$((repairs + BASH_REMATCH[3]))
-    return "$status"
+    "$decoder" --partial --report "$work/$2" "${@:3}" <"$work/$1" 2>>"$work/notes"
+}
+
+# keep_report INPUT REPORT: with no notes, nothing was dropped.
+keep_report() {
+    cat "$work/$2" >>"$work/reports"
+    [ ! -s "$work/notes" ] ||
+        jq -r -f "$lib/fact-drops.jq" --rawfile text "$work/$1" <"$work/$2" >>"$work/dropped"
 }
 
 # A row may span lines, so the cut one is whichever changes when the last line of text goes.
 drop_cut_row() {
+    local why='dropped a row: max_tokens cut it off'
     LC_ALL=C awk '{ lines[NR] = $0 } /[^ \t\r|]/ { last = NR }
         END { for (i = 1; i < last; i++) print lines[i] }' <"$work/reply" |
-        "$decoder" --facts >"$work/shorter" 2>/dev/null
-    jq --slurpfile shorter "$work/shorter" '. - (. - ($shorter[0] // []))' \
-        <"$work/facts" >"$work/whole" || return
-    if [ "$(wc -l <"$work/facts")" -ne "$(wc -l <"$work/whole")" ]; then
-        say 'warning: dropped a row: max_tokens cut it off' 2>>"$work/notes"
-        dropped=$((dropped + 1))
-    fi
-    mv "$work/whole" "$work/facts"
-    [ "$(<"$work/facts")" != '[]' ]
+        "$decoder" --facts --partial >"$work/shorter" 2>/dev/null
+    jq -c --slurpfile shorter "$work/shorter" '. - ($shorter[0] // []) | .[]' <"$work/facts" >"$work/cut" &&
+        jq -e --slurpfile cut "$work/cut" '. - $cut | select(length > 0)' <"$work/facts" >"$work/whole" &&
+        [ -s "$work/whole" ] && mv "$work/whole" "$work/facts" || return
+    [ -s "$work/cut" ] || return 0
+    say "warning: $why" 2>>"$work/notes"
+    jq -s '{ dropped: length }' <"$work/cut" >>"$work/reports"
+    jq -r --arg why "$why" '"\($why)\n\(tojson)\n\u001e"' <"$work/cut" >>"$work/dropped"
 }
 
 read_as_table() {
-    if ! decode --facts <"$work/reply" >"$work/facts"; then
-        [ "$found_format" = json ] || reason=$(jq -r '.notes[-1].message' <"$work/report")
-        return 1
-    fi
-    if [ "$model_stop_reason" = max_tokens ] && ! drop_cut_row; then
-        reason='max_tokens cut it off before a whole fact'
-        return 1
-    fi
+    decode reply table.report --facts >"$work/facts" &&
+        { [ "$model_stop_reason" != max_tokens ] || drop_cut_row; } || return
     reader=toon
+    keep_report reply table.report || :
 }
 
 # toon-decode finds and mends the JSON, jq picks its facts, and toon-decode checks each of them.
 read_as_json() {
-    local table_repairs=$repairs table_dropped=$dropped
-    repairs=0 dropped=0
     : >"$work/notes"
-    if decode --reply --json <"$work/reply" >"$work/json" && [ "$found_format" = json ] &&
+    decode reply json.report --reply --json >"$work/json" &&
+        [ "$(jq -r .format <"$work/json.report")" = json ] &&
         jq -e -f "$lib/json-facts.jq" <"$work/json" >"$work/picked" &&
-        decode --facts --json <"$work/picked" >"$work/facts"; then
-        reader=json
-        return
-    fi
-    [ -z "$reason" ] || repairs=$table_repairs dropped=$table_dropped
-    reason=${reason:-its JSON holds no fact}
-    return 1
+        decode picked picked.report --facts --json >"$work/facts" || return
+    reader=json
+    keep_report reply json.report
+    keep_report picked picked.report || :
+}
+
+why_unread() {
+    jq -r 'if .format == "json" then "its JSON holds no fact"
+        elif .notes[-1].kind == "error" then .notes[-1].message
+        else "max_tokens cut it off before a whole fact" end' <"$work/table.report"
 }

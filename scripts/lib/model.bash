@@ -13,10 +13,12 @@ run_model() {
     unset CLAUDECODE
     export CLAUDE_CODE_DISABLE_ATTACHMENTS=1
     [ -z "${FACT_MODEL_CMD:-}" ] || run_user_command "$FACT_MODEL_CMD"
-    export CLAUDE_CODE_DISABLE_CLAUDE_MDS=1 CLAUDE_CODE_DISABLE_AUTO_MEMORY=1 MAX_THINKING_TOKENS=0
-    exec claude --model haiku --print --output-format json --tools '' "${model_mcp_options[@]}" \
-        --settings '{"disableAllHooks":true}' --no-session-persistence \
-        --system-prompt "$model_system_prompt"
+    export CLAUDE_CODE_DISABLE_CLAUDE_MDS=1 CLAUDE_CODE_DISABLE_AUTO_MEMORY=1
+    export MAX_THINKING_TOKENS=0 CLAUDE_CODE_DISABLE_THINKING=1 DISABLE_PROMPT_CACHING=1
+    unset CLAUDE_CODE_EFFORT_LEVEL # it would win over the option
+    exec claude --model haiku --effort low --print --output-format json --tools '' \
+        "${model_mcp_options[@]}" --settings '{"disableAllHooks":true}' \
+        --no-session-persistence --system-prompt "$model_system_prompt"
 }
 
 # run_user_command SETTING: becomes the program of that path, or else that shell command.
