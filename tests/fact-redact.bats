@@ -70,6 +70,8 @@ redacts() {
         redacts "a\n+-----BEGIN $label-----\n+Proc-Type: 4,ENCRYPTED\n+\n+$line\n+$line\n+ab==\n${end}b" 'a\n+[redacted]\nb'
     done
     redacts "\"-----BEGIN $label-----\\\\n$line\\\\n-----END $label-----\"" '"[redacted]"'
+    redacts "  |-----BEGIN $label-----\n  |$line\n  |abcd\n  |-----END $label-----" '  |[redacted]'
+    redacts " -----BEGIN $label-----\n-$line\n-abcd\n+$line\n+efgh\n -----END $label-----" ' [redacted]'
     redacts "@@\n $line\n $line\n" '@@\n [redacted]\n [redacted]'
     certificate="-----BEGIN CERTIFICATE-----\n$line\n$line\n-----END CERTIFICATE-----"
     redacts "$certificate" "$certificate"

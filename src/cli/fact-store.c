@@ -120,7 +120,7 @@ static bool read_records(struct tape *tape, struct toon_listener listener, struc
     *records = roots;
     if (!input_file_open(&input, "-", tape->error))
         return false;
-    if (tape_read_json(tape, input.source, true, listener, &roots) && roots.length == 0)
+    if (tape_read_json(tape, input.source, TAPE_SLURP, listener, &roots) && roots.length == 0)
         json_refuse_empty(tape->error);
     if (!input_file_finish(&input, tape->error))
         return false;

@@ -20,7 +20,8 @@ void encode_facts(struct filter *filter, bool slurp, struct fact_table_options o
     struct node root;
     tape_open(&tape, &filter->error);
     options.listener = filter->listener;
-    if (tape_read_json(&tape, filter->input.source, slurp, filter->listener, &root)) {
+    if (tape_read_json(&tape, filter->input.source, slurp ? TAPE_SLURP : 0, filter->listener,
+                       &root)) {
         const struct node alone = { .items = &root, .length = 1, .type = TOON_ARRAY };
         const struct node *const inner = node_member(&root, span_of(FACTS_KEY));
         const struct node *const facts = root.type == TOON_ARRAY      ? &root

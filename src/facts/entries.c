@@ -211,8 +211,8 @@ bool entries_load(struct tape *tape, FILE *file, struct entry_place place, struc
     if ((bytes || error_memory(tape->error)) && go_to(file, place.start, tape->error)) {
         struct toon_memory memory = { bytes, fread(bytes, 1, length, file), 0 };
         if (memory.length == length && bytes[0] == '{')
-            tape_read_json(tape, toon_memory_source(&memory), false, (struct toon_listener){ 0 },
-                           entry);
+            tape_read_json(tape, toon_memory_source(&memory), TAPE_LENIENT,
+                           (struct toon_listener){ 0 }, entry);
         else
             error_set(tape->error, TOON_EIO, "the store changed while it was read");
     }

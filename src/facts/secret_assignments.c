@@ -129,6 +129,8 @@ static bool is_expression(struct span value)
     const char *const after = span_end(name);
     if (byte_is_among(*start, "[{") || *value.text == '(')
         return value_is_wordy(value) || is_quote(start[1]);
+    if (name.length > 0 && *after == '(' && *span_end(value) == ',')
+        return true; /* a call with several arguments, whatever its name */
     return name.length > 0 && value_is_wordy(name) &&
            (byte_is_among(*after, "([<") || text_starts(after, "->") || text_starts(after, "::") ||
             text_starts(after, "?.") || text_starts(after, "!(") ||

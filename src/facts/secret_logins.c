@@ -188,7 +188,8 @@ void find_login(struct secret_scan *scan, struct span word)
         find_in_url(scan, after + strlen("://"));
     } else if (*after == ' ') {
         if ((text_starts(after, " BY ") || text_starts(after, " by ")) &&
-            is_listed(word, " identified ") && is_quote(*skip_any(after + strlen(" by"), " ")))
+            is_listed(word, " identified ") &&
+            byte_is_among(*skip_any(after + strlen(" by"), " "), "'\""))
             find_secret_argument(scan, password, skip_any(after + strlen(" by"), " "));
     } else if (byte_is_among(*after, ":\"'=") && is_listed(word, " cookie set-cookie ")) {
         find_in_cookies(scan, after);

@@ -87,9 +87,8 @@ static enum secrecy secrecy_of_last(struct span last, struct span before, bool i
                    ? NAMES_PASSWORD
                    : NAMES_TOKEN;
     }
-    if (is_listed(last,
-                  " secure auth authorization authentication bearer credential credentials creds "
-                  "passwords secrets jwt "))
+    if (is_listed(last, " auth authorization authentication bearer credential credentials creds "
+                        "passwords secrets jwt "))
         return NAMES_TOKEN;
     if (is_listed(last, " keys tokens session sessionid jsessionid phpsessid sid cookie salt "
                         "pepper api dsn webhook login license ") ||

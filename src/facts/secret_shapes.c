@@ -10,20 +10,31 @@ static bool has_digit(struct span text)
     return text.length > 0;
 }
 
-/* The lines of base64 that follow: also in a diff, a comment, or a program's strings. */
+/* Past what parts two lines of base64: also a diff's marks, a comment's, or a program's quotes. */
+static const char *next_base64(const char *end)
+{
+    const char *at = end;
+    while (*at && !is_alphanumeric(*at) && at - end < LONGEST_NAME)
+        at += *at == '\\' && byte_is_among(at[1], "nr") ? 2 : 1;
+    return at;
+}
+
+/* In a diff, the short last lines of an old key come before the new one. */
 static const char *end_of_base64(const char *end)
 {
-    enum { SHORTEST_LINE = 16 };
-    for (bool was_full = false;;) {
-        const char *start = skip_any(end, "\r\n\t -+#*>\"',");
-        while (start - end < LONGEST_NAME && *start == '\\' && byte_is_among(start[1], "nr\n"))
-            start = skip_any(start + 2, "\r\n\t -+#*>\"',");
-        const struct span line = run_of(start, BASE64 "=", SIZE_MAX);
-        if (line.length < SHORTEST_LINE)
-            return was_full && span_ends(line, "=") ? span_end(line) : end;
-        end = span_end(line);
-        was_full = true;
+    enum { SHORTEST_LINE = 16, FULL_LINE = 60, MOST_SHORT_LINES = 2 };
+    const char *at = end;
+    for (int short_lines = 0; short_lines <= MOST_SHORT_LINES;) {
+        const struct span line = run_of(next_base64(at), BASE64 "=", SIZE_MAX);
+        const bool is_long = line.length >= (short_lines ? FULL_LINE : SHORTEST_LINE);
+        if (*span_end(line) == '(' || span_is(line, "END"))
+            break;
+        at = span_end(line);
+        if (is_long || (short_lines == 0 && span_ends(line, "=") && line.length > 2))
+            end = at;
+        short_lines = is_long ? 0 : short_lines + 1;
     }
+    return end;
 }
 
 /* A certificate or a public key is passed over, since it is random but no secret. */
@@ -35,8 +46,7 @@ const char *find_private_key(struct secret_scan *scan, const char *dashes)
     const struct span label = run_of(dashes + strlen("-----BEGIN "), " ", LONGEST_NAME);
     const char *body = skip_any(span_end(label), "-");
     for (int i = 0; i < MOST_HEADERS; i++) { /* such as Proc-Type */
-        const char *header = skip_any(body, "\r\n\t +-");
-        header += text_starts(header, "\\n") ? 2 : 0;
+        const char *const header = next_base64(body);
         if (text_starts(span_end(run_of(header, "-", LONGEST_NAME)), ": "))
             body = span_end(run_until(header, "\\"));
     }

@@ -63,8 +63,9 @@ static void add_run(struct makeup *makeup, struct span run)
         odd += i > 0 && is_odd_pair(run.text[i - 1], run.text[i]);
     }
     makeup->pairs += run.length - 1;
-    /* A few other letters may lead, as in 0x1f or git's g3f78685. */
-    if (run.length - hexadecimal > (run.length > 8 ? 1 + run.length / 16 : 0))
+    /* It may have a few other letters, as in 0x1fULL or git's g3f78685. */
+    const size_t dress = span_starts(run, "0x") ? strlen("xULL") : 0;
+    if (run.length - hexadecimal > dress + (run.length > 8 ? 1 + run.length / 16 : 0))
         makeup->odd_pairs += odd;
     else if (run.length >= 12)
         makeup->hexadecimal += run.length;
@@ -139,7 +140,7 @@ bool value_is_placeholder(struct span value)
     const bool bracketed =
         byte_is_among(value.text[0], "<{[(") && (byte_is_among(*(span_end(value) - 1), ">}])") ||
                                                  is_identifier(value.text + 1, value.length - 1));
-    return (bracketed || span_ends(value, "...") || span_ends(value, "…") ||
+    return (bracketed || span_search(value, span_of("...")) || span_ends(value, "…") ||
             span_ends(value, "***") || span_search(value, span_of("xxxx")) ||
             span_search(value, span_of("XXXX"))) &&
            value_is_wordy(value);
