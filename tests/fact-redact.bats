@@ -72,9 +72,10 @@ redacts() {
     redacts "\"-----BEGIN $label-----\\\\n$line\\\\n-----END $label-----\"" '"[redacted]"'
     redacts "  |-----BEGIN $label-----\n  |$line\n  |abcd\n  |-----END $label-----" '  |[redacted]'
     redacts " -----BEGIN $label-----\n-$line\n-abcd\n+$line\n+efgh\n -----END $label-----" ' [redacted]'
-    redacts "@@\n $line\n $line\n" '@@\n [redacted]\n [redacted]'
+    redacts "@@\n $line\n $line\n" '@@\n [redacted]'
     certificate="-----BEGIN CERTIFICATE-----\n$line\n$line\n-----END CERTIFICATE-----"
     redacts "$certificate" "$certificate"
+    redacts "${certificate#*E-----}" "${certificate#*E-----}"
 }
 
 @test "UTF-16 and a byte-order mark hide nothing" {

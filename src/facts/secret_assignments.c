@@ -108,9 +108,9 @@ static void judge_literals(struct secret_scan *scan, struct secret_name name, co
     int depth = 0;
     for (const char *at = start; at < end && depth >= 0 && (depth > 0 || *at != ','); at++) {
         depth += byte_is_among(*at, "([{") - byte_is_among(*at, ")]}");
-        if (!is_quote(*at))
+        const struct literal literal = is_quote(*at) ? literal_at(at) : (struct literal){ 0 };
+        if (!literal.text.text)
             continue;
-        const struct literal literal = literal_at(at);
         const bool is_default = depth == 0 && at - start > 3 &&
                                 (text_starts(at - 3, "|| ") || text_starts(at - 3, "?? ") ||
                                  text_starts(at - 3, "?: ") || text_starts(at - 4, " or "));
@@ -181,10 +181,11 @@ static void judge_assigned(struct secret_scan *scan, struct secret_name name, st
     const char *const line_end = skip_any(at, "|>-(\\ \r");
     if (*line_end == '\n') {
         const char *const next = skip_any(line_end + 1, " \t+-");
+        const struct literal below = literal_at(next);
         if (byte_is_among(*at, "|>"))
             judge_bare(scan, weakened(name), next);
-        else if (is_quote(*next) && *skip_any(span_end(literal_at(next).text), "\"' ") != ':')
-            judge_literal(scan, span_find(sign, '=') ? name : weakened(name), literal_at(next));
+        else if (below.text.text && *skip_any(span_end(below.text), "\"' ") != ':')
+            judge_literal(scan, span_find(sign, '=') ? name : weakened(name), below);
         return;
     }
     const struct literal literal = literal_at(at);
@@ -308,7 +309,8 @@ static void judge_following(struct secret_scan *scan, struct secret_name name, c
     const bool is_argument =
         at == word.text && (is_quote(*at) ? is_directive || has_no_small_letter(name.text)
                                           : is_directive && is_last && !has_no_small_letter(value));
-    if (is_quote(*at) || !is_expression(value))
+    const bool declares = text_starts(rest, "= "); /* as in `Token next2 = read()` */
+    if (is_quote(*at) ? !text_starts(at + 1, "--") : !declares && !is_expression(value))
         find_secret_argument(scan, is_argument ? name : weakened(name), at);
 }
 

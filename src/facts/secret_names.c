@@ -60,7 +60,7 @@ static enum secrecy secrecy_of_key(struct span before)
                           "subscription admin consumer shared hmac aes jwt db database deploy "))
         return NAMES_PASSWORD;
     return is_listed(before, " public pub cache primary foreign sort partition idempotency row "
-                             "object host gpg pgp site publishable ")
+                             "object host gpg pgp site publishable socket ")
                ? NAMES_PUBLIC
                : NAMES_HINT;
 }
@@ -94,9 +94,10 @@ static enum secrecy secrecy_of_last(struct span last, struct span before, bool i
                         "pepper api dsn webhook login license ") ||
         (is_listed(last, " id ") && is_listed(before, " session client ")))
         return NAMES_HINT;
-    return is_listed(last, " id ids uuid guid hash hashes sha md digest checksum sum h integrity "
-                           "commit revision rev etag fingerprint thumbprint nonce cursor boundary "
-                           "sig signature certificate cert public pubkey alphabet chars charset ")
+    return is_listed(last,
+                     " tag id ids uuid guid hash hashes sha md digest checksum sum h integrity "
+                     "commit revision rev etag fingerprint thumbprint nonce cursor boundary "
+                     "sig signature certificate cert public pubkey alphabet chars charset ")
                ? NAMES_PUBLIC
                : NAMES_OTHER;
 }

@@ -37,6 +37,18 @@ static const char *end_of_base64(const char *end)
     return end;
 }
 
+/* The END line, if it is near; else empty, at `end`. */
+static struct span closing_label(const struct secret_scan *scan, const char *end)
+{
+    const size_t left = (size_t)(span_end(scan->text) - end);
+    const char *const dashes = span_search(
+        (struct span){ end, left < LONGEST_NAME ? left : LONGEST_NAME }, span_of("-----END "));
+    if (!dashes)
+        return (struct span){ end, 0 };
+    const struct span label = run_of(dashes + strlen("-----END "), " ", LONGEST_NAME);
+    return span_between(dashes, skip_any(span_end(label), "-"));
+}
+
 /* A certificate or a public key is passed over, since it is random but no secret. */
 const char *find_private_key(struct secret_scan *scan, const char *dashes)
 {
@@ -53,12 +65,25 @@ const char *find_private_key(struct secret_scan *scan, const char *dashes)
     const char *end = end_of_base64(body);
     if (end == body || !span_search(label, span_of("PRIVATE KEY")))
         return end == body ? span_end(label) : end;
-    const size_t left = (size_t)(span_end(scan->text) - end);
-    const char *const closing = span_search(
-        (struct span){ end, left < LONGEST_NAME ? left : LONGEST_NAME }, span_of("-----END "));
-    if (closing)
-        end = skip_any(span_end(run_of(closing + strlen("-----END "), " ", LONGEST_NAME)), "-");
+    end = span_end(closing_label(scan, end));
     secret_mark(scan, span_between(dashes, end));
+    return end;
+}
+
+/* Bare lines of a key's width may be a part of one, as in a diff, unless they end as no key does.
+ * Returns where they end, or NULL if `first` is no such line. */
+static const char *find_key_lines(struct secret_scan *scan, struct span first)
+{
+    enum { PEM_WIDTH = 64, OPENSSH_WIDTH = 70 };
+    if ((first.length != PEM_WIDTH && first.length != OPENSSH_WIDTH) ||
+        !byte_is_among(*span_end(first), "\r\n") || !value_is_random(first))
+        return NULL;
+    const char *const end = end_of_base64(span_end(first));
+    if (end - span_end(first) < PEM_WIDTH)
+        return NULL;
+    const struct span closing = closing_label(scan, end);
+    if (closing.length == 0 || span_search(closing, span_of("PRIVATE KEY")))
+        secret_mark(scan, span_between(first.text, span_end(closing)));
     return end;
 }
 
@@ -141,11 +166,10 @@ static bool is_in_address(const struct secret_scan *scan, struct span value)
     return span_search(before, span_of("://")) && !span_search(whole, span_of("hook"));
 }
 
-/* One of several like lines is data, such as a picture; but lines of a key's width, bare, may be
- * the middle of one in a diff. */
+/* One of several like lines is data, such as a picture. */
 static bool is_in_blob(const struct secret_scan *scan, struct span run)
 {
-    enum { SHORTEST = 40, PEM_WIDTH = 64, OPENSSH_WIDTH = 70 };
+    enum { SHORTEST = 40 };
     const char *const between = "\r\n\t \"'\\+,";
     const char *before = run.text;
     while (run.text - before < LONGEST_NAME && before > scan->text.text &&
@@ -157,10 +181,7 @@ static bool is_in_blob(const struct secret_scan *scan, struct span run)
     const bool follows = before - scan->text.text >= SHORTEST &&
                          run_of(before - SHORTEST, BASE64, SHORTEST).length == SHORTEST;
     const bool leads = run.length >= SHORTEST && run_of(after, BASE64, SHORTEST).length == SHORTEST;
-    const size_t width = run.length + (byte_before(scan, run.text, 1) == '/');
-    const bool is_key =
-        (width == PEM_WIDTH || width == OPENSSH_WIDTH) && byte_is_among(*span_end(run), "\r\n");
-    return (follows || leads) && !is_key && !span_find(run, '_') && !span_find(run, '-');
+    return (follows || leads) && !span_find(run, '_') && !span_find(run, '-');
 }
 
 static bool is_public(const struct secret_scan *scan, struct span run, struct span name)
@@ -225,6 +246,9 @@ const char *find_shaped_secret(struct secret_scan *scan, const char *start, stru
                  ? span_end(step) + 1
                  : span_end(run);
     }
+    const char *const lines_end = find_key_lines(scan, run_of(start, BASE64, JUDGED_BYTES));
+    if (lines_end)
+        return lines_end;
     find_random(scan, run, name);
     return span_end(run);
 }

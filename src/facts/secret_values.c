@@ -43,7 +43,7 @@ static bool is_odd_pair(char first, char second)
     if (!is_letter(first) || !is_letter(second))
         return is_letter(first) != is_letter(second);
     return (is_small_letter(first) && is_capital(second)) ||
-           !byte_is_among(second | ('a' ^ 'A'), followers[(first | ('a' ^ 'A')) - 'a']);
+           !byte_is_among((char)(second | ('a' ^ 'A')), followers[(first | ('a' ^ 'A')) - 'a']);
 }
 
 struct makeup {
@@ -180,7 +180,8 @@ static bool is_location(struct span value)
 {
     return span_search(value, span_of("://")) ||
            ((span_starts(value, "/") || span_starts(value, "./") || span_starts(value, "../") ||
-             span_starts(value, "~/") || span_starts(value, "arn:")) &&
+             span_starts(value, "~/") || (span_starts(value, "$") && span_find(value, '/')) ||
+             span_starts(value, "arn:")) &&
             value_is_wordy(value));
 }
 
@@ -200,7 +201,10 @@ static bool is_uuid(struct span value)
 
 static bool is_version(struct span value)
 {
-    return span_count(value, '.') == 2 && span_strip(value, "^~.0123456789").length == 0;
+    value = span_strip(value, "^~v");
+    const char *const dash = span_find(value, '-');
+    const struct span number = dash ? span_between(value.text, dash) : value;
+    return span_count(number, '.') == 2 && span_strip(number, ".0123456789").length == 0;
 }
 
 bool value_is_secret(struct secret_name name, struct span value)
