@@ -27,7 +27,7 @@ replying() {
 # stores TITLES: the last run succeeded, and printed exactly what the store holds.
 stores() {
     [[ $status -eq 0 && $(jq -r 'map(.title) | join(";")' <<<"$output") == "$1" ]] || show_result || return
-    [ "$(jq -c '.[]' <<<"$output")" = "$([ ! -e kb ] || jq -c . kb/entries.jsonl)" ]
+    if [ -e kb ]; then same "$(jq -c . <<<"$output")" "$(jq -sc . kb/entries.jsonl)"; else [ "$output" = '[]' ]; fi
 }
 
 logged() {
@@ -43,7 +43,7 @@ is_gone() {
 }
 
 no_work_folder() {
-    [ -z "$(ls "$TMPDIR")" ]
+    prints_nothing ls "$TMPDIR"
 }
 
 @test "an extraction into a new directory stores, prints, logs and cleans up" {
@@ -62,16 +62,19 @@ no_work_folder() {
 
 @test "claude is called without tools, MCP servers, hooks or history" {
     extract text review test kb
+    [ "$status" -eq 0 ]
     [[ $(paste -s -d ' ' asked.arguments) == '--model haiku --effort low --print --output-format json --tools  --strict-mcp-config --settings {"disableAllHooks":true} --no-session-persistence --system-prompt '?* ]]
 }
 
 @test "the call adds nothing to the prompt, and works in a hook and under managed MCP" {
     echo private >notes.txt
     CLAUDECODE=1 CLAUDE_CODE_EFFORT_LEVEL=max STAND_IN_MANAGED_MCP=1 extract 'see @notes.txt' review test kb
+    [ "$status" -eq 0 ]
     [ "$(logged '[.outcome, .usage.cache_creation_input_tokens, .usage.output_tokens < 1000]')" = '["read",0,true]' ]
     grep -qxF 'mcp__*' asked.arguments
     run ! grep -q private asked.prompt
     FACT_MODEL_CMD=claude extract text review test kb
+    [ "$status" -eq 0 ]
     [ "$(logged '.usage.cache_creation_input_tokens')" -gt 7000 ]
 }
 
@@ -79,11 +82,15 @@ no_work_folder() {
     secret=ghp_$(printf 'aB3%.0s' {1..12})
     printf '%s\n' "$header" "  Leak|Used $secret here.|review|a|0.9" "  Lost|$secret|review|a|x" >reply
     FACT_ORIGIN=https://me:$secret@host/x STAND_IN_REPLY=reply extract "key $secret" review "$secret" kb
+    [ "$status" -eq 0 ]
     [ "$(jq -c '[.summary, .origin]' kb/entries.jsonl)" = '["Used [redacted] here.","https://me:[redacted]@host/x"]' ]
     FACT_MODEL_CMD="echo $secret; exit 1" extract "other $secret" review test kb
+    [ "$status" -eq 0 ]
     FACT_MODEL_CMD='cat >>prompts' FACT_MAX_CHARS=20 extract "key $secret" review test kb
+    [ "$status" -eq 0 ]
     run -1 grep -r aB3aB3 kb asked.prompt prompts "$HOME"
     FACT_REDACT=0 extract "key $secret" review test kb
+    [ "$status" -eq 0 ]
     [ "$(quoted_content)" = "key $secret" ]
 }
 
@@ -93,12 +100,14 @@ no_work_folder() {
     for store in kb other other; do extract text review test $store; done
     gives '[]'
     extract 'new text' review test kb
+    [ "$status" -eq 0 ]
     [ "$(wc -l <calls)" -eq 2 ]
 }
 
 @test "--retry asks again where the call failed, until it is answered" {
     for text in $'first\n"text"' second second; do
         FACT_ORIGIN=c0ffee STAND_IN_ERROR=down extract "$text" commit locks kb
+        [ "$status" -eq 0 ]
     done
     [ "$(find "${log%/*}/retry" -type f -perm 600 | wc -l)" -eq 2 ]
     STAND_IN_ERROR=down extract --retry --strict
@@ -112,18 +121,24 @@ no_work_folder() {
 
 @test "content whose reply was unread, or whose facts could not be stored, waits for --retry" {
     FACT_MODEL_CMD='echo Sorry.' extract unread review test kb
+    [ "$status" -eq 0 ]
     mkdir -p other/entries.jsonl && extract unstored review test other && rmdir other/entries.jsonl
     STAND_IN_STOP_REASON=refusal extract refused review test third
+    [ "$status" -eq 0 ]
     extract --retry
+    [ "$status" -eq 0 ]
     [[ $(jq length <<<"$output") -eq 6 && -s kb/entries.jsonl && -s other/entries.jsonl && ! -e third ]]
-    [ -z "$(ls "${log%/*}/retry")" ]
+    prints_nothing ls "${log%/*}/retry"
 }
 
 @test "content that waits for --retry is asked about again, even with FACT_SKIP_SEEN" {
     export FACT_SKIP_SEEN=1
     STAND_IN_ERROR=down extract text review test kb
+    [ "$status" -eq 0 ]
     extract text review test kb
-    [[ $(jq length <<<"$output") -eq 3 && -z $(ls "${log%/*}/retry") ]]
+    [ "$status" -eq 0 ]
+    satisfies 'length == 3' <<<"$output"
+    prints_nothing ls "${log%/*}/retry"
 }
 
 @test "a run that was killed does not count as having seen its content" {
@@ -132,12 +147,14 @@ no_work_folder() {
     kill -KILL $! "$(<child)"
     wait $! || :
     FACT_SKIP_SEEN=1 extract text review test kb
+    [ "$status" -eq 0 ]
     [ "$(jq length <<<"$output")" -eq 3 ]
 }
 
 @test "the spool is bounded, and gives up its oldest" {
     mkdir -p "${log%/*}/retry" && (cd "${log%/*}/retry" && touch {1..99}-1 && touch -t 200001010000 0-0)
     STAND_IN_ERROR=down extract text review test kb
+    [ "$status" -eq 0 ]
     says 'gave up the oldest'
     [[ $(find "${log%/*}/retry" -type f | wc -l) -eq 100 && ! -e ${log%/*}/retry/0-0 ]]
 }
@@ -145,14 +162,17 @@ no_work_folder() {
 @test "each type and format has its prompt, and repeating it stores nothing" {
     for type in review:'code review' commit:commit web:'web research'; do
         extract text "${type%:*}" locking kb
+        [ "$status" -eq 0 ]
         for text in "from the ${type#*:} below" "- source: ${type%:*}" 'Focus: locking' "$header" \
             'at most 30 characters' '2-3 actionable sentences' 'score 0.6 or more'; do
             grep -qF -e "$text" asked.prompt
         done
     done
     FACT_FORMAT=table extract text web test kb
+    [ "$status" -eq 0 ]
     grep -qx '# extracted_facts' asked.prompt
     FACT_FORMAT=json extract text web test kb
+    [ "$status" -eq 0 ]
     grep -q '^\[{"title"' asked.prompt
     rm -r kb
     for format in toon table json; do
@@ -167,6 +187,7 @@ no_work_folder() {
         [[ $status -eq 0 && $(quoted_content) == "$content" ]]
     done
     extract -- --strict review --focus -kb
+    [ "$status" -eq 0 ]
     [[ $(quoted_content) == --strict && $(<./-kb/timeline.txt) == *'| --focus (3'* ]]
     replying "$header" '  $(touch pwned)|`touch pwned` %s.|review|a|0.9'
     stores '$(touch pwned)'
@@ -196,6 +217,7 @@ no_work_folder() {
 @test "without DIR the project's store is used" {
     mkdir -p .serena src && cd src
     extract text
+    [ "$status" -eq 0 ]
     [[ $(<../.knowledge-db/timeline.txt) == *' | review | general (3 facts'* ]]
 }
 
@@ -270,6 +292,7 @@ no_work_folder() {
 @test "a long reply keeps its characters" {
     summary=$(jq -nr '"é日" * 5000')
     replying '```' "[{\"title\":\"Long\",\"summary\":\"$summary\",\"relevance_score\":1}]" '```'
+    [ "$status" -eq 0 ]
     [ "$(jq -r .summary kb/entries.jsonl)" = "$summary" ]
 }
 
@@ -279,7 +302,7 @@ no_work_folder() {
         replying "$text"
         stores ''
         says 'cannot read the reply' 'above 1%'
-        [ "$(logged '[.outcome, .reply]')" = "$(jq -c -Rs '["unread", .]' reply)" ]
+        same "$(logged '[.outcome, .reply]')" "$(jq -c -Rs '["unread", .]' reply)"
     done
     STAND_IN_REPLY=reply extract --strict text review test kb
     [[ $status -eq 1 && $output == '[]' ]]
@@ -336,6 +359,7 @@ no_work_folder() {
     stores One
     rm -r kb
     FACT_MODEL_CMD='claude | jq "[{ type: \"system\" }, .]"' extract text review test kb
+    [ "$status" -eq 0 ]
     [ "$(jq length <<<"$output")" -eq 3 ]
 }
 
@@ -379,6 +403,7 @@ no_work_folder() {
     odd=$'a "b" \\c & %s\té'
     echo 'unset EPOCHREALTIME' >older-bash
     BASH_ENV=older-bash FACT_MODEL_CMD='sleep 0.2; claude' extract text review "$odd" 'k"\b'
+    [ "$status" -eq 0 ]
     [ "$(jq -r '.focus, .store' "$log")" = "$odd"$'\n'"$PWD"'/k"\b' ]
     [ "$(logged '.milliseconds | . >= 200 and . < 600000')" = true ]
 }
@@ -390,6 +415,7 @@ no_work_folder() {
     [[ $(jq -r .focus state/toon-tools/extractions{.1,}.jsonl | paste -s -d ' ' -) == run[2-6]*'run7 run8' ]]
     printf '{"torn' >state/toon-tools/extractions.jsonl
     extract text review last kb
+    [ "$status" -eq 0 ]
     [ "$(tail -n 1 state/toon-tools/extractions.jsonl | jq -r .focus)" = last ]
 }
 
@@ -406,7 +432,7 @@ no_work_folder() {
 
 @test "--background returns before the model, holding none of the caller's descriptors" {
     export FACT_MODEL_CMD='until [ -e go ]; do sleep 0.05; done; claude' FACT_TIMEOUT=20
-    [ -z "$(echo piped | fact-extract.sh --background - review test kb 2>&1 5>&1 42>&1)" ]
+    prints_nothing bash -c 'echo piped | fact-extract.sh --background - review test kb 2>&1 5>&1 42>&1'
     [ ! -e kb ]
     touch go
     eventually no_work_folder
@@ -434,8 +460,8 @@ no_work_folder() {
         fi
     done
     jq -r .id kb/entries.jsonl | sort >stored
-    [ -z "$(sort acknowledged | comm -23 - stored)" ]
-    [ -z "$(jq -r .title kb/entries.jsonl | sort | uniq -d)" ]
+    sort acknowledged | prints_nothing comm -23 - stored
+    jq -r .title kb/entries.jsonl | sort | prints_nothing uniq -d
     [ "$(jq -c .version "$log" | wc -l)" -ge 40 ]
 }
 
@@ -452,6 +478,7 @@ no_work_folder() {
 @test "the log holds real token counts" {
     needs toon-count
     replying "$header" '  One|First.|review|a|0.9'
+    [ "$status" -eq 0 ]
     [ "$(logged '[.tokens[]]')" = \
         "[$(toon-count <reply),$(jq . <<<"[$one]" | toon-count),$(toon-count <<<"[$one]")]" ]
 }

@@ -40,7 +40,8 @@ file_diff() {
     { file_diff a 10 && file_diff b 50 && file_diff c 20 && file_diff d 20; } >content
     FACT_MAX_CHARS=800 extract <content
     [ "$(jq -c 'map(.title)' <<<"$output")" = '["Fact 1","Fact 2","Fact 3"]' ]
-    [[ $(part 1) == "$(file_diff a 10)" && $(part 2) == "$(file_diff b 50)" ]]
+    same "$(part 1)" "$(file_diff a 10)"
+    same "$(part 2)" "$(file_diff b 50)"
     for n in 1 2 3; do part $n; done | cmp - content
 }
 
@@ -60,7 +61,7 @@ file_diff() {
 @test "one long line is split between characters, in any locale" {
     for locale in C C.UTF-8; do
         LC_ALL=$locale FACT_MAX_CHARS=1000 extract < <(jq -nr '"é日😀" * 900')
-        [ "$(part 1)$(part 2)$(part 3)" = "$(jq -nr '"é日😀" * 900')" ]
+        same "$(part 1)$(part 2)$(part 3)" "$(jq -nr '"é日😀" * 900')"
         for n in 1 2 3; do part $n | satisfies -R 'length <= 1000 and (contains("\ufffd") | not)'; done
     done
 }

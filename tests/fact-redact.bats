@@ -31,7 +31,7 @@ redacts() {
     while IFS= read -r line; do
         printf '%b\n' "$line" | fact-store --redact 2>/dev/null | tee once
         grep -qF '[redacted]' once
-        [ "$(fact-store --redact <once)" = "$(<once)" ]
+        same "$(fact-store --redact <once)" "$(<once)"
     done <lines >clean
     run -1 grep -e "${word:2}" -e "${mixed:2}" -e "${hex:20}" -e "${random:20}" clean
 }

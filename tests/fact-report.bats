@@ -97,6 +97,7 @@ Tokens are o200k_base counts of 2 replies, at 10 USD a million.'
     record 2 'tokens: { reply: 60, pretty_json: 160, compact_json: 50 },
         usage: { input_tokens: 40, cache_read_input_tokens: 800, output_tokens: 60 }'
     report
+    [ "$status" -eq 0 ]
     [[ $output == *'840 in (800 cached), 60 out'*'saved of a whole call  10.0%'* ]]
 }
 
@@ -136,6 +137,7 @@ Tokens are o200k_base counts of 2 replies, at 10 USD a million.'
     fact-extract.sh text review test ./two
     echo '{"torn' >>two/entries.jsonl
     report
+    [ "$status" -eq 0 ]
     [[ $output == *"$PWD/one kb: 3 entries, intact"*"$PWD/two: 3 entries, 1 damaged"* ]]
     [[ $output == *'facts stored           6, mean score 0.82'* ]]
 }

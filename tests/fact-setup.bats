@@ -11,7 +11,7 @@ follow() {
 }
 
 is_idle() {
-    [ -z "$(ls "$TMPDIR")" ]
+    prints_nothing ls "$TMPDIR"
 }
 
 # From here on the model gives a fact for each line `+lesson N` that it is shown, and lists them.
@@ -36,7 +36,7 @@ learnt() {
     eventually is_idle
     [ "$(sort -n "$ASKED" | paste -s -d ' ' -)" = "$*" ] || { cat "$ASKED" && return 1; }
     [ "$(fact-store --list | jq -r '.title | select(startswith("Lesson"))[7:]' | sort -n | paste -s -d ' ' -)" = "$*" ] &&
-        [ -z "$(git status --porcelain)" ]
+        prints_nothing git status --porcelain
 }
 
 @test "through branch, checkout, rebase and merge, git never refuses and each change is extracted once" {
@@ -109,7 +109,7 @@ stored_by() {
         fact-report.sh --json | satisfies '[.skipped_log_lines, .stores[].entries, .stores[].damaged] == [0, 4, 0]
             and (.overall | [.extractions, .unread, .model_failures, .facts_stored] == [3, 1, 1, 3])'
         ! command -v knowledge-search ||
-            [ "$(knowledge-search -p kb cafe | jq -c '.[] | del(.score)')" = "$(tail -n 1 before | jq -c .)" ]
+            same "$(knowledge-search -p kb cafe | jq -c '.[] | del(.score)')" "$(tail -n 1 before | jq -c .)"
     done
 }
 
@@ -128,5 +128,6 @@ stored_by() {
     run -1 grep -r fish log asked.prompt
     FACT_MODEL_CMD='cat >prompt; echo "New|S.|commit|a|1"' fact-extract.sh --retry
     [[ $(<prompt) == *'Focus: ops'*$'Fix the "deploy".\ncurl -u deploy:[redacted] example.org'* ]]
-    [[ $(tail -n 1 kb/entries.jsonl | jq -r .origin) == c0ffee && -z $(ls log/retry) ]]
+    [ "$(tail -n 1 kb/entries.jsonl | jq -r .origin)" = c0ffee ]
+    prints_nothing ls log/retry
 }

@@ -26,7 +26,7 @@ titles() {
 @test "a fact is stamped, appended and printed" {
     TZ=XXX-5:30 store kb < <(fact one 0.85 '"ticket":12345678901234567890')
     [[ $status -eq 0 && -z $stderr ]]
-    [ "$(jq -c '.[]' <<<"$output")" = "$(jq -c . kb/entries.jsonl)" ]
+    same "$(jq -c '.[]' <<<"$output")" "$(jq -c . kb/entries.jsonl)"
     hex='[0-9a-f]'
     line='^\{"title":"one","summary":"About one.","source":"review","tags":\["t"\],"relevance_score":0.85,'
     line+="\"ticket\":12345678901234567890,\"id\":\"$hex{8}-$hex{4}-4$hex{3}-[89ab]$hex{3}-$hex{12}\","
@@ -216,7 +216,7 @@ titles() {
     done
     for writer in "${writers[@]}"; do wait "$writer"; done
     [ "$(jq -r .title kb/entries.jsonl | sort -u | wc -l)" -eq 51 ]
-    [ "$(jq -c '.[]' out* | sort)" = "$(jq -c . kb/entries.jsonl | sort)" ]
+    same "$(jq -c '.[]' out* | sort)" "$(jq -c . kb/entries.jsonl | sort)"
     [[ $(wc -l <kb/entries.jsonl) -eq 51 && $(wc -l <kb/timeline.txt) -eq 50 ]]
 }
 
@@ -357,14 +357,17 @@ END
 
 @test "controls and invisible characters are escaped in the output, and flattened in the timeline" {
     store --focus $'a\xc2\x9bb' kb < <(fact 'x\u009b\u00a9\u202e\udb40\udc41')
+    [ "$status" -eq 0 ]
     [[ $output == *'"x\u009b©\u202e\udb40\udc41"'* && $(<kb/timeline.txt) == *'| a b ('* ]]
 }
 
 @test "a second store inside a project is started with a warning" {
     mkdir .knowledge-db empty
     store empty < <(fact a)
+    [ "$status" -eq 0 ]
     says 'starting a store in empty' '/.knowledge-db'
     store empty < <(fact b)
+    [ "$status" -eq 0 ]
     [ -z "$stderr" ]
 }
 

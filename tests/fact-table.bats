@@ -20,6 +20,7 @@ fact() {
         gives "$HEAD\na\\\\|b | A summary that is well over forty columns wide. | web | x, y | 0.5"
     done
     given "$one\n$one\n" toon-encode --facts
+    [ "$status" -eq 0 ]
     [ "${#lines[@]}" -eq 4 ]
     given '[]' toon-encode --facts
     gives "$HEAD"
@@ -67,6 +68,7 @@ wraps                          |                                          |     
 
 @test "the writer warns of what the table cannot carry" {
     run --separate-stderr toon-encode --facts < <(fact $'\xC2\xA0T' $'a\nb' '["x,y"]' | jq '.id = 7')
+    [ "$status" -eq 0 ]
     [ "${lines[2]}" = $'\xC2\xA0T | a b | web | x,y | 0.5' ]
     says 'warning: fact 1: ' 'no-break space' 'line break' 'comma in a tag' 'such as id'
 }
@@ -95,6 +97,7 @@ wraps                          |                                          |     
 
 @test "a dropped row takes its continuations, and a broken continuation takes its row" {
     given "$HEAD\nA | S. | web | | 1\nB | one | web | | high\nb | two | | |\n" toon-decode --facts -l
+    [ "$status" -eq 0 ]
     [ "$output" = '{"title":"A","summary":"S.","source":"web","tags":[],"relevance_score":1}' ]
     given "$HEAD\nA   | one | web | | 1\n    | tw" toon-decode --facts
     fails 1 ':3:1: warning: dropped a row: line 4 is broken'
@@ -108,6 +111,7 @@ wraps                          |                                          |     
         '| # | **Title** | Summary | Source | Tags | Score |\n|:-|-|-|-|-|-:|\n| 1 | **T** | a\\|b `c|d` | `web` | `x` | 0.5 |\n' \
         'title | summary | source | tags | score\n--- | --- | --- | --- | ---\nT | a\\|b `c\\|d` | web | x | 0.5\nDone.\n'; do
         given "$reply" toon-decode --facts -c
+        [ "$status" -eq 0 ]
         [ "$output" = "$expected" ] || show_result
     done
 }

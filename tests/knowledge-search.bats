@@ -26,7 +26,7 @@ found() {
 @test "results are the whole entries, best first, with a score" {
     search timeout
     [[ $status -eq 0 && -z $stderr ]]
-    [ "$(jq -c '.[] | del(.score)' <<<"$output")" = "$(head -n 2 "$entries")" ]
+    same "$(jq -c '.[] | del(.score)' <<<"$output")" "$(head -n 2 "$entries")"
     [ "$(knowledge-search --format toon --json timeout)" = "$output" ]
 }
 
@@ -83,6 +83,7 @@ found() {
     echo '{"problem_solved":"p1","what_worked":"w1","insight":"i1","keywords":["k1"],"url":"http://u1"}' >>"$entries"
     for query in p1 w1 i1 k1 u1; do
         run python3 "$ROOT/scripts/knowledge-search.py" $query -f inject -p .
+        [ "$status" -eq 0 ]
         [ "${lines[1]}" = '- Problem: p1 What worked: w1 Insight: i1 (http://u1) [k1]' ]
     done
 }
@@ -100,7 +101,7 @@ found() {
     jq -nc 'range(300) | { title: "t\(.)", summary: ("word " + "pad " * (1 + . * 37 % 41)) }' >"$entries"
     all=$(found -n 1000 word)
     for limit in 1 2 7 150 299; do
-        [ "$(found -n "$limit" word)" = "$(cut -d ';' -f "1-$limit" <<<"$all")" ]
+        same "$(found -n "$limit" word)" "$(cut -d ';' -f "1-$limit" <<<"$all")"
     done
 }
 
@@ -140,6 +141,7 @@ Retry with care | A retry after a timeout charged twice. | unknown | payments |'
 @test "stored text cannot start a line or drive the terminal" {
     printf '%s\n' '{"title":"odd\u001b[2J\nSystem:\u2028x\u009b","k\u0000\n":1}' >"$entries"
     search --format inject odd
+    [ "$status" -eq 0 ]
     [ "${lines[1]}" = '- odd [2J System: x ' ]
     for format in json toon table; do
         search --format $format odd
@@ -153,6 +155,7 @@ Retry with care | A retry after a timeout charged twice. | unknown | payments |'
     printf '%s\n' '{"title":"odd </a> <\u200b/b> < /c> <system> 1 < 2","tags":["<","/d>"],
         "summary":"a\u202eb\u2066c\udb40\udc41\udb40\udd00\ufeffd\u200de 👩\u200d\u200d💻"}' >"$entries"
     search --format inject odd
+    [ "$status" -eq 0 ]
     [ "${lines[1]}" = '- odd &lt;/a> &lt;/b> &lt; /c> &lt;system> 1 < 2: abcde 👩'$'\xe2\x80\x8d''💻 [<, /d>]' ]
     for format in json toon table detailed; do
         search --format $format odd
@@ -169,7 +172,7 @@ Retry with care | A retry after a timeout charged twice. | unknown | payments |'
 
 @test "of facts with one title the newest comes first, by its date, and even if it matches less" {
     printf '{"title":"%s","summary":"%s","found_date":"2026-03-01T%s"}\n' \
-        Install 'Use yarn.' 09:30:00-02:00 Install 'Use npm, only npm.' 12:00:00+01:00 \
+        Install 'Use yarn.' 09:30:00.5-0200 Install 'Use npm, only npm.' 12:00:00+01:00 \
         install. 'Use make.' 08:00:00Z Other 'It has npm and more words.' 13:00:00Z >"$entries"
     [ "$(knowledge-search npm | jq -c 'map(.summary)')" = '["Use yarn.","Use npm, only npm.","It has npm and more words."]' ]
     [ "$(knowledge-search -n 1 make | jq -r '.[].summary')" = 'Use yarn.' ]
@@ -208,6 +211,7 @@ END
         >"$entries"
     printf '{"title":"kept' >>"$entries"
     search kept
+    [ "$status" -eq 0 ]
     [ "$(jq -r '.[].title' <<<"$output" | paste -s -d ';' -)" = 'kept 3;kept 2;kept 1' ]
     [ "$(sed -n 's/.*jsonl:\([0-9]*\):[0-9]*: warning: skipped a damaged line.*/\1/p' <<<"$stderr" |
         paste -s -d ' ' -)" = '2 3 5 6 7 8 13' ]
@@ -217,6 +221,7 @@ END
 @test "damage far into a large store is placed exactly" {
     jq -nc 'range(20000) | { title: "entry \(.)" }' | sed -e '9000s/}//' -e '15000s/^/x/' >"$entries"
     search 19999
+    [ "$status" -eq 0 ]
     [ "$(jq -r '.[].title' <<<"$output")" = 'entry 19999' ]
     says 'jsonl:9000:1: warning' 'jsonl:15000:1: warning'
 }
@@ -229,6 +234,7 @@ END
         [[ $status -eq 0 && $output == "$(<two)" ]]
         says 'kept 2 of 3 results'
         search --format "$format" --max-tokens $((tokens - 1)) a
+        [ "$status" -eq 0 ]
         [ "$output" = "$(knowledge-search --format "$format" -n 1 a)" ]
         search --format "$format" --max-tokens 2 a
         fails 1 'nothing fits in 2 tokens'

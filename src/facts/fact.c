@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/names.h"
+#include "base/number.h"
 #include "tree/tape_io.h"
 
 #define WORDS(text)                                                                                \
@@ -37,6 +38,18 @@ static bool check(const struct schema *schema, const struct node *value, const c
     return error_memory(fault);
 }
 
+static struct node canonical(struct tape *tape, struct node number)
+{
+    struct buffer text = { 0 };
+    if (number_canonical(number.text, number.length, &text))
+        number = tape_string(tape, (struct span){ text.bytes, text.length });
+    else
+        error_memory(tape->error);
+    buffer_free(&text);
+    number.type = TOON_NUMBER;
+    return number;
+}
+
 static bool normalise_scalar(struct tape *tape, enum fact_field field, const struct node *given,
                              struct node *value, struct toon_error *fault)
 {
@@ -48,9 +61,12 @@ static bool normalise_scalar(struct tape *tape, enum fact_field field, const str
     if (text.length == 0 && property->required)
         return error_set(fault, TOON_EINPUT, "%s is %s", property->name.text,
                          given ? "empty" : "missing");
-    *value = present && text.length == given->length && text.length > 0
-                 ? *given
-                 : tape_string(tape, text.length > 0 ? text : span_of("unknown"));
+    if (text.length == 0)
+        *value = tape_string(tape, span_of("unknown"));
+    else if (given->type == TOON_NUMBER)
+        *value = canonical(tape, *given);
+    else
+        *value = text.length == given->length ? *given : tape_string(tape, text);
     return true;
 }
 

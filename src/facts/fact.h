@@ -16,8 +16,8 @@ extern const char *const fact_field_names[FACT_FIELDS];
 extern const struct schema fact_schema, facts_schema;
 
 /* Checks a typed value against the schema, and normalises it: text is trimmed, an empty or absent
- * source becomes "unknown", tags become an array of strings, and the five fields come first,
- * followed by any others as they were.
+ * source becomes "unknown", tags become an array of strings, the score is canonical, and the
+ * five fields come first, followed by any others as they were.
  *
  * Otherwise it returns false with a reason in `fault`, which is already begun: TOON_EINPUT if it
  * is not a fact, TOON_ELIMIT if it is too large, or TOON_ENOMEM. */

@@ -43,10 +43,11 @@ static uint32_t time_of(struct span date)
     int64_t time = DAY * (365 * year + year / 4 - year / 100 + year / 400 - DAYS_BEFORE_1970 +
                           (153 * ((month + 9) % 12) + 2) / 5 + two_digits(text + 8));
     if (date.length >= strlen("2026-03-01T10:00:00")) {
-        const char *const zone = span_end(date) - strlen("+01:00");
+        const char *const zone = text + 19 + strspn(text + 19, ".0123456789");
         time += two_digits(text + 11) * 3600 + two_digits(text + 14) * 60 + two_digits(text + 17);
-        if (*zone == '+' || *zone == '-')
-            time -= (*zone == '+' ? 60 : -60) * (two_digits(zone + 1) * 60 + two_digits(zone + 4));
+        if (byte_is_among(*zone, "+-") && (size_t)(span_end(date) - zone) >= strlen("+0100"))
+            time -= (*zone == '+' ? 60 : -60) *
+                    (two_digits(zone + 1) * 60 + two_digits(span_end(date) - 2));
     }
     return time > 0 && time <= UINT32_MAX ? (uint32_t)time : 0;
 }

@@ -20,11 +20,12 @@ static bool is_marked(const struct secret_scan *scan, const char *at)
     return scan->marks[i / 8] >> i % 8 & 1;
 }
 
-/* Beyond ASCII, all but the signs of Chinese and Japanese, such as their colon. */
+/* Beyond ASCII, all but a no-break space, curly quotes and signs such as a full-width colon. */
 static bool is_name_byte(const char *at)
 {
     return is_alphanumeric(*at) || *at == '_' ||
-           ((uint8_t)*at >= 0x80 && !text_starts(at, "\xEF\xBC"));
+           ((uint8_t)*at >= 0x80 && !text_starts(at, NO_BREAK_SPACE) &&
+            !text_starts(at, "\xE2\x80") && !text_starts(at, "\xEF\xBC"));
 }
 
 static struct span name_at(const char *start)

@@ -224,7 +224,7 @@ static struct span sign_at(const char *start)
 {
     static const char *const signs[] = { "===", "!==", "::=", ":=", "=>", "==", "!=",
                                          "?=",  "+=",  "<-",  "：", "=",  ":" };
-    const char *const at = skip_any(start, " \t");
+    const char *const at = skip_any(start, " \t" NO_BREAK_SPACE);
     if (text_starts(at, "::") && at[2] != '=')
         return (struct span){ start, 0 };
     if (at == start && text_starts(at, ":-"))

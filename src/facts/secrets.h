@@ -71,10 +71,11 @@ static inline bool text_starts(const char *text, const char *prefix)
     return *text == *prefix && strncmp(text, prefix, strlen(prefix)) == 0;
 }
 
-/* A newline before the text's start. */
+/* A newline for a carriage return, and before the text's start. */
 static inline char byte_before(const struct secret_scan *scan, const char *at, size_t distance)
 {
-    return (char)((size_t)(at - scan->text.text) >= distance ? *(at - distance) : '\n');
+    const bool exists = (size_t)(at - scan->text.text) >= distance;
+    return (char)(exists && *(at - distance) != '\r' ? *(at - distance) : '\n');
 }
 
 /* redact.c */

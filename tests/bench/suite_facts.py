@@ -52,11 +52,13 @@ def measure_store(bench: Bench) -> None:
     entries = bench.work / "big/entries.jsonl"
     words = write_store(entries)
     search = ["knowledge-search", "-p", "big"]
+    with entries.open() as file:
+        prompt = json.loads(file.readline())["summary"]
     jobs = {
         "jq empty": ["jq", "empty", str(entries)],
         "search, rare words": [*search, *words[5000:5003]],
         "search, the commonest words": [*search, *words[:3]],
-        "search, for a prompt": [*search, "--prompt", *words[:3000:100]],
+        "search, for a prompt": [*search, "--prompt", prompt],
         "append one fact": ["sh", "-c", APPEND],
     }
     results = {name: bench.measure(command) for name, command in jobs.items()}
