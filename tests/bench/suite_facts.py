@@ -124,7 +124,7 @@ def measure_redaction(bench: Bench) -> None:
     clean = subprocess.run(["fact-store", "--redact"], input=source.read_bytes(), capture_output=True,
                            env=bench.environment(), check=True).stdout.splitlines()
     changed = sum(b"[redacted]" in line for line in clean)
-    ours = bench.measure(["sh", "-c", "fact-store --redact <source.txt"]).seconds
+    ours = bench.measure(["sh", "-c", "fact-store --redact <source.txt 2>/dev/null"]).seconds
     peer = bench.measure(["sed", "-E", "s/(password|secret|token|key)=[^ ]*/-/Ig", "source.txt"]).seconds
     print_table(f"Redacting {len(lines):,} lines of Python", ["lines changed", "ms", "of the time of one sed rule"],
                 [[str(changed), f"{ours * 1000:.0f}", f"{ours / peer:.2f}"]])
