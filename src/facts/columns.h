@@ -21,9 +21,6 @@ struct fact_rows {
     struct row more;                  /* such a line */
 };
 
-/* Its properties are in the order of enum fact_field. */
-extern const struct schema fact_schema;
-
 struct fact_columns usual_columns(void);
 
 /* Whether the row's cells name a title, a summary and a score. If they do but cannot be used, the

@@ -5,7 +5,6 @@
 #include "json/walk.h"
 #include "json/writer.h"
 #include "tree/builder.h"
-#include "tree/loader.h"
 #include "tree/tape_io.h"
 
 cJSON *tree_read_json(struct toon_source source, bool slurp, enum tree_numbers numbers,
@@ -35,14 +34,6 @@ static cJSON *build(const struct node *root, const char *name, enum tree_numbers
 cJSON *tree_from_tape(const struct node *root, struct toon_error *error)
 {
     return build(root, NULL, TREE_NUMBERS_AS_TEXT, error);
-}
-
-bool tree_to_tape(struct tape *tape, const cJSON *tree, struct node *root)
-{
-    struct loader loader;
-    const bool read =
-        loader_open(&loader, tape) && tree_walk(tree, loader_consumer(&loader), tape->error);
-    return loader_finish_one(&loader, read, root);
 }
 
 bool tree_write_json(const cJSON *tree, struct toon_sink sink, enum toon_json_layout layout,

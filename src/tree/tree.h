@@ -11,9 +11,7 @@ cJSON *tree_read_json(struct toon_source source, bool slurp, enum tree_numbers n
 
 /* With numbers as text. */
 struct node;
-struct tape;
 cJSON *tree_from_tape(const struct node *root, struct toon_error *error);
-bool tree_to_tape(struct tape *tape, const cJSON *tree, struct node *root);
 
 /* Gives the consumer the events of a tree, leaving out the root's own key. */
 bool tree_walk(const cJSON *tree, struct consumer consumer, struct toon_error *error);

@@ -6,6 +6,7 @@
 
 #include "facts/fact.h"
 #include "facts/reading.h"
+#include "toon_cjson.h"
 #include "tree/tape_io.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
@@ -53,15 +54,16 @@ static char *read_reply(struct span text, struct reply_options options, bool fac
 
 static void check_facts(const char *json)
 {
-    cJSON *const facts = toon_parse_json(json, strlen(json), NULL);
-    require(cJSON_IsArray(facts));
-    for (cJSON *fact = facts->child; fact; fact = fact->next) {
-        cJSON *const before = cJSON_Duplicate(fact, true);
-        require(fact_normalise(fact, &(struct toon_error){ 0 }) &&
-                cJSON_Compare(before, fact, true));
-        cJSON_Delete(before);
+    struct toon_error error = { .status = TOON_OK }, fault;
+    struct tape tape;
+    struct node facts;
+    tape_open(&tape, &error);
+    require(tape_try_json(&tape, span_of(json), &facts, &fault) && facts.type == TOON_ARRAY);
+    NODE_EACH (fact, &facts) {
+        const struct node before = *fact;
+        require(fact_normalise(&tape, fact, &error) && nodes_equal(&before, fact));
     }
-    cJSON_Delete(facts);
+    tape_close(&tape);
 }
 
 static void check_encoded(const char *json, uint8_t choice)

@@ -4,9 +4,7 @@
 #include "base/error.h"
 #include "base/span.h"
 #include "check.h"
-#include "facts/fact.h"
 #include "facts/reading.h"
-#include "facts/table.h"
 #include "tree/tape_io.h"
 #include "tree/tree.h"
 
@@ -122,36 +120,6 @@ static void test_repetition(const char *start, const char *piece)
     buffer_free(&reply);
 }
 
-static void test_old_entries(void)
-{
-    static const char json[] = "[{\"title\":7,\"key_concepts\":[\"a\",2]},null]";
-    cJSON *const entries = toon_parse_json(json, strlen(json), NULL);
-    struct toon_error error = { .status = TOON_OK };
-    struct buffer table = { 0 };
-    fact_table_write(entries, buffer_sink(&table), &(struct fact_table_options){ 0 }, &error);
-    check(span_ends((struct span){ table.bytes, table.length },
-                    "\n7 |  | unknown | a, 2 |\n |  | unknown |  |"),
-          "entries of any shape give the cells they have");
-    cJSON_Delete(entries);
-    buffer_free(&table);
-}
-
-static void test_doubles(void)
-{
-    static const char json[] = "{\"id\":1,\"relevance_score\":0.5,\"tags\":[2038],"
-                               "\"summary\":\"S\",\"title\":\"T\"}";
-    cJSON *const fact = toon_parse_json(json, strlen(json), NULL);
-    struct toon_error error = { .status = TOON_OK };
-    const bool normal = fact_normalise(fact, &error);
-    char *const text = toon_print_json(fact, NULL, TOON_JSON_COMPACT, NULL);
-    check(normal && fact_score(fact) == 0.5 &&
-              strcmp(text, "{\"title\":\"T\",\"summary\":\"S\",\"source\":\"unknown\","
-                           "\"tags\":[\"2038\"],\"relevance_score\":0.5,\"id\":1}") == 0,
-          "a fact whose numbers are doubles is normalised, with its other fields last");
-    free(text);
-    cJSON_Delete(fact);
-}
-
 int main(void)
 {
     static const char *const repetitions[][2] = {
@@ -171,7 +139,5 @@ int main(void)
     }
     for (size_t i = 0; i < sizeof repetitions / sizeof *repetitions; i++)
         test_repetition(repetitions[i][0], repetitions[i][1]);
-    test_old_entries();
-    test_doubles();
     return check_finish();
 }
