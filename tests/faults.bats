@@ -10,7 +10,7 @@ setup() {
     [ -d "$faulty" ] || skip 'the linker here cannot wrap calls'
     printf '%s\n' '{"t":[{"a":1.50,"n":{"x":"\u00e9\n"}},{"n":{"x":"\u0000"},"a":2}],"k":0,"k":[[1],{}]}' >../in.json
     { echo '{' && seq -f '"k%g":1,' 30 && echo '"k":1}'; } >>../in.json
-    toon-encode ../in.json >../in.toon
+    toon-encode --no-strict ../in.json >../in.toon
     printf 'a.b: 1\na.c[1]{x,x}:\n  1,2\na.b: "\\u0000"\n' >../folded.toon
     printf 'Here:\nfacts[N]{title|summary|source|tags|relevance_score}:\nA|"b" c|web|x,y|85%%\n' >../reply.txt
     toon-decode --facts ../reply.txt >../facts.json 2>/dev/null
@@ -54,7 +54,7 @@ sweep() {
 }
 
 @test "encoding survives each fault" {
-    sweep in.json toon-encode --name all -o out
+    sweep in.json toon-encode --no-strict --name all -o out
     sweep facts.json toon-encode --facts --wrap
 }
 
