@@ -1,6 +1,7 @@
 #include "api/fitting.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "api/tokenizer.h"
@@ -35,6 +36,10 @@ void fit_take_option(struct fit_settings *settings, struct toon_option option,
         error_set(error, TOON_EOPTION, "--keep takes one expression; join several with |");
     else if (option_has_value(option, "keep", error))
         settings->keep = checked_expression(option.value, error);
+    else if (option_has_value(option, "query", error) && settings->options.query)
+        error_set(error, TOON_EOPTION, "--query takes one text; put all its words in that");
+    else if (option_has_value(option, "query", error))
+        settings->options.query = option.value;
     else if (option_has_value(option, "save", error))
         settings->folder = checked_folder(option.value, error);
     else if (option_is_flag(option, "explain", error))
@@ -48,7 +53,7 @@ bool fit_settings_open(struct fit_settings *settings, struct toon_error *error)
     if (error_failed(error))
         return false;
     const int fault =
-        settings->keep ? regcomp(&settings->compiled, settings->keep, REG_EXTENDED | REG_NOSUB) : 0;
+        settings->keep ? regcomp(&settings->compiled, settings->keep, REG_EXTENDED) : 0;
     if (fault) {
         char reason[100];
         regerror(fault, &settings->compiled, reason, sizeof reason);
@@ -89,18 +94,75 @@ bool fit_source(struct toon_source source, struct fit_settings *settings, struct
     return done;
 }
 
+struct toon_fitter {
+    struct fit_settings settings;
+    char *query, *folder; /* copies, so that the caller's options need not last */
+};
+
+static const char *copy_text(const char *text, char **copy, struct toon_error *error)
+{
+    if (text && !(*copy = strdup(text)))
+        error_memory(error);
+    return *copy;
+}
+
+struct toon_fitter *toon_fitter_new(const struct toon_option *options,
+                                    const struct toon_listener *listener, struct toon_error *error)
+{
+    struct toon_error spare;
+    struct toon_fitter *const fitter = malloc(sizeof *fitter);
+    error = error_begin(error, &spare);
+    if (!fitter) {
+        error_memory(error);
+        return NULL;
+    }
+    *fitter = (struct toon_fitter){ .settings = FIT_DEFAULTS };
+    struct fit_settings *const settings = &fitter->settings;
+    settings->notes = listener_or_none(listener);
+    OPTION_EACH (option, options)
+        fit_take_option(settings, *option, error);
+    settings->options.query = copy_text(settings->options.query, &fitter->query, error);
+    settings->folder = copy_text(settings->folder, &fitter->folder, error);
+    if (fit_settings_open(settings, error))
+        return fitter;
+    toon_fitter_free(fitter);
+    return NULL;
+}
+
+void toon_fitter_free(struct toon_fitter *fitter)
+{
+    if (!fitter)
+        return;
+    fit_settings_close(&fitter->settings);
+    free(fitter->query);
+    free(fitter->folder);
+    free(fitter);
+}
+
+char *toon_fitter_fit(struct toon_fitter *fitter, struct toon_source text, size_t *result_length,
+                      struct toon_error *error)
+{
+    struct toon_error spare;
+    struct fitted fitted = { .tokens = 0 };
+    error = error_begin(error, &spare);
+    if (!fitter) {
+        error_set(error, TOON_EOPTION, "there is no fitter");
+    } else {
+        fitter->settings.unsaved = *error;
+        if (fit_source(text, &fitter->settings, &fitted, error))
+            *error = fitter->settings.unsaved;
+    }
+    return buffer_release(&fitted.text, result_length, error);
+}
+
 char *toon_fit(struct toon_source text, size_t *result_length, const struct toon_option *options,
                const struct toon_listener *listener, struct toon_error *error)
 {
     struct toon_error spare;
-    struct fit_settings settings = FIT_DEFAULTS;
-    struct fitted fitted = { .tokens = 0 };
     error = error_begin(error, &spare);
-    settings.notes = listener_or_none(listener);
-    OPTION_EACH (option, options)
-        fit_take_option(&settings, *option, error);
-    if (fit_settings_open(&settings, error) && fit_source(text, &settings, &fitted, error))
-        *error = settings.unsaved;
-    fit_settings_close(&settings);
-    return buffer_release(&fitted.text, result_length, error);
+    struct toon_fitter *const fitter = toon_fitter_new(options, listener, error);
+    char *const result = fitter ? toon_fitter_fit(fitter, text, result_length, error)
+                                : buffer_release(&(struct buffer){ 0 }, result_length, error);
+    toon_fitter_free(fitter);
+    return result;
 }

@@ -1,4 +1,4 @@
-/* What toon-fit and toon_fit share. */
+/* What toon_fit shares with the commands that fit. */
 #ifndef API_FITTING_H
 #define API_FITTING_H
 
@@ -21,6 +21,7 @@ struct fit_settings {
         .options.max_tokens = 4000                                                                 \
     }
 
+/* Takes max-tokens, tokenizer, query, keep, save and explain, and refuses any other. */
 void fit_take_option(struct fit_settings *settings, struct toon_option option,
                      struct toon_error *error);
 

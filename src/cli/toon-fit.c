@@ -18,6 +18,7 @@ const char command_help[] =
     "\n"
     "  -n, --max-tokens N  the budget (default 4000, at least 50)\n"
     "  -t, --tokenizer T   " TOKENIZER_HELP
+    "  -q, --query TEXT    keep what is relevant to these words, with its context\n"
     "      --keep REGEX    keep the lines and records that match, before others\n"
     "      --save DIR      keep the whole input there if anything is cut, and name the file\n"
     "      --explain       say on stderr what was read and written\n"
@@ -44,6 +45,7 @@ static void read_options(struct settings *settings, int argc, char **argv)
     static const struct option options[] = {
         { "max-tokens", required_argument, NULL, 'n' },
         { "tokenizer", required_argument, NULL, 't' },
+        { "query", required_argument, NULL, 'q' },
         { "keep", required_argument, NULL, KEEP },
         { "save", required_argument, NULL, SAVE },
         { "explain", no_argument, NULL, EXPLAIN },

@@ -8,9 +8,10 @@
 struct extent {
     enum { EXTENT_CLOSED, EXTENT_OPEN, EXTENT_BROKEN } end; /* open: the text stops first */
     size_t length;                                          /* up to there */
+    size_t values; /* about as many as it holds, with the lines of its strings */
 };
 
-/* For a text that is not empty, and starts with the value. */
+/* For a text that starts with an array or an object. */
 struct extent json_extent(struct span text);
 
 #endif

@@ -1,10 +1,13 @@
 #include "fit/clean.h"
 
+#include "base/error.h"
+#include "base/scan.h"
+#include "base/source.h"
 #include "base/utf8.h"
 
 #define REPLACEMENT "\xEF\xBF\xBD"
+#define PORTION BUFFER_SIZE(64 << 10, 8 << 10)
 
-enum { IN_TEXT, AFTER_ESCAPE, IN_PARAMETERS, IN_COMMAND };
 enum {
     ESCAPE = 0x1B,
     BELL = 0x07,
@@ -13,106 +16,127 @@ enum {
     JUDGED_BYTES = 8192
 };
 
-/* Returns whether the byte belongs to the sequence. One that is not ended stops with its line. */
-static bool continue_sequence(struct cleaner *cleaner, char byte)
+static size_t pass_range(struct span text, size_t at, char lowest, char highest)
 {
-    const uint8_t state = cleaner->state;
-    cleaner->state = IN_TEXT;
-    if (byte == '\n' || ++cleaner->sequence_length > LONGEST_SEQUENCE ||
-        (state != IN_COMMAND && (byte < ' ' || (uint8_t)byte > '~')))
-        return false;
-    if (state == IN_COMMAND)
-        cleaner->state = byte == BELL ? IN_TEXT : byte == ESCAPE ? AFTER_ESCAPE : IN_COMMAND;
-    else if (state == IN_PARAMETERS)
-        cleaner->state = byte < '@' ? IN_PARAMETERS : IN_TEXT;
-    else
-        cleaner->state = byte == '['   ? IN_PARAMETERS
-                         : byte == ']' ? IN_COMMAND
-                         : byte < '0'  ? AFTER_ESCAPE
-                                       : IN_TEXT;
-    return true;
+    while (at < text.length && text.text[at] >= lowest && text.text[at] <= highest)
+        at++;
+    return at;
 }
 
-bool clean_bytes(struct cleaner *cleaner, struct span bytes, bool last, struct buffer *clean,
-                 size_t *used)
+/* A title or a link. One that is not ended on its line is text. */
+static size_t command_length(struct span text)
 {
-    clean->length = 0;
-    if (!buffer_reserve(clean, bytes.length * strlen(REPLACEMENT)))
-        return false;
-    char *to = clean->bytes;
-    size_t at = !cleaner->started && span_starts(bytes, UTF8_BOM) ? UTF8_BOM_BYTES : 0;
-    cleaner->started = true;
-    while (at < bytes.length && (last || bytes.length - at >= UTF8_MAX_BYTES)) {
-        const char byte = bytes.text[at];
-        uint32_t code;
-        size_t size = 1;
-        if (cleaner->state != IN_TEXT && continue_sequence(cleaner, byte)) {
-            size = 1;
-        } else if (byte == ESCAPE) {
-            *cleaner = (struct cleaner){ AFTER_ESCAPE, 0, true };
-        } else if ((uint8_t)byte < 0x80) {
-            *to++ = (char)(byte ? byte : '\n'); /* as from find -print0 */
-        } else if ((size = utf8_decode(bytes.text + at, bytes.length - at, &code))) {
-            memcpy(to, bytes.text + at, size);
-            to += size;
-        } else {
-            to += utf8_encode(0xFFFD, to);
-            size = 1;
-        }
-        at += size;
+    for (size_t at = 2; at < text.length && text.text[at] != '\n'; at++) {
+        if (text.text[at] == BELL)
+            return at + 1;
+        if (text.text[at] == ESCAPE)
+            return span_starts(span_inside(text, at + 1, 0), "\\") ? at + 2 : 0;
     }
-    buffer_set_length(clean, (size_t)(to - clean->bytes));
-    *used = at;
-    return true;
+    return 0;
 }
 
-bool looks_binary(struct span start)
+size_t control_sequence_length(struct span text)
+{
+    text.length = text.length < LONGEST_SEQUENCE ? text.length : LONGEST_SEQUENCE;
+    if (span_starts(text, "^[[")) { /* as programs spell a colour that they would not pass on */
+        size_t end = strlen("^[[");
+        while (end < text.length && (is_digit(text.text[end]) || text.text[end] == ';'))
+            end++;
+        return end < text.length && text.text[end] == 'm' ? end + 1 : 0;
+    }
+    if (text.length < 2 || *text.text != ESCAPE)
+        return 0;
+    if (text.text[1] == ']')
+        return command_length(text);
+    if (text.text[1] == '[') {
+        const size_t end = pass_range(text, 2, '0', '?');
+        return pass_range(text, end, '@', '~') > end ? end + 1 : 0;
+    }
+    if (span_starts(span_inside(text, 1, 0), "(B"))
+        return 3;
+    return byte_is_among(text.text[1], "78=>") ? 2 : 0;
+}
+
+/* Text in an old encoding has no control characters, and a hole in a log is one run of NULs. */
+static bool looks_binary(struct span start)
 {
     const size_t length = start.length < JUDGED_BYTES ? start.length : JUDGED_BYTES;
-    size_t nuls = 0, odd = 0;
-    for (size_t at = 0, size; at < length; at += size ? size : 1) {
-        uint32_t code = 0;
-        size = utf8_decode(start.text + at, start.length - at, &code);
-        nuls += size > 0 && code == 0;
-        odd +=
-            size == 0 || (code > 0 && code < ' ' && code != ESCAPE && (code < BELL || code > '\r'));
+    size_t nul_runs = 0, controls = 0, others = 0;
+    for (size_t at = 0; at < length; at++) {
+        const uint8_t byte = (uint8_t)start.text[at];
+        nul_runs += byte == 0 && (at == 0 || start.text[at - 1] != 0);
+        others += byte != 0;
+        controls += byte > 0 && byte < ' ' && byte != ESCAPE && (byte < BELL || byte > '\r');
     }
+    const bool odd = nul_runs > 0 || scan_valid_utf8(start.text, length) + UTF8_MAX_BYTES < length;
     return length >= SHORTEST_BINARY &&
-           ((nuls + odd) * 10 > length * 3 || (nuls > 0 && odd * 32 > length));
+           (others == 0 ? start.length < PORTION
+                        : nul_runs * 5 > length * 2 || (odd && controls * 32 > others));
 }
 
-/* Whether two texts have the same letters, as two states of one counter do. */
-static bool same_letters(struct span a, struct span b)
+/* The offset of the first byte from `at` that may start a control sequence, or `end`. */
+static size_t find_sequence(const char *text, size_t at, size_t end)
 {
-    for (size_t i = 0, j = 0;; i++, j++) {
-        while (i < a.length && !is_letter(a.text[i]))
-            i++;
-        while (j < b.length && !is_letter(b.text[j]))
-            j++;
-        if (i == a.length || j == b.length || a.text[i] != b.text[j])
-            return i == a.length && j == b.length;
+    for (; at < end; at += VECTOR_SIZE) {
+        const vector bytes = vector_load(text + at);
+        const uint32_t found =
+            vector_bits(vector_or(vector_is(bytes, ESCAPE), vector_is(bytes, '^')));
+        if (found)
+            return at + lowest_bit(found) < end ? at + lowest_bit(found) : end;
     }
+    return end;
 }
 
-static struct span take_until_return(struct span *line)
+/* Leaves in `raw` an end that may hold part of a sequence or of a character. */
+static bool clean_portion(struct cleaner *cleaner, struct buffer *text)
 {
-    const char *const end = span_find(*line, '\r');
-    const struct span first = end ? span_between(line->text, end) : *line;
-    *line = span_inside(*line, first.length + (end != NULL), 0);
-    return first;
-}
-
-/* Other text before a carriage return is a line, as in files that end theirs so. */
-struct span take_shown_line(struct span *line)
-{
-    while (span_ends(*line, "\r"))
-        line->length--;
-    for (;;) {
-        const struct span first = take_until_return(line);
-        struct span rest = *line;
-        const bool blank = span_trim(first).length == 0;
-        if (line->length == 0 ||
-            !(blank || span_find(first, '%') || same_letters(first, take_until_return(&rest))))
-            return first;
+    const struct span raw = { cleaner->raw.bytes, cleaner->raw.length };
+    const size_t end = cleaner->ended ? raw.length : raw.length - LONGEST_SEQUENCE;
+    size_t at = 0, valid = 0;
+    bool appended = buffer_reserve(text, raw.length);
+    while (appended && at < end) {
+        if (valid <= at)
+            valid = at + scan_valid_utf8(raw.text + at, raw.length - at);
+        if (valid == at) {
+            appended = buffer_append(text, REPLACEMENT, strlen(REPLACEMENT));
+            cleaner->ill_formed++;
+            at++;
+            continue;
+        }
+        const size_t skipped = control_sequence_length(span_inside(raw, at, 0));
+        size_t stop = skipped ? at : find_sequence(raw.text, at + 1, valid < end ? valid : end);
+        while (stop < valid && utf8_is_continuation(raw.text[stop]))
+            stop++;
+        appended = buffer_append(text, raw.text + at, stop - at);
+        cleaner->changed |= skipped > 0;
+        at = stop + skipped;
     }
+    cleaner->changed |= cleaner->ill_formed > 0;
+    memmove(cleaner->raw.bytes, raw.text + at, raw.length - at);
+    buffer_set_length(&cleaner->raw, raw.length - at);
+    return appended;
+}
+
+bool cleaner_read(struct cleaner *cleaner, struct buffer *text, size_t length,
+                  struct toon_error *error)
+{
+    struct buffer *const raw = &cleaner->raw;
+    while (!cleaner->ended && text->length < length) {
+        if (!buffer_reserve(raw, PORTION))
+            return error_memory(error);
+        const ptrdiff_t count =
+            source_read_fully(&cleaner->source, raw->bytes + raw->length, PORTION);
+        if (count < 0)
+            return error_system(error, "read the input");
+        buffer_set_length(raw, raw->length + (size_t)count);
+        cleaner->binary |=
+            cleaner->bytes_read == 0 && looks_binary((struct span){ raw->bytes, raw->length });
+        cleaner->bytes_read += (size_t)count;
+        cleaner->ended = (size_t)count < PORTION;
+        if (cleaner->binary)
+            raw->length = 0;
+        else if (!clean_portion(cleaner, text))
+            return error_memory(error);
+    }
+    return true;
 }

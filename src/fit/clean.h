@@ -1,27 +1,25 @@
-/* Bytes that were meant for a terminal, as UTF-8 text without its control sequences. */
+/* Reading any bytes as UTF-8 text without a terminal's control sequences. */
 #ifndef FIT_CLEAN_H
 #define FIT_CLEAN_H
 
 #include "base/buffer.h"
 #include "base/span.h"
 
-/* Zeroed is ready. */
+/* Set the source, and zero the rest. The caller frees `raw`. */
 struct cleaner {
-    uint8_t state;
-    uint16_t sequence_length;
-    bool started;
+    struct toon_source source;
+    struct buffer raw; /* read, and not yet cleaned */
+    uint64_t bytes_read;
+    uint64_t ill_formed; /* bytes that became U+FFFD */
+    bool changed, ended;
+    bool binary; /* such data is only counted */
 };
 
-/* Replaces the text of `clean`. Sets *used to the bytes that it took, which unless they are the
- * `last` may leave a part of a character. False if memory ran out. */
-bool clean_bytes(struct cleaner *cleaner, struct span bytes, bool last, struct buffer *clean,
-                 size_t *used);
+/* Appends to `text` until it has `length` bytes or the source ends. */
+bool cleaner_read(struct cleaner *cleaner, struct buffer *text, size_t length,
+                  struct toon_error *error);
 
-/* Judges by the start of the input. */
-bool looks_binary(struct span start);
-
-/* Takes the first line off one that carriage returns divide, passing over progress that the next
- * overwrote. */
-struct span take_shown_line(struct span *line);
+/* The length of the control sequence that starts the text, or 0. */
+size_t control_sequence_length(struct span text);
 
 #endif

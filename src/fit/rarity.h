@@ -1,18 +1,28 @@
-/* How each of many texts, lines or JSON, stands out from the others. */
+/* How much each unit's rarest word surprises. */
 #ifndef FIT_RARITY_H
 #define FIT_RARITY_H
 
-#include "base/span.h"
+#include "fit/tally.h"
+#include "fit/traits.h"
 
-enum alarm { ALARM_NONE, ALARM_WARNING, ALARM_ERROR };
-
-struct oddity {
-    float bits;    /* of surprise at its rarest word */
-    uint32_t kind; /* the same for texts that stand out in the same way */
-    uint8_t alarm; /* unless most of the texts have that word */
+struct census {
+    struct tally words;
+    uint32_t *word_places; /* for each slot of `words` */
+    struct place_tally *places;
+    uint32_t place_mask;
+    struct buffer seen; /* the slots of each unit's words, and then an end mark */
+    bool failed;
 };
 
-/* False if memory ran out. */
-bool find_oddities(const struct span *texts, size_t count, struct oddity *oddities);
+/* It needs closing whether or not this succeeds. These return false if memory ran out. */
+bool census_open(struct census *census, const struct document *document);
+void census_close(struct census *census);
+
+/* Add each field of a unit, and end the unit. */
+void census_add(struct census *census, const struct field *field, const struct words *words);
+bool census_end_unit(struct census *census);
+
+/* Sets `surprise` and `rarest`. */
+void census_judge(struct census *census, struct traits *traits, size_t count);
 
 #endif

@@ -32,9 +32,18 @@ char *toon_unpack(struct toon_source packed, size_t *result_length,
                   const struct toon_option *options, const struct toon_listener *listener,
                   struct toon_error *error);
 
-/* As toon-fit. */
+/* As toon-fit, whose options are max-tokens, tokenizer, query, keep, save and explain. */
 char *toon_fit(struct toon_source text, size_t *result_length, const struct toon_option *options,
                const struct toon_listener *listener, struct toon_error *error);
+
+/* To fit many texts with one set-up. The options are copied, and the listener's context must last.
+ * One thread at a time may use a fitter, and what it gives for a text never depends on the others. */
+struct toon_fitter;
+struct toon_fitter *toon_fitter_new(const struct toon_option *options,
+                                    const struct toon_listener *listener, struct toon_error *error);
+char *toon_fitter_fit(struct toon_fitter *fitter, struct toon_source text, size_t *result_length,
+                      struct toon_error *error);
+void toon_fitter_free(struct toon_fitter *fitter);
 
 /* As toon-decode --reply. The value of "schema" is the JSON Schema itself. The listener hears of
  * each repair and drop. *report is the JSON of --report, also on failure, for the caller to free();

@@ -1,0 +1,165 @@
+/* What the reader asked for: by the words of a query, or by an expression. */
+#include <math.h>
+#include <stdlib.h>
+
+#include "fit/fields.h"
+#include "fit/score.h"
+#include "search/query.h"
+#include "tree/tape_io.h"
+
+/* A weaker answer than this is no match. */
+static const double LEAST_SHARE = 0.25;
+static const float EXPRESSION = 2;
+
+struct gathering {
+    struct buffer spans;
+    bool failed;
+};
+
+static void gather_field(void *context, const struct field *field)
+{
+    struct gathering *const gathering = context;
+    gathering->failed |=
+        !buffer_append(&gathering->spans, (const char *)&field->text, sizeof field->text);
+}
+
+/* The terms of all units lie in one buffer, each unit's after this. */
+struct counted {
+    size_t unit, term_count, words;
+};
+
+static bool count_terms(const struct document *document, struct query *query, struct buffer *found)
+{
+    struct gathering gathering = { .failed = false };
+    for (size_t i = 1; i < document->count && !gathering.failed; i++) {
+        const struct unit *const unit = document->units + i;
+        struct text_counts counts = { .term_count = 0 };
+        gathering.spans.length = 0;
+        if (unit->role == ROLE_VALUE)
+            unit_fields(unit, (struct field_visitor){ gather_field, &gathering });
+        else if (unit->role != ROLE_BLANK)
+            gather_field(&gathering, &(struct field){ .text = { unit->text, unit->length } });
+        if (gathering.spans.length > 0)
+            gathering.failed |= !query_count(query, (const void *)gathering.spans.bytes,
+                                             gathering.spans.length / sizeof(struct span), &counts);
+        const struct counted counted = { i, counts.term_count, counts.words };
+        if (counts.term_count > 0)
+            gathering.failed |= !buffer_append(found, (const char *)&counted, sizeof counted) ||
+                                !buffer_append(found, (const char *)counts.terms,
+                                               counts.term_count * sizeof *counts.terms);
+    }
+    buffer_free(&gathering.spans);
+    return !gathering.failed;
+}
+
+static bool match_query(struct document *document, float *relevance)
+{
+    struct query *const query = query_new(span_of(document->options->query));
+    struct buffer found = { 0 };
+    const bool counted_all = query && count_terms(document, query, &found);
+    double best = 0;
+    for (size_t at = 0; counted_all && at < found.length;) {
+        const struct counted *const counted = (const void *)(found.bytes + at);
+        const struct text_counts counts = { (const void *)(counted + 1), counted->term_count,
+                                            counted->words };
+        relevance[counted->unit] = (float)query_score(query, &counts);
+        best = fmax(best, relevance[counted->unit]);
+        at += sizeof *counted + counts.term_count * sizeof *counts.terms;
+    }
+    for (size_t i = 1; best > 0 && i < document->count; i++) {
+        const double share = relevance[i] / best;
+        document->units[i].matches = share >= LEAST_SHARE;
+        relevance[i] = share >= LEAST_SHARE ? (float)(share * share) : 0;
+    }
+    buffer_free(&found);
+    query_free(query);
+    return counted_all || error_memory(document->error);
+}
+
+struct matching {
+    struct document *document;
+    float *relevance;
+    struct buffer text; /* terminated, as regexec needs */
+};
+
+static void append(struct matching *matching, struct span text)
+{
+    if (!buffer_append(&matching->text, text.text, text.length))
+        error_memory(matching->document->error);
+}
+
+static bool search(const struct matching *matching, regmatch_t *match, int flags)
+{
+    return !error_failed(matching->document->error) &&
+           regexec(matching->document->options->keep, matching->text.bytes, match != NULL, match,
+                   flags) == 0;
+}
+
+static void mark(const struct matching *matching, struct unit *unit, float relevance)
+{
+    matching->relevance[unit - matching->document->units] += relevance;
+    unit->matches = true;
+}
+
+/* The first match may span pieces. Later ones are looked for piece by piece, in linear time. */
+static void match_line(struct matching *matching, struct unit *line)
+{
+    struct unit *end = line;
+    regmatch_t match = { 0, 0 };
+    matching->text.length = 0;
+    do
+        append(matching, (struct span){ end->text, end->length });
+    while (!end++->is_last && end->continues);
+    if (!search(matching, end - line > 1 ? &match : NULL, 0))
+        return;
+    size_t start = 0;
+    for (struct unit *piece = line; piece < end; start += piece++->length) {
+        if (start + piece->length <= (size_t)match.rm_so && piece + 1 < end)
+            continue;
+        matching->text.length = 0;
+        append(matching, (struct span){ piece->text, piece->length });
+        if (start <= (size_t)match.rm_so || start < (size_t)match.rm_eo ||
+            search(matching, NULL, REG_NOTBOL | (piece + 1 < end ? REG_NOTEOL : 0)))
+            mark(matching, piece, EXPRESSION);
+    }
+    line->matches = true;
+}
+
+/* A value is matched as compact JSON, with its key. All of a record that matches is wanted, but
+ * most of all the part that does. */
+static void match_value(struct matching *matching, struct unit *unit)
+{
+    const struct unit *const parent = matching->document->units + unit->parent;
+    if (unit_is_split(unit) && (!unit->in_list || parent->in_list))
+        return;
+    matching->text.length = 0;
+    if (unit->node->name) {
+        append(matching, span_of("\""));
+        append(matching, name_text(unit->node->name));
+        append(matching, span_of("\":"));
+    }
+    if (tape_write_json(unit->node, buffer_sink(&matching->text), TOON_JSON_COMPACT,
+                        matching->document->error))
+        buffer_set_length(
+            &matching->text,
+            matching->text.length -
+                span_ends((struct span){ matching->text.bytes, matching->text.length }, "\n"));
+    if (search(matching, NULL, 0))
+        mark(matching, unit, unit_is_split(unit) ? EXPRESSION / 2 : EXPRESSION);
+}
+
+bool find_relevance(struct document *document, float *relevance)
+{
+    struct matching matching = { document, relevance, { 0 } };
+    for (size_t i = 1; i < document->count; i++)
+        document->units[i].matches = false;
+    if (document->options->query && !match_query(document, relevance))
+        return false;
+    for (size_t i = 1; document->options->keep && i < document->count; i++)
+        if (document->units[i].role == ROLE_VALUE)
+            match_value(&matching, document->units + i);
+        else if (!document->units[i].continues)
+            match_line(&matching, document->units + i);
+    buffer_free(&matching.text);
+    return !error_failed(document->error);
+}
