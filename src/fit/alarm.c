@@ -17,7 +17,7 @@ static const char *const phrases[SENSES] = {
         "exceeded,terminated,problem,problems,corrupt,leaked,lost,overflow,deadlock",
     [FAILS] = "error,errors,err,errored,fail,fails,failed,failure,failures,failing,fatal,panic,"
               "panicked,exception,traceback,critical,denied,refused,abort,aborted,aborting,killed,"
-              "segmentation,segfault,crash,crashed,assertion,timed out,not ok,caused by,"
+              "segmentation,segfault,crash,crashed,assertion,timed out,not ok,caused by,enoent,eacces,eperm,econnrefused,econnreset,etimedout,eaddrinuse,enospc,sigsegv,sigabrt,"
               "\u2715,\u2716,\u2717,\u2718,\u00D7,\u274C,\u25CF",
     [EXITS] = "exit code,exit status,exited with,return code",
     [PASSES] = "ok,pass,passed,\u2713,\u2714,\u221A,\u2705",
@@ -120,7 +120,10 @@ static bool is_in_capitals(const struct word *word)
 
 static bool is_label(const struct phrase *phrase, const struct words *words)
 {
-    return phrase->first == words->at || is_in_capitals(phrase->first) ||
+    const bool leads =
+        phrase->first == words->at && (!is_small_letter(*phrase->first->text) ||
+                                       phrase->last != phrase->first || words->count == 1);
+    return leads || is_in_capitals(phrase->first) ||
            (phrase->after.length > 0 && byte_is_among(*phrase->after.text, ":[]!")) ||
            span_ends(phrase->before, ": ") || span_ends(phrase->before, "<");
 }
@@ -133,7 +136,9 @@ static enum alarm_level level_of(const struct phrase *phrase, const struct words
                                                      [EXITS] = ALARM_EXIT };
     if (is_in_name(phrase) || is_denied(phrase))
         return ALARM_NONE;
-    return phrase->sense == FAILS && is_label(phrase, words) ? ALARM_ERROR : levels[phrase->sense];
+    if (phrase->sense == TROUBLES && phrase->first == words->at && is_capital(*phrase->first->text))
+return ALARM_MENTION;
+return phrase->sense == FAILS && is_label(phrase, words) ? ALARM_ERROR : levels[phrase->sense];
 }
 
 /* The verdict on a test stands at an end of its line, or in capitals. */
@@ -158,13 +163,13 @@ static uint32_t kind_from(const struct word *word, const struct words *words)
 struct alarm find_alarm(const struct lexicon *lexicon, const struct field *field,
                         const struct words *words)
 {
-    struct alarm alarm = { ALARM_NONE, 0 };
+    struct alarm alarm = { .level = ALARM_NONE };
     enum alarm_level highest = ALARM_EXIT; /* a line that calls itself a note is no error */
     for (const struct word *word = words->at; word < words->at + words->count; word++) {
         const struct phrase phrase = phrase_at(lexicon, field->text, words, word);
         enum alarm_level level = ALARM_NONE;
         if (phrase.sense == PASSES && alarm.level < ALARM_ERROR && reports_pass(&phrase, words))
-            return (struct alarm){ ALARM_NONE, 0 };
+            return (struct alarm){ .passes = true };
         if (phrase.sense != NO_SENSE)
             level = level_of(&phrase, words);
         else if (word->length > strlen("Error") && is_type_name(word))
@@ -172,10 +177,10 @@ struct alarm find_alarm(const struct lexicon *lexicon, const struct field *field
                                                                                : ALARM_TROUBLE;
         level = level < highest ? level : highest;
         if (level > alarm.level)
-            alarm = (struct alarm){ level, kind_from(word, words) };
+            alarm = (struct alarm){ level, .kind = kind_from(word + 1, words) + level + (word > words->at && words->at->digits == 0 ? words->at->hash : 0) };
         if ((phrase.sense == WARNS || phrase.sense == REMARKS) && is_label(&phrase, words))
             highest = phrase.sense == WARNS ? ALARM_WARNING : ALARM_TROUBLE;
         word = phrase.last;
     }
-    return field->kind == FIELD_KEY_OF_NOTHING ? (struct alarm){ ALARM_NONE, 0 } : alarm;
+    return field->kind == FIELD_KEY_OF_NOTHING ? (struct alarm){ .level = ALARM_NONE } : alarm;
 }

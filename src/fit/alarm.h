@@ -16,6 +16,7 @@ enum alarm_level {
 
 struct alarm {
     enum alarm_level level;
+    bool passes;   /* it reports a test that passed */
     uint32_t kind; /* alike for messages that start alike */
 };
 

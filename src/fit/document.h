@@ -32,6 +32,7 @@ struct unit {
             uint64_t before, after; /* the bytes of the line around it and its breaks */
             uint32_t length;
             uint8_t stamp;  /* the length of a leading time stamp that may go */
+            uint8_t margin; /* and of a tag after it that is only shown, such as `==12== ` */
             uint8_t breaks; /* the carriage returns or NULs that end it within its line */
             char delimiter; /* of a table's row */
         };
@@ -112,17 +113,18 @@ static inline uint32_t run_index(struct run run, const struct unit *unit)
     return run.first + (uint32_t)(unit - run.units);
 }
 
-/* Without its time stamp. Empty for a value. */
+/* Without its time stamp and margin. Empty for a value. */
 static inline struct span unit_text(const struct unit *unit)
 {
-    return unit->role == ROLE_VALUE
-               ? span_of("")
-               : (struct span){ unit->text + unit->stamp, unit->length - unit->stamp };
+    return unit->role == ROLE_VALUE ? span_of("")
+                                    : (struct span){ unit->text + unit->stamp + unit->margin,
+                                                     unit->length - unit->stamp - unit->margin };
 }
 
 static inline struct span unit_shown_text(const struct unit *unit)
 {
-    return unit->matches ? (struct span){ unit->text, unit->length } : unit_text(unit);
+    return span_inside((struct span){ unit->text, unit->length }, unit->matches ? 0 : unit->stamp,
+                       0);
 }
 
 static inline bool unit_is_in_diff(const struct unit *unit)

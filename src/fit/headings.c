@@ -6,7 +6,7 @@ enum {
     DEEPEST = 32,
     TAB_WIDTH = 8,
     SHORTEST_HASH = 7,
-    LONGEST_MARGIN = 16,
+
     /* Of sections. Markdown's six lie between. */
     OUTERMOST_LEVEL = 1,
     BANNER_LEVEL = 8,
@@ -57,17 +57,6 @@ static bool has_letter(struct span text)
     return false;
 }
 
-/* Without a tag that numbers the process or step which printed it, such as `==12== `. */
-static struct span without_margin(struct span line)
-{
-    if (line.length == 0 || (*line.text != '=' && *line.text != '#' && *line.text != '['))
-        return line;
-    const struct span tag = first_word(line);
-    return tag.length <= LONGEST_MARGIN && !has_letter(tag) && span_strip(tag, "=#[]").length > 0
-               ? span_inside(line, tag.length + (tag.length < line.length), 0)
-               : line;
-}
-
 static size_t indentation(struct span line)
 {
     size_t width = 0;
@@ -108,8 +97,8 @@ static void start_over(struct run run)
         worded += unit->stamp > 0 && has_letter(unit_text(unit));
     }
     RUN_EACH (unit, run)
-        if (worded * 2 < stamped && unit->role != ROLE_VALUE)
-            unit->stamp = 0;
+        if (worded * 2 < stamped && unit->role != ROLE_VALUE && unit->stamp > 0)
+            unit->stamp = unit->margin = 0;
 }
 
 bool starts_with_hash(struct span line)
@@ -148,8 +137,8 @@ static void find_indented(struct run run)
 {
     struct outline outline = { .count = 0 };
     RUN_EACH (unit, run) {
-        const struct span text = without_margin(unit_text(unit));
-        if (!is_line(unit) || text.length == 0)
+        const struct span text = unit_text(unit);
+        if (!is_line(unit))
             continue;
         /* A brace on a line of its own belongs to the line before. */
         const size_t level = unit->role == ROLE_RECORD || unit_is_in_diff(unit)

@@ -45,6 +45,20 @@ static uint8_t stamp_length(struct span line)
     return ended ? (uint8_t)(line.length - rest.length) : 0;
 }
 
+/* A number between marks, with the space after it, tags the process or step that printed a line. */
+static uint8_t margin_length(struct span line)
+{
+    struct span rest = line;
+    const bool marked = take_pattern(&rest, "==9");
+    if (!marked && !take_pattern(&rest, "#9"))
+        return 0;
+    for (int digits = 1; digits < 9 && take_pattern(&rest, "9");)
+        digits++;
+    const bool ended = (!marked || take_pattern(&rest, "==")) &&
+                       (take_pattern(&rest, " ") || (marked && rest.length == 0));
+    return ended ? (uint8_t)(line.length - rest.length) : 0;
+}
+
 /* How well a piece would end before `at`: best between records, then sentences, then words. */
 static int break_quality(const char *at)
 {
@@ -99,6 +113,7 @@ static struct unit take_piece(struct line_splitter *splitter, struct span *line,
     splitter->before += piece.length + unit.breaks;
     if (!unit.continues) {
         unit.stamp = stamp_length(piece);
+        unit.margin = margin_length(unit_text(&unit));
         const bool blank = !splitter->in_piece && span_trim(unit_text(&unit)).length == 0;
         unit.role = blank ? ROLE_BLANK : ROLE_LINE;
         unit.starts_paragraph = !blank && !splitter->in_paragraph;

@@ -9,23 +9,27 @@
 
 /* Place. */
 static const float FIRST_AND_LAST = 9;
-static const float INWARD = 0.8F;        /* per doubling of the distance from an end */
-static const float START_OF_FAILURE = 3; /* a failed run is explained at its end */
+static const float INWARD = 0.5F;        /* per doubling of the distance from an end */
+static const float START_OF_FAILURE = 1.5F; /* a failed run is explained at its end */
+static const float NEAR_END = 40; /* lines of a failed run that are all about as near */
 /* Alarms. */
-static const float WARNING = 3, TROUBLE = 6, MENTION = 10, ERROR = 13, EXIT = 13;
-static const float SAME_ALARM = 1, SAME_ALARM_WORDING = 1.5F; /* per doubling */
+static const float WARNING = 3, TROUBLE = 5, MENTION = 8.5F, ERROR = 13, EXIT = 16;
+static const float SAME_ALARM = 0.75F, SAME_ALARM_WORDING = 1.5F; /* per doubling */
+static const float REPEATED_ALARM = 3; /* taken from the line alone, so its neighbours do not make up for it */
 static const float NEAR_ALARM = 1.5F; /* taken from what its neighbours get */
 static const float AFTER_ALARM = 0.35F, UNDER_ALARM = 0.2F, BEFORE_ALARM = 0.5F,
-                   BEFORE_EXIT = 0.25F; /* a line */
+                   BEFORE_EXIT = 0.35F; /* a line */
+static const float SHORTEST_STEP = 0.5F; /* what an empty line counts for in those */
+static const float BOTH = 0.4F; /* the share that counts of the lesser of a weak alarm and its context */
 /* What stands out, and what does not. */
-static const float SURPRISE = 1.2F;                   /* a bit */
-static const float MANY_RARE = 1, SAME_RARITY = 1.5F; /* per doubling */
-static const float EXTREME = 6;
-static const float SAME_KIND = 0.3F, SAME_WORDING = 1, LENGTH = 0.7F; /* per doubling */
-static const float NO_WORDS = 3;
+static const float SURPRISE = 0.8F;                   /* a bit */
+static const float MANY_RARE = 1.3F, SAME_RARITY = 1.5F; /* per doubling */
+static const float RARE_RECORD = 3, EXTREME = 6;
+static const float SAME_KIND = 0.3F, SAME_WORDING = 1, LENGTH = 0.4F; /* per doubling */
+static const float NO_WORDS = 3, PASSES = 4;
 /* Structure. */
 static const float HEADING = 4, FILE_NAME = 24, CHANGE = 6, SAME_CHANGE = 6;
-static const float OUTLINE = 16, EMPTY = 4, FIRST_UNDER = 3;
+static const float OUTLINE = 16, EMPTY = 4, FIRST_UNDER = 4;
 /* Relevance, and the share of it that the next line gets. */
 static const float RELEVANCE = 40, SAME_RELEVANCE = 0.08F, BESIDE_MATCH = 0.55F,
                    UNDER_MATCH = 0.97F;
@@ -75,7 +79,7 @@ static bool holds_fields(const struct scoring *scoring, struct run run)
 static float steps_from_previous(const struct unit *unit)
 {
     if (unit->follows || unit->is_first)
-        return unit->role == ROLE_BLANK || unit->role == ROLE_PROGRESS ? 0.25F : 1;
+        return SHORTEST_STEP + (1 - SHORTEST_STEP) * (float)unit_text(unit).length / USUAL_LENGTH;
     return 2 + (float)(unit->number - unit[-1].number);
 }
 
@@ -90,13 +94,14 @@ static void score_place(const struct scoring *scoring, struct run run)
     for (uint32_t i = run.first; holds_lines(scoring, run) && i < run.first + run.count; i++)
         has_failed |= scoring->traits[i].alarm >= ALARM_ERROR;
     const float start = has_failed ? START_OF_FAILURE : 0;
-    const bool is_nested = scoring->document->units[run.owner].in_list;
+    const float near_end = has_failed ? NEAR_END : 1;
+const bool is_nested = scoring->document->units[run.owner].in_list;
     struct unit *first = NULL, *last = NULL;
     RUN_EACH (unit, run) {
         const float from_start = (float)(unit - run.units + 1),
                     from_end = (float)run.count + 1 - from_start;
         unit->score +=
-            larger(-INWARD * doublings(from_end), -start - INWARD * doublings(from_start));
+            larger(-INWARD * doublings(1 + from_end / near_end), -start - INWARD * doublings(1 + from_start / near_end));
         last = unit->role == ROLE_BLANK || unit->role == ROLE_PROGRESS ? last : unit;
         first = first ? first : last;
     }
@@ -110,13 +115,14 @@ static void weigh_alarms(const struct scoring *scoring)
 {
     const float weights[ALARM_LEVELS] = { 0, WARNING, TROUBLE, MENTION, ERROR, EXIT };
     for (size_t i = 1; i < scoring->document->count; i++) {
-        struct traits *const traits = scoring->traits + i;
+        const struct traits *const traits = scoring->traits + i;
         scoring->worth[i] = 0;
-        if (traits->alarm != ALARM_NONE)
-            scoring->worth[i] = larger(
-                0, weights[traits->alarm] -
-                       SAME_ALARM * repeats(scoring, ALARM_KINDS, traits->kind) -
-                       SAME_ALARM_WORDING * repeats(scoring, ALARM_WORDINGS, traits->wording));
+        if (traits->alarm == ALARM_NONE)
+            continue;
+        const float kinds = repeats(scoring, ALARM_KINDS, traits->kind);
+        const float wordings = repeats(scoring, ALARM_WORDINGS, traits->wording);
+        scoring->worth[i] = larger(0, weights[traits->alarm] - SAME_ALARM * kinds - SAME_ALARM_WORDING * wordings);
+        scoring->document->units[i].score -= REPEATED_ALARM * kinds / (kinds + 1);
     }
 }
 
@@ -140,8 +146,10 @@ static void spread_alarms(const struct scoring *scoring, struct run run)
     for (uint32_t i = end; i-- > run.first;) {
         const float steps = steps_from_previous(scoring->document->units + i);
         const float given = scoring->worth[i] - NEAR_ALARM;
-        scoring->worth[i] =
-            larger(larger(scoring->worth[i], scoring->context[i]), larger(from_alarm, from_exit));
+        const float own = scoring->worth[i],
+                    context = larger(scoring->context[i], larger(from_alarm, from_exit));
+        const bool is_weak = scoring->traits[i].alarm < ALARM_ERROR;
+scoring->worth[i] = larger(own, context) + (is_weak ? BOTH * larger(0, own < context ? own : context) : 0);
         from_exit = larger(from_exit, scoring->traits[i].alarm == ALARM_EXIT ? given : 0) -
                     steps * BEFORE_EXIT;
         from_alarm = larger(from_alarm, given) - steps * BEFORE_ALARM;
@@ -208,9 +216,11 @@ static void score_rarity(const struct scoring *scoring)
         rarer[bits] += rarer[bits + 1];
     for (size_t i = 1; i < scoring->document->count; i++) {
         const struct traits *const traits = scoring->traits + i;
+        const enum role role = scoring->document->units[i].role;
+        const bool is_record = role == ROLE_VALUE || role == ROLE_TABLE_ROW;
         float worth = traits->is_extreme ? EXTREME : 0;
         if (traits->surprise >= FEWEST_BITS)
-            worth = larger(worth, SURPRISE * traits->surprise -
+            worth = larger(worth, (is_record ? RARE_RECORD : 0) + SURPRISE * traits->surprise -
                                       SAME_RARITY * repeats(scoring, RARITIES, traits->rarest) -
                                       MANY_RARE *
                                           doublings(1 + (float)rarer[traits->surprise] / FEW_RARE));
@@ -218,19 +228,19 @@ static void score_rarity(const struct scoring *scoring)
     }
 }
 
-/* From the end, since the last of a kind is the nearest to the outcome. */
 static void score_repeats(const struct scoring *scoring)
 {
-    for (size_t i = scoring->document->count; i-- > 1;) {
+    for (size_t i = 1; i < scoring->document->count; i++) {
         struct unit *const unit = scoring->document->units + i;
         const struct traits *const traits = scoring->traits + i;
         if (unit->role == ROLE_VALUE || unit->role == ROLE_BLANK)
             continue;
         unit->score -= LENGTH * doublings(1 + (float)unit_text(unit).length / USUAL_LENGTH);
+        unit->score -= traits->passes ? PASSES : 0;
         if (traits->wording == 0)
             unit->score -= NO_WORDS;
         else if (traits->alarm < ALARM_MENTION && unit->role != ROLE_TABLE_ROW &&
-                 !unit_is_in_diff(unit) && !unit->is_first)
+                 !unit_is_in_diff(unit) && !unit->is_last)
             unit->score -= SAME_KIND * repeats(scoring, KINDS, traits->kind) +
                            SAME_WORDING * repeats(scoring, WORDINGS, traits->wording);
     }

@@ -113,11 +113,28 @@ static void read_field(void *context, const struct field *field)
         traits->alarm = (uint8_t)alarm.level;
         traits->kind = alarm.kind;
     }
+    traits->passes |= alarm.passes && field->kind == FIELD_LINE;
     census_add(&reading->census, field, words);
     if (field->kind == FIELD_CELL)
         note_number(reading, field);
     if (reading->change.first)
         note_change(reading);
+}
+
+static char sign_of(const struct unit *unit)
+{
+    const struct span text = span_trim(unit_text(unit));
+    return (char)(span_starts(text, "- ") || span_starts(text, "+ ") ? *text.text : 0);
+}
+
+/* A test shows what it expected and what it got as a line removed and a line added. */
+static void note_difference(const struct unit *unit, struct traits *traits)
+{
+    if (!unit->follows || unit->role != ROLE_LINE || unit[-1].role != ROLE_LINE ||
+        sign_of(unit) != '+' || sign_of(unit - 1) != '-')
+        return;
+    for (struct traits *line = traits - 1; line <= traits; line++)
+        line->alarm = line->alarm > ALARM_MENTION ? line->alarm : (uint8_t)ALARM_MENTION;
 }
 
 bool find_traits(const struct document *document, struct traits *traits)
@@ -137,6 +154,7 @@ bool find_traits(const struct document *document, struct traits *traits)
             reading->change.first = reading->index;
         reading->kind_words = 0;
         unit_fields(unit, (struct field_visitor){ read_field, reading });
+        note_difference(unit, traits + reading->index);
         found = census_end_unit(&reading->census);
     }
     if (reading->change.first)

@@ -10,7 +10,8 @@ struct traits {
     uint32_t rarest;  /* alike for units that are rare in the same way */
     uint8_t surprise; /* in bits, of its rarest word */
     uint8_t alarm;    /* an enum alarm_level */
-    bool is_extreme;  /* it has the least or the greatest number of a column */
+    bool passes;
+    bool is_extreme; /* it has the least or the greatest number of a column */
 };
 
 /* One for each unit, zeroed. False if memory ran out. */
