@@ -21,7 +21,7 @@ struct extent json_extent(struct span text)
     size_t at = 0, values = 1;
     for (size_t depth = 0; at < text.length; at++) {
         const char byte = text.text[at];
-        values += byte == ',' || byte == '{' || byte == '[';
+        values += byte == ',' || byte == ':' || byte == '{' || byte == '[';
         if (byte == '"') {
             if (!pass_string(text, &at, &values))
                 break;

@@ -8,7 +8,7 @@
 struct extent {
     enum { EXTENT_CLOSED, EXTENT_OPEN, EXTENT_BROKEN } end; /* open: the text stops first */
     size_t length;                                          /* up to there */
-    size_t values; /* about as many as it holds, with the lines of its strings */
+    size_t values; /* about as many as it holds, with its keys and the lines of its strings */
 };
 
 /* For a text that starts with an array or an object. */

@@ -17,7 +17,9 @@ static const char *const phrases[SENSES] = {
         "exceeded,terminated,problem,problems,corrupt,leaked,lost,overflow,deadlock",
     [FAILS] = "error,errors,err,errored,fail,fails,failed,failure,failures,failing,fatal,panic,"
               "panicked,exception,traceback,critical,denied,refused,abort,aborted,aborting,killed,"
-              "segmentation,segfault,crash,crashed,assertion,timed out,not ok,caused by,enoent,eacces,eperm,econnrefused,econnreset,etimedout,eaddrinuse,enospc,sigsegv,sigabrt,"
+              "segmentation,segfault,crash,crashed,assertion,timed out,not ok,caused "
+              "by,enoent,eacces,eperm,econnrefused,econnreset,etimedout,eaddrinuse,enospc,sigsegv,"
+              "sigabrt,"
               "\u2715,\u2716,\u2717,\u2718,\u00D7,\u274C,\u25CF",
     [EXITS] = "exit code,exit status,exited with,return code",
     [PASSES] = "ok,pass,passed,\u2713,\u2714,\u221A,\u2705",
@@ -137,8 +139,8 @@ static enum alarm_level level_of(const struct phrase *phrase, const struct words
     if (is_in_name(phrase) || is_denied(phrase))
         return ALARM_NONE;
     if (phrase->sense == TROUBLES && phrase->first == words->at && is_capital(*phrase->first->text))
-return ALARM_MENTION;
-return phrase->sense == FAILS && is_label(phrase, words) ? ALARM_ERROR : levels[phrase->sense];
+        return ALARM_MENTION;
+    return phrase->sense == FAILS && is_label(phrase, words) ? ALARM_ERROR : levels[phrase->sense];
 }
 
 /* The verdict on a test stands at an end of its line, or in capitals. */
@@ -177,7 +179,10 @@ struct alarm find_alarm(const struct lexicon *lexicon, const struct field *field
                                                                                : ALARM_TROUBLE;
         level = level < highest ? level : highest;
         if (level > alarm.level)
-            alarm = (struct alarm){ level, .kind = kind_from(word + 1, words) + level + (word > words->at && words->at->digits == 0 ? words->at->hash : 0) };
+            alarm = (struct alarm){
+                level, .kind = kind_from(word + 1, words) + level +
+                               (word > words->at && words->at->digits == 0 ? words->at->hash : 0)
+            };
         if ((phrase.sense == WARNS || phrase.sense == REMARKS) && is_label(&phrase, words))
             highest = phrase.sense == WARNS ? ALARM_WARNING : ALARM_TROUBLE;
         word = phrase.last;

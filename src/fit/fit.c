@@ -15,7 +15,7 @@
 /* What is held at once, unless the budget calls for more. */
 #define SMALLEST_WINDOW BUFFER_SIZE(4 << 20, 16 << 10)
 #define FEWEST_UNITS BUFFER_SIZE(32 << 10, 512)
-#define FEWEST_VALUES BUFFER_SIZE(250000, 8000)
+#define FEWEST_VALUES BUFFER_SIZE(320000, 16000)
 
 enum {
     LARGEST_BUDGET = 1 << 23, /* for sizing memory */

@@ -133,6 +133,13 @@ static void find_records(struct run run)
     }
 }
 
+/* As a function's brace does, and not the next of a list of objects. */
+static bool opens_body(const struct unit *unit)
+{
+    return unit->follows && !unit->is_first && span_is(span_trim(unit_text(unit)), "{") &&
+           has_letter(unit_text(unit - 1));
+}
+
 static void find_indented(struct run run)
 {
     struct outline outline = { .count = 0 };
@@ -140,12 +147,13 @@ static void find_indented(struct run run)
         const struct span text = unit_text(unit);
         if (!is_line(unit))
             continue;
-        /* A brace on a line of its own belongs to the line before. */
+        /* A bracket on a line of its own belongs to the line that opens its block. */
+        const bool closes = span_strip(span_trim(text), "}]),;").length == 0;
         const size_t level = unit->role == ROLE_RECORD || unit_is_in_diff(unit)
                                  ? 0
-                                 : 2 * indentation(text) + span_is(span_trim(text), "{");
+                                 : 3 * indentation(text) + (closes ? 2 : opens_body(unit));
         outline_place(&outline, run, unit, level);
-        if (!unit_is_in_diff(unit))
+        if (!unit_is_in_diff(unit) && !closes)
             outline_open(&outline, run_index(run, unit), level);
     }
 }

@@ -59,11 +59,20 @@ static uint8_t margin_length(struct span line)
     return ended ? (uint8_t)(line.length - rest.length) : 0;
 }
 
+/* Whether the tag that ends before `at` is an empty or a closing one. */
+static bool ends_element(const char *at)
+{
+    const char *start = at - 2;
+    while (start > at - SHORTEST_PIECE && *start != '<')
+        start--;
+    return at[-2] == '/' || (*start == '<' && start[1] == '/');
+}
+
 /* How well a piece would end before `at`: best between records, then sentences, then words. */
 static int break_quality(const char *at)
 {
     if (at[-1] == '>' && *at == '<')
-        return at[1] == '/' ? 1 : at[-2] == '/' ? 5 : 3;
+        return at[1] != '/' && ends_element(at) ? 5 : 1;
     if (at[-1] != ',' && at[-1] != ' ' && at[-1] != ';')
         return 0;
     const char *const last = at - 2 - (at[-1] == ' ' && at[-2] == ',');

@@ -112,19 +112,23 @@ void census_judge(struct census *census, struct traits *traits, size_t count)
     for (uint32_t slot = 0; slot <= census->words.mask; slot++)
         if (words[slot].count > 0)
             place_of(census, slot)[rarity_of(words[slot].count)] += words[slot].count;
-    /* From here on, a count holds the word's surprise. Rare numbers in one place are of one kind.
+    /* From here on, a count orders the words by surprise, and then by rarity. Rare numbers in one
+     * place are of one kind.
      */
     for (uint32_t slot = 0; slot <= census->words.mask; slot++) {
         const bool is_rare = words[slot].count > 0 && words[slot].count <= count / COMMON_SHARE;
-        words[slot].count = is_rare ? surprise_of(census, slot) : 0;
+        words[slot].count =
+            is_rare ? (surprise_of(census, slot) + 1) * RARITIES - rarity_of(words[slot].count) - 1
+                    : 0;
         if (is_rare && census->word_places[slot] & IS_NUMBER)
             words[slot].hash = mix(census->word_places[slot], 0);
     }
     const uint32_t *seen = (void *)census->seen.bytes;
-    for (size_t i = 0; i < count; i++, seen++)
+    for (size_t i = 0; i < count; i++, seen++) {
+        struct tally_slot rarest = { 0, 0 };
         for (; *seen != END_OF_UNIT; seen++)
-            if (words[*seen].count > traits[i].surprise) {
-                traits[i].surprise = (uint8_t)words[*seen].count;
-                traits[i].rarest = words[*seen].hash;
-            }
+            rarest = words[*seen].count > rarest.count ? words[*seen] : rarest;
+        traits[i].surprise = (uint8_t)(rarest.count / RARITIES);
+        traits[i].rarest = rarest.hash;
+    }
 }

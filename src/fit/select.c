@@ -181,7 +181,7 @@ static void spend(struct selector *selector, struct candidate *heap, int64_t all
         sift_down(heap, count, 0);
         selector->trail_length = 0;
         if (!try_unit(selector, index, allowance))
-misses += allowance - selector->spent < 2 * selector->notice ? MOST_MISSES / 4 : 1;
+            misses += allowance - selector->spent < 2 * selector->notice ? MOST_MISSES / 4 : 1;
         for (size_t i = 0, added = selector->trail_length; selector->counts_tokens && i < added;
              i++) {
             bridge(selector, selector->trail[i], false);

@@ -1,9 +1,8 @@
-/* What the reader asked for: by the words of a query, or by an expression. */
+#include "fit/matches.h"
+
 #include <math.h>
-#include <stdlib.h>
 
 #include "fit/fields.h"
-#include "fit/score.h"
 #include "search/query.h"
 #include "tree/tape_io.h"
 
@@ -148,7 +147,7 @@ static void match_value(struct matching *matching, struct unit *unit)
         mark(matching, unit, unit_is_split(unit) ? EXPRESSION / 2 : EXPRESSION);
 }
 
-bool find_relevance(struct document *document, float *relevance)
+bool find_matches(struct document *document, float *relevance)
 {
     struct matching matching = { document, relevance, { 0 } };
     for (size_t i = 1; i < document->count; i++)
