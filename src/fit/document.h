@@ -51,6 +51,7 @@ struct unit {
     bool follows : 1; /* the unit before it is its neighbour in the input */
     bool is_first : 1, is_last : 1;
     bool continues : 1; /* a later piece of a long line */
+    bool ends_in_nul : 1;
     bool starts_paragraph : 1;
     bool in_list : 1, in_table : 1; /* of a value, at any depth */
     bool matches : 1;               /* the query or the expression */

@@ -91,8 +91,9 @@ static void start_over(struct run run)
         unit->is_last = unit == run.units + run.count - 1;
         if (unit->role == ROLE_BLANK || unit->role == ROLE_VALUE)
             continue;
-        unit->role =
-            unit->breaks > 0 && !unit->is_last && is_progress(unit) ? ROLE_PROGRESS : ROLE_LINE;
+        unit->role = unit->breaks > 0 && !unit->ends_in_nul && !unit->is_last && is_progress(unit)
+                         ? ROLE_PROGRESS
+                         : ROLE_LINE;
         stamped += unit->stamp > 0;
         worded += unit->stamp > 0 && has_letter(unit_text(unit));
     }

@@ -118,6 +118,7 @@ static struct unit take_piece(struct line_splitter *splitter, struct span *line,
     while (piece.length + unit.breaks < line->length && unit.breaks < UINT8_MAX &&
            is_break(piece.text[piece.length + unit.breaks]))
         unit.breaks++;
+    unit.ends_in_nul = unit.breaks > 0 && piece.text[piece.length] == '\0';
     *line = span_inside(*line, piece.length + unit.breaks, 0);
     splitter->before += piece.length + unit.breaks;
     if (!unit.continues) {

@@ -7,7 +7,7 @@ static const float A_BIT = 0.8F, RARE_RECORD = 3, EXTREME = 6;
 static const float MANY_RARE = 1.3F, SAME_RARITY = 1.5F;              /* per doubling */
 static const float SAME_KIND = 0.3F, SAME_WORDING = 1, LENGTH = 0.4F; /* per doubling */
 static const float NO_WORDS = 3, PASSES = 4;
-static const float FILE_NAME = 24, CHANGE = 6;
+static const float FILE_NAME = 24, PREFACE = 16, CHANGE = 6;
 static const float SAME_CHANGE = 6;        /* per doubling */
 static const float NEXT_OF_CHANGE = 0.94F; /* so that one long change does not crowd out others */
 
@@ -71,16 +71,18 @@ static bool is_about_diff(const struct scoring *scoring)
     return in_diff * 2 > scoring->document->count || (in_diff > 0 && errors == 0);
 }
 
-/* Every file is named, and then comes one of each kind of change. The words of errors are only
- * code here. */
+/* Every file is named, and then come the message and one of each kind of change. The words of
+ * errors are only code here. */
 static void score_diff(const struct scoring *scoring)
 {
-    float worth = 0;
+    float worth = 0, preface = PREFACE;
     for (size_t i = 1; i < scoring->document->count; i++) {
         struct unit *const unit = scoring->document->units + i;
         const struct unit *const line = line_of(scoring->document, i);
-        if (!unit_is_in_diff(line))
+        if (!unit_is_in_diff(line)) {
+            unit->score += preface *= NEXT_OF_CHANGE;
             continue;
+        }
         scoring->traits[i].alarm = ALARM_NONE;
         if (line->role == ROLE_DIFF_CHANGE &&
             line_of(scoring->document, i - 1)->role != ROLE_DIFF_CHANGE)

@@ -31,7 +31,9 @@ static void score_ends(const struct scoring *scoring, struct run run)
                     from_end = (float)run.count - 1 - from_start;
         unit->score += larger(-INWARD * doublings(1 + from_end / near),
                               -start - INWARD * doublings(1 + from_start / near));
-        last = shows_nothing(unit) ? last : unit;
+        const bool is_bare =
+            unit->role != ROLE_VALUE && scoring->traits[run_index(run, unit)].wording == 0;
+        last = shows_nothing(unit) || is_bare ? last : unit;
         first = first ? first : last;
     }
     if (first && !owner->in_list) {

@@ -7,8 +7,10 @@ enum {
     SMALLEST_SPLIT = 120, /* a node_size, as is the next */
     LARGEST_WHOLE = 400,
     LONGEST_WHOLE_STRING = 240,
-    FEWEST_ALIGNED = 9, /* items; a shorter list may hold lists that lie side by side */
-    MOST_ALIGNED = 64,
+    FEWEST_ROWS = 3, /* of lists under one object that are taken for columns */
+    FEWEST_RECORDS =
+        9, /* a shorter list may hold columns, and longer ones need not share an object */
+    MOST_COLUMNS = 128,
 };
 
 /* Part of a cursor or a key is of no use, so one beside the records stays whole if it can. */
@@ -20,16 +22,35 @@ static bool is_large_string(const struct document *document, const struct unit *
             span_find(text, '\n'));
 }
 
+static bool is_large_container(const struct document *document, const struct node *node)
+{
+    const uint64_t tokens = document->options->max_tokens;
+    const uint64_t largest = tokens < SMALLEST_SPLIT  ? SMALLEST_SPLIT
+                             : tokens < LARGEST_WHOLE ? tokens
+                                                      : LARGEST_WHOLE;
+    return node_is_container(node) && node->length > 0 && node_size(node, largest) > largest;
+}
+
+static bool may_be_column(const struct document *document, const struct unit *unit)
+{
+    return unit->node->type == TOON_ARRAY && unit->node->length >= FEWEST_ROWS &&
+           unit->node->name && document->units[unit->parent].node->length <= MOST_COLUMNS;
+}
+
+/* A small column is split too, if a large one lies beside it. */
 static bool is_large(const struct document *document, const struct unit *unit)
 {
-    const uint64_t share = document->options->max_tokens;
-    const uint64_t largest = share < SMALLEST_SPLIT  ? SMALLEST_SPLIT
-                             : share < LARGEST_WHOLE ? share
-                                                     : LARGEST_WHOLE;
     if (unit->node->type == TOON_STRING)
         return is_large_string(document, unit);
-    return node_is_container(unit->node) && unit->node->length > 0 &&
-           (unit->parent == 0 || node_size(unit->node, largest) > largest);
+    if (unit->parent == 0)
+        return unit->node->length > 0;
+    if (!may_be_column(document, unit))
+        return is_large_container(document, unit->node);
+    NODE_EACH (sibling, document->units[unit->parent].node)
+        if (sibling->type == TOON_ARRAY && sibling->length == unit->node->length &&
+            is_large_container(document, sibling))
+            return true;
+    return false;
 }
 
 static struct span without_colour(struct tape *tape, struct span text)
@@ -93,43 +114,50 @@ static void join_fields(struct document *document, struct run run)
     }
 }
 
-/* The item of a long list that the unit lies in, or 0. */
-static uint32_t enclosing_item(const struct unit *units, uint32_t index)
+/* Where lists of one length are the columns of one table: within a record, or within none (0).
+ * Short ones must share their object. */
+static uint32_t scope_of(const struct document *document, uint32_t index)
 {
-    for (; units[index].parent > 0; index = units[index].parent) {
+    const struct unit *const units = document->units;
+    const bool is_member = may_be_column(document, units + index);
+    if (units[index].count < FEWEST_RECORDS)
+        return is_member ? units[index].parent : index;
+    for (index = is_member ? units[index].parent : index; units[index].parent > 0;
+         index = units[index].parent) {
         const struct node *const around = units[units[index].parent].node;
-        if (node_is_list(around) && around->length >= FEWEST_ALIGNED)
+        if (node_is_list(around) && around->length >= FEWEST_RECORDS)
             return index;
     }
     return 0;
 }
 
-/* Lists of one length within one record, or within none, are the columns of a table. */
-struct columns_seen {
+/* The last few lists that were like no earlier one. */
+struct lists_seen {
     struct {
-        uint32_t list, item;
-    } recent[MOST_ALIGNED];
+        uint32_t list, scope;
+    } recent[MOST_COLUMNS];
     size_t count;
 };
 
-static void align_list(struct unit *units, struct columns_seen *seen, uint32_t index)
+static void join_columns(struct document *document, struct lists_seen *seen, uint32_t index)
 {
-    const uint32_t item = enclosing_item(units, index);
-    for (size_t i = 0; i < seen->count && i < MOST_ALIGNED; i++) {
+    struct unit *const units = document->units;
+    const uint32_t scope = scope_of(document, index);
+    for (size_t i = 0; i < seen->count && i < MOST_COLUMNS; i++) {
         const struct unit *const other = units + seen->recent[i].list;
-        if (seen->recent[i].item == item && other->count == units[index].count) {
+        if (seen->recent[i].scope == scope && other->count == units[index].count) {
             for (uint32_t row = 0; row < other->count; row++)
                 join_rings(units, other->first + row, units[index].first + row);
             return;
         }
     }
-    seen->recent[seen->count % MOST_ALIGNED].list = index;
-    seen->recent[seen->count++ % MOST_ALIGNED].item = item;
+    seen->recent[seen->count % MOST_COLUMNS].list = index;
+    seen->recent[seen->count++ % MOST_COLUMNS].scope = scope;
 }
 
 bool split_values(struct document *document)
 {
-    struct columns_seen seen = { .count = 0 };
+    struct lists_seen seen = { .count = 0 };
     for (uint32_t i = 1; i < document->count; i++) {
         if (document->units[i].role != ROLE_VALUE || !is_large(document, document->units + i))
             continue;
@@ -143,8 +171,8 @@ bool split_values(struct document *document)
         unit->count = (uint32_t)document->count - first;
         if (node->type == TOON_STRING)
             find_headings(document_run(document, i));
-        else if (node->type == TOON_ARRAY && unit->count >= FEWEST_ALIGNED && unit->parent > 0)
-            align_list(document->units, &seen, i);
+        else if (node->type == TOON_ARRAY && unit->parent > 0)
+            join_columns(document, &seen, i);
         else if (!node_is_list(node) && unit->in_list)
             join_fields(document, document_run(document, i));
     }

@@ -53,7 +53,7 @@ static void go_to_line(struct line_writer *out, uint64_t next)
     out->last = NULL;
 }
 
-/* A carriage return or a NUL inside a line is shown as a line end, so that nothing is hidden. */
+/* A NUL, as between the names that find -print0 lists, is shown as a line end. */
 static void write_piece(struct line_writer *out, const struct unit *unit)
 {
     const struct unit *const last = out->last;
@@ -61,7 +61,7 @@ static void write_piece(struct line_writer *out, const struct unit *unit)
     const struct span text = out->writer->is_verbatim ? (struct span){ unit->text, unit->length }
                                                       : unit_shown_text(unit);
     if (last && last->breaks > 0)
-        put(out, "\n");
+        put(out, last->ends_in_nul ? "\n" : "\r");
     if (skipped > 0)
         put_lost_bytes(out, last && last->breaks == 0 ? " " : "", skipped, " ");
     out->writer->losses.counts[LOST_STAMPS] += text.length < unit->length;

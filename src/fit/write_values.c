@@ -117,8 +117,11 @@ static struct node kept_container(struct writer *writer, uint32_t index)
     if (kept.length == run.count || tape_failed(tape))
         return kept;
     if (kept.type == TOON_ARRAY)
-        return kept.length > 0 ? with_gaps(writer, run, &kept)
-                               : notice_node(tape, item_gap(writer, owner, 0, run.count));
+        return kept.length > 0
+                   ? with_gaps(writer, run, &kept)
+                   : notice_node(tape, owner->item_lines
+                                           ? item_gap(writer, owner, 0, run.count)
+                                           : lose_count(&writer->losses, LOST_ITEMS, run.count));
     const struct node notice =
         notice_node(tape, lose_count(&writer->losses, LOST_FIELDS, run.count - kept.length));
     if (kept.length == 0)

@@ -110,7 +110,7 @@ static inline bool take_shown_line(struct span *output, struct span line, struct
         starts_row = is_line_break(*line.text);
         if (!starts_row && (*line.text == '[' || *line.text == '#'))
             span_take(output, "\\");
-        if (output->length == 0 || *output->text != (starts_row ? '\n' : *line.text))
+        if (output->length == 0 || *output->text != (*line.text ? *line.text : '\n'))
             return false;
         *output = span_inside(*output, 1, 0);
         line = starts_row ? without_breaks(line) : span_inside(line, 1, 0);
@@ -166,17 +166,12 @@ static inline bool accounts_for_items(const struct node *items, size_t count,
 {
     uint64_t next = 1, first, last;
     for (const struct node *item = items; item < items + count; item++) {
-        struct account tried = *account;
-        /* An item that shows only a notice of its own looks like a gap. */
-        const bool is_gap = is_item_gap(item, &first, &last) && first == next;
-        if (next <= whole->length && accounts_for_value(item, whole->items + next - 1, &tried) &&
-            !(is_gap && item->type == TOON_STRING)) {
-            *account = tried;
-            next++;
-        } else if (is_gap) {
+        if (is_item_gap(item, &first, &last)) {
+            if (first != next)
+                return false;
             account->items += last - first + 1;
             next = last + 1;
-        } else {
+        } else if (next > whole->length || !accounts_for_value(item, whole->items + next++ - 1, account)) {
             return false;
         }
     }
@@ -204,12 +199,9 @@ static inline bool accounts_for_value(const struct node *part, const struct node
 {
     struct span text = node_text(part);
     uint64_t count;
-    if (part->type == TOON_STRING && whole->type == TOON_ARRAY)
-        return whole->length > 0 && accounts_for_items(part, 1, whole, account);
-    if (part->type == TOON_STRING && whole->type != TOON_ARRAY &&
-        take_count(&text, whole->type == TOON_OBJECT ? "field" : "byte", &count) &&
-        text.length == 0) {
-        *(whole->type == TOON_OBJECT ? &account->fields : &account->bytes) += count;
+    const bool is_array = whole->type == TOON_ARRAY, is_object = whole->type == TOON_OBJECT;
+if (part->type == TOON_STRING && take_count(&text, is_array ? "item" : is_object ? "field" : "byte", &count) && text.length == 0) {
+*(is_array ? &account->items : is_object ? &account->fields : &account->bytes) += count;
         return count == whole->length;
     }
     if (part->type != whole->type)
@@ -290,7 +282,7 @@ static inline bool accounts_for_json(const struct node *whole, size_t bytes,
         right = first == 1;
     else
         right =
-            (take_range(&notice, "item", &first, &last) || take_count(&notice, "field", &last) ||
+            (take_count(&notice, "item", &last) || take_count(&notice, "field", &last) ||
              tape_read_toon(
                  &tape, toon_memory_source(&(struct toon_memory){ output.text, output.length, 0 }),
                  &(struct toon_decode_options){ 0 }, &(uint64_t){ UINT64_MAX }, &part)) &&
