@@ -70,13 +70,26 @@ static bool is_line(const struct unit *unit)
     return unit->role != ROLE_BLANK && unit->role != ROLE_VALUE && !unit->continues;
 }
 
+static bool has_same_letters(struct span a, struct span b)
+{
+    for (size_t i = 0, j = 0;; i++, j++) {
+        while (i < a.length && !is_letter(a.text[i]))
+            i++;
+        while (j < b.length && !is_letter(b.text[j]))
+            j++;
+        if (i == a.length || j == b.length || a.text[i] != b.text[j])
+            return i == a.length && j == b.length;
+    }
+}
+
+/* Two states of one meter, and not two rows of a table whose lines end in carriage returns. */
 static bool is_progress(const struct unit *unit)
 {
+    if (unit->breaks == 0 || unit->ends_in_nul || unit->is_last || !unit[1].follows)
+        return false;
     const struct span text = unit_text(unit), next = unit_text(unit + 1);
-    const struct span word = first_word(text);
-    return span_find(text, '%') && span_find(next, '%') && word.length < span_trim(text).length &&
-           span_equal(span_strip(word, "0123456789.#="),
-                      span_strip(first_word(next), "0123456789.#="));
+    return span_find(text, '%') && span_find(next, '%') && has_same_letters(text, next) &&
+           !span_find(text, ',') && !span_find(text, ';') && !span_find(text, '\t');
 }
 
 /* Time stamps before bare numbers are data. */
@@ -91,9 +104,7 @@ static void start_over(struct run run)
         unit->is_last = unit == run.units + run.count - 1;
         if (unit->role == ROLE_BLANK || unit->role == ROLE_VALUE)
             continue;
-        unit->role = unit->breaks > 0 && !unit->ends_in_nul && !unit->is_last && is_progress(unit)
-                         ? ROLE_PROGRESS
-                         : ROLE_LINE;
+        unit->role = is_progress(unit) ? ROLE_PROGRESS : ROLE_LINE;
         stamped += unit->stamp > 0;
         worded += unit->stamp > 0 && has_letter(unit_text(unit));
     }

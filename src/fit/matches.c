@@ -96,32 +96,49 @@ static bool search(const struct matching *matching, regmatch_t *match, int flags
 
 static void mark(const struct matching *matching, struct unit *unit, float relevance)
 {
-    matching->relevance[unit - matching->document->units] += relevance;
+    float *const own = matching->relevance + (unit - matching->document->units);
+    *own += *own < EXPRESSION ? relevance : 0;
     unit->matches = true;
 }
 
-/* The first match may span pieces. Later ones are looked for piece by piece, in linear time. */
-static void match_line(struct matching *matching, struct unit *line)
+static void append_piece(struct matching *matching, const struct unit *piece)
 {
-    struct unit *end = line;
-    regmatch_t match = { 0, 0 };
+    append(matching, (struct span){ piece->text, piece->length });
+}
+
+/* Marks the pieces from `first` that a match overlaps, in the text that they make together. */
+static void match_pieces(struct matching *matching, struct unit *first, const struct unit *end,
+                         int flags)
+{
+    regmatch_t match;
     matching->text.length = 0;
-    do
-        append(matching, (struct span){ end->text, end->length });
-    while (!end++->is_last && end->continues);
-    if (!search(matching, end - line > 1 ? &match : NULL, 0))
+    for (const struct unit *piece = first; piece < end; piece++)
+        append_piece(matching, piece);
+    if (!search(matching, &match, flags))
         return;
     size_t start = 0;
-    for (struct unit *piece = line; piece < end; start += piece++->length) {
-        if (start + piece->length <= (size_t)match.rm_so && piece + 1 < end)
-            continue;
-        matching->text.length = 0;
-        append(matching, (struct span){ piece->text, piece->length });
-        if (start <= (size_t)match.rm_so || start < (size_t)match.rm_eo ||
-            search(matching, NULL, REG_NOTBOL | (piece + 1 < end ? REG_NOTEOL : 0)))
+    for (struct unit *piece = first;
+         piece < end && (start < (size_t)match.rm_eo || start <= (size_t)match.rm_so);
+         start += piece++->length)
+        if (start + piece->length > (size_t)match.rm_so || piece + 1 == end)
             mark(matching, piece, EXPRESSION);
-    }
+}
+
+/* The first match in a long line may have any length. Later ones are looked for in each two pieces,
+ * so that the time stays linear. */
+static void match_line(struct matching *matching, struct unit *line)
+{
+    const struct unit *end = line;
+    matching->text.length = 0;
+    do
+        append_piece(matching, end);
+    while (!end++->is_last && end->continues);
+    if (!search(matching, NULL, 0))
+        return;
     line->matches = true;
+    match_pieces(matching, line, end, 0);
+    for (struct unit *piece = line + 1; piece + 1 < end; piece++)
+        match_pieces(matching, piece, piece + 2, REG_NOTBOL | (piece + 2 < end ? REG_NOTEOL : 0));
 }
 
 /* A value is matched as compact JSON, with its key. All of a record that matches is wanted, but

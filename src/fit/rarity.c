@@ -5,7 +5,7 @@
 
 enum {
     LONGEST_CODE = 3, /* digits; a longer number is a measure, and counts only by its length */
-    RARITIES = 10,    /* powers of two of a word's count */
+    BANDS = 10,       /* powers of two of a word's count */
     COMMON_SHARE = 8, /* a word in more than one unit of so many is not rare */
 };
 
@@ -15,10 +15,10 @@ enum { AT_KEY = 1, AFTER_NUMBER };
 #define IS_NUMBER (UINT32_C(1) << 31) /* in a word's place */
 
 struct place_tally {
-    uint32_t words[RARITIES]; /* by their rarity */
+    uint32_t words[BANDS]; /* by their band */
 };
 
-bool census_open(struct census *census, const struct document *document)
+bool rarity_open(struct rarity *rarity, const struct document *document)
 {
     size_t bytes = 0;
     for (const struct unit *unit = document->units + 1; unit < document->units + document->count;
@@ -26,35 +26,35 @@ bool census_open(struct census *census, const struct document *document)
         bytes += unit->role != ROLE_VALUE ? unit->length
                  : unit->count == 0       ? (size_t)node_size(unit->node, UINT16_MAX)
                                           : NODE_WEIGHT;
-    *census = (struct census){ .failed = false };
-    if (!tally_open(&census->words, bytes / 8))
+    *rarity = (struct rarity){ .failed = false };
+    if (!tally_open(&rarity->words, bytes / 8))
         return false;
-    census->place_mask = census->words.mask / 4;
-    census->word_places = calloc(census->words.mask + 2, sizeof *census->word_places);
-    census->places = calloc(census->place_mask + 1, sizeof *census->places);
-    return census->word_places && census->places;
+    rarity->place_mask = rarity->words.mask / 4;
+    rarity->word_places = calloc(rarity->words.mask + 2, sizeof *rarity->word_places);
+    rarity->places = calloc(rarity->place_mask + 1, sizeof *rarity->places);
+    return rarity->word_places && rarity->places;
 }
 
-void census_close(struct census *census)
+void rarity_close(struct rarity *rarity)
 {
-    free(census->words.slots);
-    free(census->word_places);
-    free(census->places);
-    buffer_free(&census->seen);
+    free(rarity->words.slots);
+    free(rarity->word_places);
+    free(rarity->places);
+    buffer_free(&rarity->seen);
 }
 
 /* Room for so many more slots, or NULL. */
-static uint32_t *reserve_slots(struct census *census, size_t count)
+static uint32_t *reserve_slots(struct rarity *rarity, size_t count)
 {
-    struct buffer *const seen = &census->seen;
+    struct buffer *const seen = &rarity->seen;
     if (seen->capacity < seen->length + count * sizeof(uint32_t) + 2 * PADDING)
-        census->failed |= !buffer_reserve(seen, count * sizeof(uint32_t) + 2 * PADDING);
-    return census->failed ? NULL : (void *)(seen->bytes + seen->length);
+        rarity->failed |= !buffer_reserve(seen, count * sizeof(uint32_t) + 2 * PADDING);
+    return rarity->failed ? NULL : (void *)(seen->bytes + seen->length);
 }
 
-void census_add(struct census *census, const struct field *field, const struct words *words)
+void rarity_add(struct rarity *rarity, const struct field *field, const struct words *words)
 {
-    uint32_t *const slots = reserve_slots(census, words->count);
+    uint32_t *const slots = reserve_slots(rarity, words->count);
     uint32_t place = field->kind >= FIELD_KEY ? AT_KEY : field->column;
     size_t count = 0;
     for (const struct word *word = words->at; slots && word < words->at + words->count; word++) {
@@ -62,73 +62,72 @@ void census_add(struct census *census, const struct field *field, const struct w
         const uint32_t hash = word->digits == 0 || word->length <= LONGEST_CODE ? word->hash
                               : is_number                                       ? word->digits
                                                                                 : 0;
-        const uint32_t slot = slots[count] = tally_add(census->words, mix(place, hash));
-        if (census->words.slots[slot].count == 1)
-            census->word_places[slot] =
-                (mix(place, 0) & census->place_mask) | (is_number ? IS_NUMBER : 0);
-        count += slot <= census->words.mask;
+        const uint32_t slot = slots[count] = tally_add(rarity->words, mix(place, hash));
+        if (rarity->words.slots[slot].count == 1)
+            rarity->word_places[slot] =
+                (mix(place, 0) & rarity->place_mask) | (is_number ? IS_NUMBER : 0);
+        count += slot <= rarity->words.mask;
         place = word->digits > 0 ? place + AFTER_NUMBER : hash;
     }
-    census->seen.length += count * sizeof *slots;
+    rarity->seen.length += count * sizeof *slots;
 }
 
-bool census_end_unit(struct census *census)
+bool rarity_end_unit(struct rarity *rarity)
 {
-    uint32_t *const slot = reserve_slots(census, 1);
+    uint32_t *const slot = reserve_slots(rarity, 1);
     if (slot) {
         *slot = END_OF_UNIT;
-        census->seen.length += sizeof *slot;
+        rarity->seen.length += sizeof *slot;
     }
     return slot != NULL;
 }
 
-static unsigned rarity_of(uint32_t count)
+static unsigned band_of(uint32_t count)
 {
-    const unsigned rarity = 31 - (unsigned)__builtin_clz(count);
-    return rarity < RARITIES ? rarity : RARITIES - 1;
+    const unsigned band = 31 - (unsigned)__builtin_clz(count);
+    return band < BANDS ? band : BANDS - 1;
 }
 
-static uint32_t *place_of(const struct census *census, uint32_t slot)
+static uint32_t *place_of(const struct rarity *rarity, uint32_t slot)
 {
-    return census->places[census->word_places[slot] & ~IS_NUMBER].words;
+    return rarity->places[rarity->word_places[slot] & ~IS_NUMBER].words;
 }
 
 /* By the share of the words in its place that are about as rare as this one, or rarer. */
-static uint32_t surprise_of(const struct census *census, uint32_t slot)
+static uint32_t surprise_of(const struct rarity *rarity, uint32_t slot)
 {
-    const uint32_t *const words = place_of(census, slot);
-    const unsigned rarity = rarity_of(census->words.slots[slot].count);
+    const uint32_t *const words = place_of(rarity, slot);
+    const unsigned band = band_of(rarity->words.slots[slot].count);
     uint32_t rare = 0, all = 0;
-    for (unsigned i = 0; i < RARITIES; i++) {
+    for (unsigned i = 0; i < BANDS; i++) {
         all += words[i];
-        rare += i <= rarity + 1 ? words[i] : 0;
+        rare += i <= band + 1 ? words[i] : 0;
     }
     return 31 - (uint32_t)__builtin_clz(all / rare);
 }
 
-void census_judge(struct census *census, struct traits *traits, size_t count)
+void rarity_judge(struct rarity *rarity, struct traits *traits, size_t count)
 {
-    struct tally_slot *const words = census->words.slots;
-    for (uint32_t slot = 0; slot <= census->words.mask; slot++)
+    struct tally_slot *const words = rarity->words.slots;
+    for (uint32_t slot = 0; slot <= rarity->words.mask; slot++)
         if (words[slot].count > 0)
-            place_of(census, slot)[rarity_of(words[slot].count)] += words[slot].count;
+            place_of(rarity, slot)[band_of(words[slot].count)] += words[slot].count;
     /* From here on, a count orders the words by surprise, and then by rarity. Rare numbers in one
      * place are of one kind.
      */
-    for (uint32_t slot = 0; slot <= census->words.mask; slot++) {
+    for (uint32_t slot = 0; slot <= rarity->words.mask; slot++) {
         const bool is_rare = words[slot].count > 0 && words[slot].count <= count / COMMON_SHARE;
         words[slot].count =
-            is_rare ? (surprise_of(census, slot) + 1) * RARITIES - rarity_of(words[slot].count) - 1
-                    : 0;
-        if (is_rare && census->word_places[slot] & IS_NUMBER)
-            words[slot].hash = mix(census->word_places[slot], 0);
+            is_rare ? (surprise_of(rarity, slot) + 1) * BANDS - band_of(words[slot].count) - 1 : 0;
+        if (is_rare && rarity->word_places[slot] & IS_NUMBER)
+            words[slot].hash = mix(rarity->word_places[slot], 0);
     }
-    const uint32_t *seen = (void *)census->seen.bytes;
+    const uint32_t *seen = (void *)rarity->seen.bytes;
     for (size_t i = 0; i < count; i++, seen++) {
         struct tally_slot rarest = { 0, 0 };
         for (; *seen != END_OF_UNIT; seen++)
             rarest = words[*seen].count > rarest.count ? words[*seen] : rarest;
-        traits[i].surprise = (uint8_t)(rarest.count / RARITIES);
+        traits[i].surprise = (uint8_t)(rarest.count / BANDS);
         traits[i].rarest = rarest.hash;
     }
 }

@@ -5,7 +5,7 @@
 #include "fit/tally.h"
 #include "fit/traits.h"
 
-struct census {
+struct rarity {
     struct tally words;
     uint32_t *word_places; /* for each slot of `words` */
     struct place_tally *places;
@@ -15,14 +15,14 @@ struct census {
 };
 
 /* It needs closing whether or not this succeeds. These return false if memory ran out. */
-bool census_open(struct census *census, const struct document *document);
-void census_close(struct census *census);
+bool rarity_open(struct rarity *rarity, const struct document *document);
+void rarity_close(struct rarity *rarity);
 
 /* Add each field of a unit, and end the unit. */
-void census_add(struct census *census, const struct field *field, const struct words *words);
-bool census_end_unit(struct census *census);
+void rarity_add(struct rarity *rarity, const struct field *field, const struct words *words);
+bool rarity_end_unit(struct rarity *rarity);
 
 /* Sets `surprise` and `rarest`. */
-void census_judge(struct census *census, struct traits *traits, size_t count);
+void rarity_judge(struct rarity *rarity, struct traits *traits, size_t count);
 
 #endif

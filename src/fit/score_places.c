@@ -9,6 +9,7 @@ static const float INWARD = 0.5F; /* per doubling of the distance from an end */
 static const float START_OF_FAILURE = 1.5F, LINES_NEAR_END = 40;
 
 static const float HEADING = 4, OUTLINE = 16;
+static const float NESTED = 4; /* a record's long strings and lists give way before other records */
 static const float EMPTY = 4, SIZE = 0.4F; /* per doubling */
 /* What a unit gets less than the best of its family. The last two are per doubling. */
 static const float FIRST_UNDER = 4, LATER_ITEM = 4, LATER_FIELD = 0.5F;
@@ -61,14 +62,15 @@ void score_places(const struct scoring *scoring)
         if (!unit_is_split(owner))
             continue;
         const struct run run = document_run(document, i);
+        const bool has_ends = owns_lines(owner) || node_is_list(owner->node);
+        const float base = owner->in_list ? -larger(0, -owner->score) - (has_ends ? NESTED : 0) : 0;
         RUN_EACH (unit, run) {
-            unit->score = (owner->in_list ? owner->score - 1 : 0) +
-                          (unit->role == ROLE_HEADING ? HEADING : 0);
+            unit->score = base + (unit->role == ROLE_HEADING ? HEADING : 0);
             if (unit->role == ROLE_VALUE && !unit->in_list)
                 unit->score =
                     (owner->parent > 0 ? owner->score * 3 / 4 : OUTLINE) - size_penalty(unit);
         }
-        if (owns_lines(owner) || node_is_list(owner->node))
+        if (has_ends)
             score_ends(scoring, run);
     }
 }
@@ -82,7 +84,7 @@ static float distance_in_family(const struct unit *units, uint32_t index)
     if (!parent->in_list)
         return INFINITY;
     if (unit->role != ROLE_VALUE)
-        return unit->is_first ? 2 * FIRST_UNDER : INFINITY;
+        return unit->is_first ? 3 * FIRST_UNDER : INFINITY;
     const float place = doublings((float)(index - parent->first + 1));
     return size_penalty(unit) +
            (node_is_list(parent->node) ? FIRST_UNDER + LATER_ITEM * place : LATER_FIELD * place);

@@ -30,7 +30,7 @@ struct reading {
     uint32_t index;
     struct traits *traits;
     size_t kind_words;
-    struct census census;
+    struct rarity rarity;
     struct change change;
     struct lexicon lexicon;
     struct column columns[COLUMN_SLOTS];
@@ -114,7 +114,7 @@ static void read_field(void *context, const struct field *field)
         traits->kind = alarm.kind;
     }
     traits->passes |= alarm.passes && field->kind == FIELD_LINE;
-    census_add(&reading->census, field, words);
+    rarity_add(&reading->rarity, field, words);
     if (field->kind == FIELD_CELL)
         note_number(reading, field);
     if (reading->change.first)
@@ -142,7 +142,7 @@ bool find_traits(const struct document *document, struct traits *traits)
     struct reading *const reading = calloc(1, sizeof *reading);
     if (!reading)
         return false;
-    bool found = census_open(&reading->census, document);
+    bool found = rarity_open(&reading->rarity, document);
     reading->traits = traits;
     lexicon_fill(&reading->lexicon);
     for (reading->index = 1; found && reading->index < document->count; reading->index++) {
@@ -155,7 +155,7 @@ bool find_traits(const struct document *document, struct traits *traits)
         reading->kind_words = 0;
         unit_fields(unit, (struct field_visitor){ read_field, reading });
         note_difference(unit, traits + reading->index);
-        found = census_end_unit(&reading->census);
+        found = rarity_end_unit(&reading->rarity);
     }
     if (reading->change.first)
         end_change(reading);
@@ -164,8 +164,8 @@ bool find_traits(const struct document *document, struct traits *traits)
         if (column->numbers >= FEWEST_NUMBERS && column->least.value < column->greatest.value)
             traits[column->least.unit].is_extreme = traits[column->greatest.unit].is_extreme = true;
     if (found)
-        census_judge(&reading->census, traits + 1, document->count - 1);
-    census_close(&reading->census);
+        rarity_judge(&reading->rarity, traits + 1, document->count - 1);
+    rarity_close(&reading->rarity);
     free(reading);
     return found;
 }

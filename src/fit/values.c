@@ -77,8 +77,8 @@ static bool split_container(struct document *document, uint32_t index)
 {
     const struct unit owner = document->units[index];
     const struct node *const node = owner.node;
-    const bool in_table =
-        owner.in_table || (node->type == TOON_ARRAY && tape_table_fault(node) == node->length);
+    const bool in_table = owner.in_table || (node->type == TOON_ARRAY &&
+                                             tape_table_fault(node, false) == node->length);
     for (uint32_t i = 0; i < node->length; i++)
         if (!document_add(document, (struct unit){ .node = node->items + i,
                                                    .role = ROLE_VALUE,

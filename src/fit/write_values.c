@@ -87,7 +87,7 @@ static struct node with_gaps(struct writer *writer, struct run run, const struct
     /* A list in a list cannot be a table. */
     const struct unit *const list = writer->document->units + run.owner;
     const bool is_table =
-        (list->parent == 0 || list->node->name) && tape_table_fault(items) == items->length;
+        (list->parent == 0 || list->node->name) && tape_table_fault(items, false) == items->length;
     struct node all = node_of(TOON_ARRAY);
     for (uint32_t i = 0, start = 0, taken = 0; i <= run.count; i++) {
         if (i < run.count && !run.units[i].kept)
@@ -127,7 +127,7 @@ static struct node kept_container(struct writer *writer, uint32_t index)
     if (kept.length == 0)
         return notice;
     struct node name = tape_string(tape, span_of("..."));
-    while (node_member(&kept, node_text(&name)) && !tape_failed(tape))
+    while (node_member(owner->node, node_text(&name)) && !tape_failed(tape))
         name = tape_join(tape, (struct span[]){ node_text(&name), span_of(".") }, 2);
     tape_append(tape, &kept, node_named(tape_name(tape, node_text(&name)), notice));
     return kept;

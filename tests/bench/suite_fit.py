@@ -1,4 +1,4 @@
-"""toon-fit: its time beside jq, its memory on long streams, and what survives beside head and tail."""
+"""toon-fit: its time beside jq, its memory on long streams, and what survives."""
 import os
 import random
 from collections.abc import Callable
@@ -52,6 +52,18 @@ def long_streams(bench: Bench) -> None:
     print_table("toon-fit on 1 GiB", ["lines", "seconds", "times a tenth's time", "peak MiB"], rows)
 
 
+def tiny_values(bench: Bench) -> None:
+    rows = []
+    path = bench.work / "tiny.json"
+    for name, text in (("5 MB of `1,`", f"[{'1,' * 2_500_000}1]"),
+                       ("the longest such list that is read as JSON", f"[{'1,' * 319_000}1]"),
+                       ("the most keys that are", compact({f"key {n:012}": n % 10 for n in range(159_000)}))):
+        path.write_text(text, encoding="utf-8")
+        took = bench.measure(["toon-fit", path], runs=3)
+        rows.append([name, f"{took.seconds:.2f}", f"{took.peak_mib:.0f}"])
+    print_table("toon-fit on tiny values", ["input", "seconds", "peak MiB"], rows)
+
+
 def survival(bench: Bench) -> None:
     rows = []
     path = bench.work / "hidden.txt"
@@ -73,4 +85,5 @@ def survival(bench: Bench) -> None:
 def run(bench: Bench) -> None:
     beside_jq(bench)
     long_streams(bench)
+    tiny_values(bench)
     survival(bench)

@@ -38,7 +38,9 @@ static void test_json(struct toon_counter *counter, struct buffer (*generate)(ui
         struct buffer json = generate(seed);
         const struct fit_options options = seeded_options(counter, seed);
         right = fits_json(
-            (struct span){ json.bytes, seed % 5 > 0 ? json.length : utf8_boundary(json.bytes, seed * 37 % json.length) },
+            (struct span){ json.bytes, seed % 5 > 0
+                                           ? json.length
+                                           : utf8_boundary(json.bytes, seed * 37 % json.length) },
             &options);
         buffer_free(&json);
     }

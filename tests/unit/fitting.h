@@ -171,7 +171,8 @@ static inline bool accounts_for_items(const struct node *items, size_t count,
                 return false;
             account->items += last - first + 1;
             next = last + 1;
-        } else if (next > whole->length || !accounts_for_value(item, whole->items + next++ - 1, account)) {
+        } else if (next > whole->length ||
+                   !accounts_for_value(item, whole->items + next++ - 1, account)) {
             return false;
         }
     }
@@ -200,8 +201,14 @@ static inline bool accounts_for_value(const struct node *part, const struct node
     struct span text = node_text(part);
     uint64_t count;
     const bool is_array = whole->type == TOON_ARRAY, is_object = whole->type == TOON_OBJECT;
-if (part->type == TOON_STRING && take_count(&text, is_array ? "item" : is_object ? "field" : "byte", &count) && text.length == 0) {
-*(is_array ? &account->items : is_object ? &account->fields : &account->bytes) += count;
+    if (part->type == TOON_STRING &&
+        take_count(&text,
+                   is_array    ? "item"
+                   : is_object ? "field"
+                               : "byte",
+                   &count) &&
+        text.length == 0) {
+        *(is_array ? &account->items : is_object ? &account->fields : &account->bytes) += count;
         return count == whole->length;
     }
     if (part->type != whole->type)
@@ -283,9 +290,10 @@ static inline bool accounts_for_json(const struct node *whole, size_t bytes,
     else
         right =
             (take_count(&notice, "item", &last) || take_count(&notice, "field", &last) ||
-             tape_read_toon(
+             tape_read_toon_as_spelled(
                  &tape, toon_memory_source(&(struct toon_memory){ output.text, output.length, 0 }),
-                 &(struct toon_decode_options){ 0 }, &(uint64_t){ UINT64_MAX }, &part)) &&
+                 &(struct toon_decode_options){ 0 }, &(uint64_t){ UINT64_MAX }, UINT32_MAX,
+                 &part)) &&
             accounts_for_value(&part, whole, &account);
     tape_close(&tape);
     return right && sums_up(summary, &account);

@@ -80,6 +80,20 @@ static void check_fitting(void)
                        NULL),
               "test 234 passed\n"),
           "fitting keeps what it is asked to");
+    char query[] = "234";
+    struct toon_fitter *const fitter =
+        toon_fitter_new(OPTIONS({ "max-tokens", "60" }, { "query", query }), NULL, NULL);
+    query[0] = '1';
+    char *const first = toon_fitter_fit(fitter, TEXT(log), NULL, NULL);
+    check(first && strstr(first, "t 234 ") &&
+              is(toon_fitter_fit(fitter, TEXT("234 234"), NULL, NULL), "234 234") &&
+              is(toon_fitter_fit(fitter, TEXT(log), NULL, NULL), first),
+          "a fitter keeps its own query, and fits a text alike each time");
+    free(first);
+    toon_fitter_free(fitter);
+    check(!toon_fitter_new(OPTIONS({ "max-tokens", "1" }), NULL, NULL) &&
+              !toon_fitter_fit(NULL, TEXT(""), NULL, NULL),
+          "a bad option gives no fitter, and no fitter no text");
     check(is(toon_fit(TEXT(""), NULL, NULL, NULL, NULL), ""), "no text fits as no text");
 }
 
