@@ -187,7 +187,7 @@ fits() {
 
 @test "--save keeps the input privately, only when something was cut, and names it" {
     toon-fit -n 9000 --save kept/here jobs.json >/dev/null
-    [ -z "$(ls -A kept/here)" ]
+    prints_nothing ls -A kept/here
     saved=$(toon-fit -n 100 --save kept/here build.log | sed -n '$s/.*all is in //p')
     cmp "$saved" build.log
     [[ $(find "$saved" -perm 600) && $(ls -A kept/here) == "${saved##*/}" ]]

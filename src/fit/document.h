@@ -109,6 +109,13 @@ static inline struct run document_run(const struct document *document, size_t ow
     return (struct run){ document->units + unit->first, unit->first, unit->count, (uint32_t)owner };
 }
 
+/* Before any value is split. */
+static inline struct run document_lines(struct document *document)
+{
+    document->units->count = (uint32_t)document->count - 1;
+    return document_run(document, 0);
+}
+
 static inline uint32_t run_index(struct run run, const struct unit *unit)
 {
     return run.first + (uint32_t)(unit - run.units);

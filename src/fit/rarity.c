@@ -62,6 +62,10 @@ void rarity_add(struct rarity *rarity, const struct field *field, const struct w
         const uint32_t hash = word->digits == 0 || word->length <= LONGEST_CODE ? word->hash
                               : is_number                                       ? word->digits
                                                                                 : 0;
+        /* In JSON that stayed text. */
+        const char *const after = word->text + word->length;
+        place = after + 1 < span_end(field->text) && after[0] == '"' && after[1] == ':' ? AT_KEY
+                                                                                        : place;
         const uint32_t slot = slots[count] = tally_add(rarity->words, mix(place, hash));
         if (rarity->words.slots[slot].count == 1)
             rarity->word_places[slot] =

@@ -76,11 +76,13 @@ void score_places(const struct scoring *scoring)
 }
 
 /* What names a thing comes first in it. */
-static float distance_in_family(const struct unit *units, uint32_t index)
+static float distance_in_family(const struct unit *units, uint32_t index, float best)
 {
     const struct unit *const unit = units + index, *const parent = units + unit->parent;
     if (parent->role != ROLE_VALUE)
-        return unit->role == ROLE_LINE && unit->parent == index - 1 ? FIRST_UNDER : INFINITY;
+        return unit->role == ROLE_LINE && !unit->continues && unit->parent == index - 1
+                   ? larger(FIRST_UNDER, best / 4)
+                   : INFINITY;
     if (!parent->in_list)
         return INFINITY;
     if (unit->role != ROLE_VALUE)
@@ -100,7 +102,8 @@ void score_families(const struct scoring *scoring)
         best[units[i].parent] = larger(best[units[i].parent], best[i]);
     for (uint32_t i = 1; i < scoring->document->count; i++) {
         struct unit *const unit = units + i;
-        unit->score = larger(unit->score, best[unit->parent] - distance_in_family(units, i));
+        unit->score = larger(unit->score,
+                             best[unit->parent] - distance_in_family(units, i, best[unit->parent]));
         best[i] = larger(best[i], unit->score);
         /* These are kept only for the sake of others, as is an item that would be all notice. */
         if (shows_nothing(unit) || (unit_is_split(unit) && unit->in_list && !unit->node->name))
