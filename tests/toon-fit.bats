@@ -124,8 +124,8 @@ fits() {
     finds '+++ b/part50' 'print "--- a/part" i "\n+++ b/part" i "\n@@ -0,0 +1,30 @@"; indent = "+"'
 }
 
-@test "a table keeps its header and its extremes" {
-    { printf 'Sizes of files\n\nname,size\n' && awk 'BEGIN { for (i = 0; i < 900; i++) print "f" i "," (i == 444 ? 1987 : 1000 + i) }'; } |
+@test "a table keeps its header and its extremes, under a title and past an empty row" {
+    { printf 'Sizes,\n# in bytes\nname,size\n' && awk 'BEGIN { for (i = 0; i < 900; i++) print (i == 9 ? "\nf" : "f") i "," (i == 444 ? 1987 : 1000 + i) }'; } |
         fits 100 name,size f444,1987
 }
 

@@ -11,7 +11,7 @@ enum { SMALLEST_BLOCK = 400 };
 
 struct finder {
     struct tape *tape;
-    struct span whole;
+    const char *start;  /* of the first line that is not blank */
     const char *judged; /* no value starts before here */
     size_t values_left;
     struct buffer item_lines;
@@ -39,8 +39,9 @@ static bool take_value(struct finder *finder, struct span *text, struct node *va
 {
     struct span json = *text;
     struct toon_error fault;
-    if (span_take(&json, "data:") || json.text == finder->whole.text)
-        json = span_between(span_trim(json).text, span_end(json));
+    if (span_take(&json, "data:") || json.text == finder->start)
+        while (span_take(&json, " ") || span_take(&json, "\t"))
+            ;
     if (json.length == 0 || json.text < finder->judged || !byte_is_among(*json.text, "{["))
         return false;
     const struct extent extent = json_extent(json);
@@ -100,7 +101,7 @@ bool find_blocks(struct tape *tape, struct span text, size_t most_values, struct
 {
     const size_t length = span_trim(text).length;
     struct span rest = after_blank_lines(text);
-    struct finder finder = { tape, rest, text.text, most_values, { 0 } };
+    struct finder finder = { tape, rest.text, text.text, most_values, { 0 } };
     uint64_t line = 1 + scan_count_newlines(text.text, text.length - rest.length);
     blocks->count = 0;
     while (rest.length > 0 && blocks->count < MOST_BLOCKS && !tape_failed(tape)) {

@@ -1,7 +1,11 @@
 /* Tables in text: a header, and the rows under it. */
 #include "fit/segment.h"
 
-enum { FEWEST_ROWS = 3, LONGEST_NAME = 40 };
+enum {
+    FEWEST_ROWS = 3,
+    LONGEST_NAME = 40,
+    MOST_TITLES = 6, /* lines of a paragraph above its header */
+};
 
 struct span take_cell(struct span *row, char delimiter)
 {
@@ -26,11 +30,12 @@ static bool is_aligned(struct span line)
     return span_search(span_trim(line), span_of("  ")) != NULL;
 }
 
-/* Names are short, and none is a number. Between spaces, most start with a capital. */
+/* Names are short, fill most cells, and none is a number. Between spaces, most start with a
+ * capital. */
 static bool has_names(struct span line, char delimiter, bool is_underlined)
 {
-    size_t names = 0, capitals = 0;
-    while (line.length > 0) {
+    size_t cells = 0, names = 0, capitals = 0;
+    for (line = span_strip(line, "| "); line.length > 0; cells++) {
         const struct span name = take_cell(&line, delimiter);
         if (name.length > LONGEST_NAME || span_ends(name, ":") ||
             (name.length > 0 && !is_underlined && span_strip(name, "0123456789.-").length == 0))
@@ -38,7 +43,8 @@ static bool has_names(struct span line, char delimiter, bool is_underlined)
         names += name.length > 0;
         capitals += name.length > 0 && !is_small_letter(*name.text);
     }
-    return names >= 2 && (delimiter != ' ' || is_underlined || capitals * 3 >= names * 2);
+    return names >= 2 && names * 2 > cells &&
+           (delimiter != ' ' || is_underlined || capitals * 3 >= names * 2);
 }
 
 static bool is_row(const struct unit *unit, char delimiter)
@@ -50,13 +56,13 @@ static bool is_row(const struct unit *unit, char delimiter)
 }
 
 /* 0 if the unit heads no table. */
-static char find_delimiter(struct run run, const struct unit *header)
+static char find_delimiter(struct run run, const struct unit *header, size_t lines_above)
 {
     const struct span text = unit_text(header);
     if (header + FEWEST_ROWS >= run.units + run.count || is_rule(text))
         return 0;
     const bool is_underlined = is_rule(unit_text(header + 1));
-    if (!header->starts_paragraph && !is_underlined)
+    if (lines_above > MOST_TITLES && !is_underlined)
         return 0;
     for (const char *delimiter = "\t|,; "; *delimiter; delimiter++) {
         size_t rows = 0;
@@ -68,15 +74,28 @@ static char find_delimiter(struct run run, const struct unit *header)
     return 0;
 }
 
+/* An empty row need not end a table whose cells are marked. */
+static bool goes_on(struct run run, const struct unit *header, const struct unit *unit,
+                    char delimiter)
+{
+    return is_row(unit, delimiter) &&
+           (!unit->starts_paragraph ||
+            (delimiter != ' ' &&
+             span_count(unit_text(unit), delimiter) == span_count(unit_text(header), delimiter) &&
+             !find_delimiter(run, unit, 0)));
+}
+
 void find_tables(struct run run)
 {
     const struct unit *header = NULL;
     uint32_t parent = 0;
     char delimiter = 0;
+    size_t lines_above = 0;
     RUN_EACH (unit, run) {
-        if (unit->continues)
+        if (unit->continues || unit->role == ROLE_BLANK)
             continue;
-        if (header && !unit->starts_paragraph && is_row(unit, delimiter)) {
+        lines_above = unit->starts_paragraph ? 0 : lines_above + 1;
+        if (header && goes_on(run, header, unit, delimiter)) {
             const bool underlines = unit == header + 1 && is_rule(unit_text(unit));
             unit->role = underlines ? ROLE_TABLE_HEADER : ROLE_TABLE_ROW;
             unit->delimiter = delimiter;
@@ -84,7 +103,8 @@ void find_tables(struct run run)
             unit->stamp = header->stamp > 0 ? unit->stamp : 0; /* then it is a column */
             /* A rule of pipes is part of the table's syntax. Any other is only drawn. */
             parent = underlines && *unit_text(unit).text == '|' ? run_index(run, unit) : parent;
-        } else if (unit->role == ROLE_LINE && (delimiter = find_delimiter(run, unit))) {
+        } else if (unit->role == ROLE_LINE &&
+                   (delimiter = find_delimiter(run, unit, lines_above))) {
             unit->role = ROLE_TABLE_HEADER;
             header = unit;
             parent = run_index(run, unit);
