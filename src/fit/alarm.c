@@ -101,7 +101,7 @@ static bool is_denied(const struct phrase *phrase)
 {
     if (span_is(phrase->before, "0 ") || span_ends(phrase->before, " 0 ") ||
         span_ends(phrase->before, "no ") || span_ends(phrase->before, "No ") ||
-        span_ends(phrase->before, "without "))
+        span_ends(phrase->before, "without ") || span_ends(phrase->before, "should "))
         return true;
     struct span value = phrase->after;
     while (value.length > 0 && byte_is_among(*value.text, "\"':= "))

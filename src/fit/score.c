@@ -6,7 +6,7 @@
 static const float A_BIT = 0.8F, RARE_RECORD = 3, EXTREME = 6;
 static const float MANY_RARE = 1.3F, SAME_RARITY = 1.5F;              /* per doubling */
 static const float SAME_KIND = 0.3F, SAME_WORDING = 1, LENGTH = 0.4F; /* per doubling */
-static const float NO_WORDS = 3, PASSES = 4;
+static const float NO_WORDS = 3, OVERWRITTEN = 6, PASSES = 4;
 static const float FILE_NAME = 24, PREFACE = 16, CHANGE = 6;
 static const float SAME_CHANGE = 6;        /* per doubling */
 static const float NEXT_OF_CHANGE = 0.94F; /* so that one long change does not crowd out others */
@@ -44,6 +44,9 @@ static void score_routine(const struct scoring *scoring)
             continue;
         unit->score -= LENGTH * doublings(1 + (float)unit_text(unit).length / USUAL_LENGTH);
         unit->score -= traits->passes ? PASSES : 0;
+        unit->score -= unit->breaks > 0 && !unit->ends_in_nul && traits->alarm < ALARM_MENTION
+                           ? OVERWRITTEN
+                           : 0;
         if (traits->wording == 0)
             unit->score -= NO_WORDS;
         else if (traits->alarm < ALARM_MENTION && unit->role != ROLE_TABLE_ROW &&

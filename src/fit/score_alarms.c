@@ -10,8 +10,8 @@ static const float SAME_KIND = 0.75F, SAME_WORDING = 1.5F; /* per doubling */
 static const float REPEATED = 3;
 
 /* A neighbour gets an alarm's worth less the first, and less one of the others for each line. */
-static const float NEIGHBOUR = 1.5F;
-static const float AFTER = 0.35F, UNDER = 0.2F, BEFORE = 0.5F, BEFORE_EXIT = 0.35F;
+static const float NEIGHBOUR = 1;
+static const float AFTER = 0.35F, UNDER = 0.1F, BEFORE = 0.5F, BEFORE_EXIT = 0.35F;
 /* A weak alarm near another counts for more than either, by this share of the lesser. */
 static const float BOTH = 0.4F;
 
