@@ -31,7 +31,19 @@ fits() {
 
 @test "colour and links go, also from text that fits" {
     printf '\e[1;31mred\e(B\e[m ^[[32mgreen^[[0m \e]8;;file:a\e\\link\e]8;;\a ^[[:alpha:]]\n' | toon-fit >out
-    cmp out <<<'red green link ^[[:alpha:]]'
+    cmp out <<<'red ^[[32mgreen^[[0m link ^[[:alpha:]]'
+}
+
+@test "colour that is spelled with a caret goes only over the budget, and is counted" {
+    sed 's/.*/^[[1;32m&^[[m ^[[:alpha:]]/' build.log | fits 100 ', 4000 colour codes left out'
+    grep -Fx 'step 1 of the build went well ^[[:alpha:]]' out
+}
+
+@test "JSON with a word that is no number stays text" {
+    for word in NaN nan -Infinity inf; do
+        jq '.[:9]' jobs.json | sed "s/: 3,/: $word,/" >in
+        toon-fit in | cmp - in
+    done
 }
 
 @test "JSON and JSON Lines that fit are packed, and unpack" {

@@ -6,6 +6,7 @@
 #include "base/utf8.h"
 
 #define REPLACEMENT "\xEF\xBF\xBD"
+#define SPELLED_START "^[["
 #define PORTION BUFFER_SIZE(64 << 10, 8 << 10)
 
 enum {
@@ -38,12 +39,6 @@ static size_t command_length(struct span text)
 size_t control_sequence_length(struct span text)
 {
     text.length = text.length < LONGEST_SEQUENCE ? text.length : LONGEST_SEQUENCE;
-    if (span_starts(text, "^[[")) { /* as programs spell a colour that they would not pass on */
-        size_t end = strlen("^[[");
-        while (end < text.length && (is_digit(text.text[end]) || text.text[end] == ';'))
-            end++;
-        return end < text.length && text.text[end] == 'm' ? end + 1 : 0;
-    }
     if (text.length < 2 || *text.text != ESCAPE)
         return 0;
     if (text.text[1] == ']')
@@ -74,19 +69,6 @@ static bool looks_binary(struct span start)
                         : nul_runs * 5 > length * 2 || (odd && controls * 32 > others));
 }
 
-/* The offset of the first byte from `at` that may start a control sequence, or `end`. */
-static size_t find_sequence(const char *text, size_t at, size_t end)
-{
-    for (; at < end; at += VECTOR_SIZE) {
-        const vector bytes = vector_load(text + at);
-        const uint32_t found =
-            vector_bits(vector_or(vector_is(bytes, ESCAPE), vector_is(bytes, '^')));
-        if (found)
-            return at + lowest_bit(found) < end ? at + lowest_bit(found) : end;
-    }
-    return end;
-}
-
 /* Leaves in `raw` an end that may hold part of a sequence or of a character. */
 static bool clean_portion(struct cleaner *cleaner, struct buffer *text)
 {
@@ -104,7 +86,10 @@ static bool clean_portion(struct cleaner *cleaner, struct buffer *text)
             continue;
         }
         const size_t skipped = control_sequence_length(span_inside(raw, at, 0));
-        size_t stop = skipped ? at : find_sequence(raw.text, at + 1, valid < end ? valid : end);
+        const size_t limit = valid < end ? valid : end;
+        const char *const escape =
+            skipped ? raw.text + at : memchr(raw.text + at + 1, ESCAPE, limit - at - 1);
+        size_t stop = escape ? (size_t)(escape - raw.text) : limit;
         while (stop < valid && utf8_is_continuation(raw.text[stop]))
             stop++;
         appended = buffer_append(text, raw.text + at, stop - at);
@@ -115,6 +100,25 @@ static bool clean_portion(struct cleaner *cleaner, struct buffer *text)
     memmove(cleaner->raw.bytes, raw.text + at, raw.length - at);
     buffer_set_length(&cleaner->raw, raw.length - at);
     return appended;
+}
+
+void cleaner_drop_spelled_colour(struct cleaner *cleaner, struct buffer *text)
+{
+    struct span rest = { text->bytes, text->length };
+    size_t length = 0;
+    for (const char *at; (at = span_search(rest, span_of(SPELLED_START)));) {
+        const char *const end =
+            at + strlen(SPELLED_START) + strspn(at + strlen(SPELLED_START), "0123456789;");
+        const size_t kept = (size_t)((*end == 'm' ? at : end) - rest.text);
+        memmove(text->bytes + length, rest.text, kept);
+        length += kept;
+        cleaner->spelled_colours += *end == 'm';
+        rest = span_between(end + (*end == 'm'), span_end(rest));
+    }
+    if (rest.text == text->bytes + length)
+        return;
+    memmove(text->bytes + length, rest.text, rest.length);
+    buffer_set_length(text, length + rest.length);
 }
 
 bool cleaner_read(struct cleaner *cleaner, struct buffer *text, size_t length,

@@ -80,6 +80,7 @@ static double offer_draft(struct fitting *fitting, bool is_cut, uint64_t most)
 
 static double offer_with_summary(struct fitting *fitting, struct losses losses, uint64_t most)
 {
+    losses.counts[LOST_COLOURS] = fitting->reader.cleaner.spelled_colours;
     losses.counts[LOST_ILL_FORMED] = fitting->reader.cleaner.ill_formed;
     if (has_losses(&losses) && !append_summary(&fitting->draft, &losses, saved_words(fitting)))
         error_memory(fitting->document.error);

@@ -13,6 +13,7 @@ static const char *const names[LOSSES][2] = {
     [LOST_FIELDS] = { "field", "fields" },
     [LOST_BYTES] = { "byte", "bytes" },
     [LOST_STAMPS] = { "time stamp", "time stamps" },
+    [LOST_COLOURS] = { "colour code", "colour codes" },
     [LOST_ILL_FORMED] = { "non-UTF-8 byte", "non-UTF-8 bytes" },
 };
 

@@ -5,7 +5,16 @@
 #include "base/buffer.h"
 #include "base/span.h"
 
-enum loss { LOST_LINES, LOST_ITEMS, LOST_FIELDS, LOST_BYTES, LOST_STAMPS, LOST_ILL_FORMED, LOSSES };
+enum loss {
+    LOST_LINES,
+    LOST_ITEMS,
+    LOST_FIELDS,
+    LOST_BYTES,
+    LOST_STAMPS,
+    LOST_COLOURS,
+    LOST_ILL_FORMED,
+    LOSSES
+};
 
 /* Zeroed, nothing is lost. */
 struct losses {

@@ -131,6 +131,7 @@ static bool segment_stream(struct fit_reader *reader, struct span text)
         buffer_set_length(&reader->text, text.length);
         if (!cleaner_read(&reader->cleaner, &reader->text, reader->window, reader->document->error))
             return false;
+        cleaner_drop_spelled_colour(&reader->cleaner, &reader->text);
         text = (struct span){ reader->text.bytes, reader->text.length };
     }
     return !error_failed(reader->document->error);
@@ -138,6 +139,8 @@ static bool segment_stream(struct fit_reader *reader, struct span text)
 
 bool fit_reader_segment(struct fit_reader *reader)
 {
+    if (reader->blocks.count == 0)
+        cleaner_drop_spelled_colour(&reader->cleaner, &reader->text);
     return document_add(reader->document, (struct unit){ .role = ROLE_VALUE, .first = 1 }) &&
            (reader->cleaner.ended ? segment_whole : segment_stream)(reader, first_window(reader));
 }

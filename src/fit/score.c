@@ -27,7 +27,7 @@ static void score_rarity(const struct scoring *scoring)
         float worth = 0;
         if (traits->surprise >= FEWEST_BITS)
             worth = (unit->role == ROLE_VALUE || unit->role == ROLE_TABLE_ROW ? RARE_RECORD : 0) +
-                    A_BIT * traits->surprise -
+                    A_BIT * (float)traits->surprise -
                     SAME_RARITY * repeats(scoring, RARE_KINDS, traits->rarest) -
                     MANY_RARE * doublings(1 + (float)as_rare[traits->surprise] / FEW_RARE);
         unit->score += larger(worth, traits->is_extreme ? EXTREME : 0);

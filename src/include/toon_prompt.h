@@ -37,7 +37,8 @@ char *toon_fit(struct toon_source text, size_t *result_length, const struct toon
                const struct toon_listener *listener, struct toon_error *error);
 
 /* To fit many texts with one set-up. The options are copied, and the listener's context must last.
- * One thread at a time may use a fitter, and what it gives for a text never depends on the others. */
+ * One thread at a time may use a fitter, and what it gives for a text never depends on the others.
+ */
 struct toon_fitter;
 struct toon_fitter *toon_fitter_new(const struct toon_option *options,
                                     const struct toon_listener *listener, struct toon_error *error);
