@@ -2,21 +2,25 @@
 
 #include <dirent.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <inttypes.h>
 #include <stdlib.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/descriptor.h"
 #include "base/error.h"
-#include "base/span.h"
 
 #define NAME_START "fit-"
 #define NAME_END ".txt"
+#define UNFINISHED ".toon-fit-"
+#define RANDOM "XXXXXX"
+#define READING (O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC)
 #define FILE_BYTES BUFFER_SIZE(256 << 20, 64 << 10)
 #define FOLDER_BYTES (UINT64_C(4) * FILE_BYTES)
 
-enum { MOST_FILES = 100, HASH_DIGITS = 12 };
+enum { MOST_FILES = 100, MOST_TRIES = 8 };
 
 static bool fail(struct saving *saving)
 {
@@ -41,38 +45,75 @@ static ptrdiff_t read_and_copy(void *context, char *bytes, size_t size)
     return count;
 }
 
+/* A run holds a lock on its unfinished copy, so one without a lock was left by a run that was
+ * killed. */
+static void remove_abandoned(const char *folder)
+{
+    DIR *const listing = opendir(folder);
+    for (const struct dirent *entry; listing && (entry = readdir(listing));) {
+        const struct span name = span_of(entry->d_name);
+        const int file = span_starts(name, UNFINISHED) && name.length == strlen(UNFINISHED RANDOM)
+                             ? openat(dirfd(listing), name.text, READING)
+                             : -1;
+        if (file >= 0 && flock(file, LOCK_EX | LOCK_NB) == 0)
+            unlinkat(dirfd(listing), name.text, 0);
+        if (file >= 0)
+            close(file);
+    }
+    if (listing)
+        closedir(listing);
+}
+
+static bool begin_copy(struct saving *saving)
+{
+    struct stat status = { .st_nlink = 0 };
+    /* Another run may take it for abandoned just before it is locked. */
+    for (unsigned tries = 0; tries < MOST_TRIES && status.st_nlink == 0; tries++) {
+        if (saving->descriptor >= 0)
+            close(saving->descriptor);
+        memcpy(strchr(saving->temporary, '\0') - strlen(RANDOM), RANDOM, sizeof RANDOM);
+        if ((saving->descriptor = mkstemp(saving->temporary)) < 0)
+            return false;
+        fcntl(saving->descriptor, F_SETFD, FD_CLOEXEC);
+        flock(saving->descriptor, LOCK_EX);
+        fstat(saving->descriptor, &status);
+    }
+    return true;
+}
+
 struct toon_source saving_open(struct saving *saving, const char *folder, struct toon_source source)
 {
     *saving = (struct saving){ folder, source, -1, .hash = UINT64_C(0xCBF29CE484222325) };
     const int length =
-        snprintf(saving->temporary, sizeof saving->temporary, "%s/.toon-XXXXXX", folder);
+        snprintf(saving->temporary, sizeof saving->temporary, "%s/" UNFINISHED RANDOM, folder);
     for (char *slash = saving->temporary; (slash = strchr(slash + 1, '/')); *slash = '/') {
         *slash = '\0';
         mkdir(saving->temporary, S_IRWXU);
     }
+    remove_abandoned(folder);
     errno = ENAMETOOLONG;
-    if (length > SAVING_PATH / 2 || (saving->descriptor = mkstemp(saving->temporary)) < 0)
+    if (length > SAVING_PATH / 2 || !begin_copy(saving))
         fail(saving);
     return (struct toon_source){ read_and_copy, NULL, saving };
 }
 
-static bool is_saved_name(struct span name)
+bool saving_is_name(struct span name)
 {
-    return name.length == strlen(NAME_START NAME_END) + HASH_DIGITS &&
+    return name.length == strlen(NAME_START NAME_END) + SAVING_ID_DIGITS &&
            span_starts(name, NAME_START) && span_ends(name, NAME_END) &&
-           strspn(name.text + strlen(NAME_START), "0123456789abcdef") == HASH_DIGITS;
+           strspn(name.text + strlen(NAME_START), "0123456789abcdef") == SAVING_ID_DIGITS;
 }
 
 /* Removes the oldest copy but `newest` if the folder is over its bounds. Returns whether it did. */
 static bool prune(const char *folder, const char *newest)
 {
     DIR *const listing = opendir(folder);
-    char oldest[sizeof NAME_START NAME_END + HASH_DIGITS] = "";
+    char oldest[sizeof NAME_START NAME_END + SAVING_ID_DIGITS] = "";
     time_t earliest = 0;
     uint64_t files = 0, bytes = 0;
     for (const struct dirent *entry; listing && (entry = readdir(listing));) {
         struct stat status;
-        if (!is_saved_name(span_of(entry->d_name)) ||
+        if (!saving_is_name(span_of(entry->d_name)) ||
             fstatat(dirfd(listing), entry->d_name, &status, 0) != 0)
             continue;
         files++;
@@ -92,9 +133,10 @@ static bool prune(const char *folder, const char *newest)
 const char *saving_keep(void *context)
 {
     struct saving *const saving = context;
-    char name[sizeof NAME_START NAME_END + HASH_DIGITS], path[SAVING_PATH];
-    snprintf(name, sizeof name, NAME_START "%012" PRIx64 NAME_END,
-             saving->hash >> (64 - 4 * HASH_DIGITS));
+    char name[sizeof NAME_START NAME_END + SAVING_ID_DIGITS], path[SAVING_PATH];
+    snprintf(saving->id, sizeof saving->id, "%012" PRIx64,
+             saving->hash >> (64 - 4 * SAVING_ID_DIGITS));
+    snprintf(name, sizeof name, NAME_START "%s" NAME_END, saving->id);
     snprintf(path, sizeof path, "%s%s%s", saving->folder,
              span_ends(span_of(saving->folder), "/") ? "" : "/", name);
     if (error_failed(&saving->error) || (rename(saving->temporary, path) != 0 && !fail(saving)))
@@ -114,8 +156,17 @@ void saving_close(struct saving *saving)
 {
     if (saving->descriptor < 0)
         return;
-    if (close(saving->descriptor) != 0)
-        fail(saving);
     if (saving->temporary[0])
         unlink(saving->temporary);
+    if (close(saving->descriptor) != 0)
+        fail(saving);
+}
+
+int saving_find(const char *folder, const char *id)
+{
+    char path[SAVING_PATH];
+    const int length = snprintf(path, sizeof path, "%s/" NAME_START "%s" NAME_END, folder, id);
+    return length < SAVING_PATH && saving_is_name(span_of(path + strlen(folder) + 1))
+               ? open(path, READING)
+               : -1;
 }

@@ -1,0 +1,87 @@
+/* Any stream of messages through toon-mcp's session. The first byte says whether there is a budget.
+ * A line that starts with '>' is the client's, and any other the server's. */
+#include <stdlib.h>
+
+#include "agent/file_reads.h"
+#include "agent/session.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
+
+static void require(bool holds)
+{
+    if (!holds)
+        abort();
+}
+
+/* Writing what was read gives the same bytes. */
+static bool read_message(struct tape *tape, struct span line, struct splice *message)
+{
+    const bool read =
+        splice_read(tape, line, TOON_OBJECT, message) || splice_read(tape, line, TOON_ARRAY, message);
+    require(!read || span_equal(splice_write(tape, message), line));
+    return read;
+}
+
+/* A changed message is one line of JSON, in which only a result differs. */
+static void check_change(struct tape *tape, struct span line, struct span changed)
+{
+    struct splice before, after;
+    require(read_message(tape, line, &before) && read_message(tape, changed, &after));
+    require(span_count(changed, '\n') == span_count(line, '\n'));
+    const struct slot *other = after.first;
+    SLOT_EACH (slot, &before) {
+        require(other && span_equal(slot->before, other->before));
+        if (span_ends(before.opening, "[") && !span_equal(slot->json, other->json))
+            check_change(tape, slot->json, other->json);
+        else if (!span_is(slot->key, "result") && !span_is(slot->key, "params"))
+            require(span_equal(slot->json, other->json));
+        other = other->next;
+    }
+    require(!other);
+}
+
+static void take_line(struct session *session, struct span line)
+{
+    struct toon_error error = { .status = TOON_OK };
+    struct buffer changed = { 0 };
+    struct splice message;
+    struct tape tape;
+    tape_open(&tape, &error);
+    read_message(&tape, line, &message);
+    line_reads_file(&tape, line);
+    if (span_take(&line, ">")) {
+        const bool answered = session_from_client(session, line, &changed);
+        const struct span answer = { session->answers.bytes, session->answers.length };
+        require(answered == (answer.length > 0));
+        require(!answered || (session->rules.fitting->has_budget &&
+                              read_message(&tape, answer, &message) && span_count(answer, '\n') == 1));
+        session->answers.length = 0;
+    } else if (session_from_server(session, line, &changed)) {
+        check_change(&tape, line, (struct span){ changed.bytes, changed.length });
+    }
+    buffer_free(&changed);
+    tape_close(&tape);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
+{
+    static struct fit_settings fitting = FIT_DEFAULTS;
+    static const char *const skips[] = { "skip*", NULL };
+    struct session session;
+    if (size == 0)
+        return 0;
+    if (!fitting.options.counter)
+        require(fit_settings_open(&fitting, &(struct toon_error){ .status = TOON_OK }));
+    fitting.has_budget = bytes[0] & 1;
+    fitting.options.max_tokens = FIT_FEWEST_TOKENS + bytes[0];
+    fitting.folder = "build/fuzz/saved";
+    session_open(&session, &fitting, &fitting, skips);
+    for (struct span rest = { (const char *)bytes + 1, size - 1 }; rest.length > 0;) {
+        const char *const newline = span_find(rest, '\n');
+        const struct span line = newline ? span_between(rest.text, newline + 1) : rest;
+        take_line(&session, line);
+        rest = span_inside(rest, line.length, 0);
+    }
+    session_close(&session);
+    return 0;
+}
