@@ -24,9 +24,9 @@ unpacks_to() {
     toon-decode --unpack -c | cmp - <(jq -c . "$1")
 }
 
-# The path in the last line of a cut.
+# The path that a cut names.
 saved_copy() {
-    sed -n '$s/.*all is in //p' "$@"
+    sed -n 's/^#.*all is in //p' "$@"
 }
 
 is_gone() {

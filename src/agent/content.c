@@ -1,7 +1,6 @@
 #include "agent/content.h"
 
 #include "agent/shell.h"
-#include "agent/splice.h"
 #include "tree/tape_io.h"
 
 enum {
@@ -32,7 +31,7 @@ static bool find_texts(struct tape *tape, const struct splice *items, struct tex
         return false;
     SLOT_EACH (item, items) {
         struct splice members;
-        splice_read(tape, item->json, TOON_OBJECT, &members);
+        splice_enter(tape, item, TOON_OBJECT, &members);
         const struct span text = splice_string(&members, "text");
         if (span_is(splice_string(&members, "type"), "text") && text.length > 0) {
             texts->origins[texts->count] = (struct origin){ item, members };
@@ -149,18 +148,18 @@ static void put_back(struct tape *tape, struct splice *items, const struct block
 }
 
 bool content_rework(struct tape *tape, const struct rules *rules, struct limit limit,
-                    struct span *content, struct span *structure)
+                    struct slot *content, struct span *structure)
 {
     struct splice items;
     struct texts texts;
-    if (!splice_read(tape, *content, TOON_ARRAY, &items) || !find_texts(tape, &items, &texts))
+    if (!splice_enter(tape, content, TOON_ARRAY, &items) || !find_texts(tape, &items, &texts))
         return false;
     const bool taken = structure->length > 0 && take_structure(tape, rules, &texts, *structure);
     if (!rules_apply(tape, rules, limit, texts.blocks, texts.count) && !taken)
         return false;
     for (size_t i = 0; i < texts.count; i++)
         put_back(tape, &items, texts.blocks + i, texts.origins + i);
-    *content = splice_write(tape, &items);
+    content->json = splice_write(tape, &items);
     structure->length = taken ? 0 : structure->length;
     return !tape_failed(tape);
 }

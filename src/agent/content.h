@@ -3,11 +3,12 @@
 #define AGENT_CONTENT_H
 
 #include "agent/rules.h"
+#include "agent/splice.h"
 
-/* `content` is a JSON array, and `structure` the JSON of structuredContent or empty. Some clients
+/* `content` is an array, and `structure` the JSON of structuredContent or empty. Some clients
  * show only the one and some only the other, so the structure moves into the text, and is then
  * left empty. Returns whether either changed. */
 bool content_rework(struct tape *tape, const struct rules *rules, struct limit limit,
-                    struct span *content, struct span *structure);
+                    struct slot *content, struct span *structure);
 
 #endif

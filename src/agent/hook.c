@@ -119,13 +119,12 @@ static struct span overflow_path(struct hook *hook, struct span notice)
                : span_of("");
 }
 
-static bool rework_blocks(struct hook *hook, struct limit limit, struct span *json)
+static bool rework_blocks(struct hook *hook, struct limit limit, struct slot *blocks)
 {
-    return content_rework(&hook->tape, &hook->rules, limit, json, &(struct span){ "", 0 });
+    return content_rework(&hook->tape, &hook->rules, limit, blocks, &(struct span){ "", 0 });
 }
 
-static bool rework_long_mcp(struct hook *hook, struct span notice, struct span path,
-                            struct span *json)
+static bool rework_long_mcp(struct hook *hook, struct span path, struct slot *notice)
 {
     struct limit limit = CLAUDE_MCP;
     int file = open_overflow(&hook->tape, path, 0, &limit);
@@ -133,12 +132,13 @@ static bool rework_long_mcp(struct hook *hook, struct span notice, struct span p
         return false;
     struct buffer blocks = { 0 };
     bool reworked;
-    if (span_search(notice, span_of("\nFormat: JSON array with schema: [{type: string, text: "))) {
+    if (span_search(notice->text,
+                    span_of("\nFormat: JSON array with schema: [{type: string, text: "))) {
         reworked = source_read_all(printout_source(&file), SIZE_MAX, &blocks, hook->tape.error);
-        *json = (struct span){ blocks.bytes, blocks.length };
-        reworked = reworked && rework_blocks(hook, limit, json);
+        notice->json = (struct span){ blocks.bytes, blocks.length };
+        reworked = reworked && rework_blocks(hook, limit, notice);
     } else {
-        reworked = rework_overflow(hook, file, limit, json);
+        reworked = rework_overflow(hook, file, limit, &notice->json);
     }
     buffer_free(&blocks);
     close(file);
@@ -150,7 +150,7 @@ static bool rework_string(struct hook *hook, struct slot *string)
     const struct span path = overflow_path(hook, string->text);
     struct block block = { .text = string->text };
     if (path.length > 0)
-        return rework_long_mcp(hook, string->text, path, &string->json);
+        return rework_long_mcp(hook, path, string);
     if (!rules_apply(&hook->tape, &hook->rules, CLAUDE_MCP, &block, 1))
         return false;
     string->json = splice_quote(&hook->tape, block.text);
@@ -161,11 +161,10 @@ static bool rework_string(struct hook *hook, struct slot *string)
 static bool rework_mcp(struct hook *hook, struct slot *response)
 {
     struct splice result;
-    const bool wrapped = splice_read(&hook->tape, response->json, TOON_OBJECT, &result);
+    const bool wrapped = splice_enter(&hook->tape, response, TOON_OBJECT, &result);
     struct slot *const content = wrapped ? splice_member(&result, "content") : response;
-    if (!content ||
-        !(content->type == TOON_STRING ? rework_string(hook, content)
-                                       : rework_blocks(hook, CLAUDE_MCP, &content->json)))
+    if (!content || !(content->type == TOON_STRING ? rework_string(hook, content)
+                                                   : rework_blocks(hook, CLAUDE_MCP, content)))
         return false;
     if (wrapped)
         response->json = splice_write(&hook->tape, &result);

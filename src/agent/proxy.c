@@ -5,6 +5,9 @@
 #include <poll.h>
 #include <signal.h>
 #include <unistd.h>
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
 
 #include "base/descriptor.h"
 
@@ -163,6 +166,10 @@ void proxy_relay(struct session *session, struct child *server)
     struct flow up = { STDIN_FILENO, server->input, session_from_client, .ours = NULL };
     struct flow down = { server->output, STDOUT_FILENO, session_from_server,
                          .ours = &session->answers };
+#ifdef __GLIBC__
+    /* Or each result would take its memory from the system anew, page by page. */
+    mallopt(M_TOP_PAD, 4 << 20);
+#endif
     signal(SIGPIPE, SIG_IGN);
     stop_blocking(&up);
     stop_blocking(&down);

@@ -123,10 +123,10 @@ static bool rework_listing(struct session *session, struct tape *tape, const str
     struct slot *const list = splice_member(result, "tools");
     struct splice tools, tool;
     bool changed = false;
-    if (!list || !splice_read(tape, list->json, TOON_ARRAY, &tools))
+    if (!list || !splice_enter(tape, list, TOON_ARRAY, &tools))
         return false;
     SLOT_EACH (item, &tools) {
-        splice_read(tape, item->json, TOON_OBJECT, &tool);
+        splice_enter(tape, item, TOON_OBJECT, &tool);
         const struct span name = splice_string(&tool, "name");
         const bool alone =
             is_skipped(session, tape, name) || tool_reads_files(name) || has_widget(tape, &tool);
@@ -154,16 +154,14 @@ static bool rework_result(struct session *session, struct tape *tape, struct spl
         has_widget(tape, result))
         return false;
     struct slot *const slot = splice_member(result, "content");
-    struct span content = slot ? slot->json : span_of("[]");
+    struct slot none = { .json = span_of("[]") };
     const struct span sent =
         kind == TOOL_LISTED ? splice_json(result, "structuredContent") : span_of("");
     struct span structure = sent;
-    if (!content_rework(tape, &session->rules, NO_LIMIT, &content, &structure))
+    if (!content_rework(tape, &session->rules, NO_LIMIT, slot ? slot : &none, &structure))
         return false;
-    if (slot)
-        slot->json = content;
-    else
-        splice_add(tape, result, "\"content\":", content);
+    if (!slot)
+        splice_add(tape, result, "\"content\":", none.json);
     if (structure.length < sent.length)
         splice_remove(result, "structuredContent");
     return true;
@@ -233,7 +231,7 @@ static struct span take_batch(struct session *session, struct tape *tape, struct
     struct splice answers = { .opening = span_of("["), .closing = span_of("]") }, message;
     bool remains = false;
     SLOT_EACH (item, batch) {
-        splice_read(tape, item->json, TOON_OBJECT, &message);
+        splice_enter(tape, item, TOON_OBJECT, &message);
         const struct span answer = take_request(session, tape, &message);
         item->removed = answer.length > 0;
         remains |= !item->removed;
@@ -267,7 +265,7 @@ static struct span rework_batch(struct session *session, struct tape *tape,
     struct splice message;
     bool changed = false;
     SLOT_EACH (item, batch) {
-        splice_read(tape, item->json, TOON_OBJECT, &message);
+        splice_enter(tape, item, TOON_OBJECT, &message);
         const struct span reworked = rework_message(session, tape, &message);
         item->json = reworked.length > 0 ? reworked : item->json;
         changed |= reworked.length > 0;

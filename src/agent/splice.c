@@ -3,6 +3,10 @@
 #include "json/walk.h"
 #include "tree/tape_io.h"
 
+/* Opening a reader costs more than a short message does, so that is read to some depth at once. In
+ * a long one, slots for data that is never looked at would take many times its size. */
+enum { SHORT_JSON = 2048, EAGER_LEVELS = 6 };
+
 static struct span joined(struct tape *tape, struct span text)
 {
     return splice_join(tape, &text, 1);
@@ -16,57 +20,80 @@ static struct slot *add_slot(struct tape *tape, struct splice *splice)
     return slot;
 }
 
-static const char *place_of(const struct json_reader *reader, struct span json)
+struct reading {
+    struct tape *tape;
+    struct json_reader *reader;
+    struct span json;
+    size_t levels; /* that get slots */
+};
+
+static bool read_slots(struct reading *reading, const char *opening, size_t depth,
+                       struct splice *splice);
+
+/* Passes white space. */
+static const char *next_place(struct reading *reading)
 {
-    return json.text + input_offset(&reader->input);
+    json_peek(reading->reader);
+    return reading->json.text + input_offset(&reading->reader->input);
 }
 
-static bool read_slot(struct tape *tape, struct json_reader *reader, struct span json, bool keyed,
-                      struct slot *slot)
+static struct span read_since(const struct reading *reading, const char *start)
 {
-    struct event event = { 0 };
-    if (keyed && !json_read_raw_key(reader, &event))
-        return false;
-    slot->key = joined(tape, (struct span){ event.text, event.length });
+    return span_between(start, reading->json.text + input_offset(&reading->reader->input));
+}
+
+/* A string with no escapes, as of an image, needs no copy. */
+static struct span text_of(const struct reading *reading, const char *start, struct event event)
+{
+    return event.type == TOON_STRING && event.spelling == SPELLING_CLEAN
+               ? (struct span){ start + 1, event.length }
+               : joined(reading->tape, (struct span){ event.text, event.length });
+}
+
+static bool read_value(struct reading *reading, const char *start, size_t depth, struct slot *slot)
+{
+    struct json_reader *const reader = reading->reader;
     const char first = json_peek(reader);
-    const char *const start = place_of(reader, json);
+    struct event event;
     if (json_is_container(first)) {
         slot->type = first == '{' ? TOON_OBJECT : TOON_ARRAY;
-        if (!json_skip_container(reader, 1))
-            return false;
-    } else {
-        if (!json_read_scalar(reader, first, &event) ||
-            !escape_resolve(&event, &reader->scratch, reader->input.error))
-            return false;
-        slot->type = event.type;
-        /* Text with no escapes, as of an image, needs no copy. */
-        slot->text = event.type == TOON_STRING && event.spelling == SPELLING_CLEAN
-                         ? (struct span){ start + 1, event.length }
-                         : joined(tape, (struct span){ event.text, event.length });
+        return depth < reading->levels ? read_slots(reading, start, depth + 1, &slot->inner)
+                                       : json_skip_container(reader, depth);
     }
-    slot->json = span_between(start, place_of(reader, json));
-    json_peek(reader);
-    slot->after = span_between(span_end(slot->json), place_of(reader, json));
+    if (!json_read_scalar(reader, first, &event) ||
+        !escape_resolve(&event, &reader->scratch, reader->input.error))
+        return false;
+    slot->type = event.type;
+    slot->text = text_of(reading, start, event);
     return true;
 }
 
-static bool read_slots(struct tape *tape, struct json_reader *reader, struct span json, char closer,
+static bool read_slots(struct reading *reading, const char *opening, size_t depth,
                        struct splice *splice)
 {
-    json_peek(reader);
+    struct json_reader *const reader = reading->reader;
+    const char closer = json_peek(reader) == '{' ? '}' : ']';
     json_enter(reader);
-    const char *start = place_of(reader, json);
-    splice->opening = span_between(json.text, start);
+    splice->opening = read_since(reading, opening);
+    const char *end = span_end(splice->opening);
     enum json_step step = json_next(reader, closer, true);
     for (; step == JSON_MORE; step = json_next(reader, closer, false)) {
-        struct slot *const slot = add_slot(tape, splice);
-        if (!slot || !read_slot(tape, reader, json, closer == '}', slot))
+        const char *const before = splice->last ? end + 1 : end, *start = next_place(reading);
+        struct slot *const slot = add_slot(reading->tape, splice);
+        struct event key = event_of(TOON_STRING, start, 0, SPELLING_CLEAN);
+        if (!slot || (closer == '}' && !json_read_raw_key(reader, &key)))
             return false;
-        slot->before = span_between(start, slot->json.text);
-        start = span_end(slot->after) + 1;
+        slot->key = text_of(reading, start, key);
+        start = next_place(reading);
+        if (!read_value(reading, start, depth, slot))
+            return false;
+        slot->before = span_between(before, start);
+        slot->json = read_since(reading, start);
+        end = next_place(reading);
+        slot->after = span_between(span_end(slot->json), end);
     }
-    splice->closing = span_between(splice->last ? start - 1 : start, span_end(json));
-    return step == JSON_DONE && span_trim(splice->closing).length == 1;
+    splice->closing = read_since(reading, end);
+    return step == JSON_DONE;
 }
 
 bool splice_read(struct tape *tape, struct span json, enum toon_event_type type,
@@ -78,17 +105,29 @@ bool splice_read(struct tape *tape, struct span json, enum toon_event_type type,
     struct toon_memory memory = { json.text, json.length, 0 };
     struct toon_error fault = { .status = TOON_OK };
     struct json_reader reader;
+    struct reading reading = { tape, &reader, json, json.length <= SHORT_JSON ? EAGER_LEVELS : 1 };
     const bool read = json_open(&reader, toon_memory_source(&memory), false,
                                 (struct toon_listener){ 0 }, &fault) &&
                       json_is_container(json_peek(&reader)) &&
-                      read_slots(tape, &reader, json, type == TOON_OBJECT ? '}' : ']', splice) &&
-                      !tape_failed(tape);
+                      read_slots(&reading, json.text, 1, splice) &&
+                      next_place(&reading) == span_end(json) && !tape_failed(tape);
     json_close(&reader);
     if (fault.status == TOON_ENOMEM)
         error_memory(tape->error);
-    if (!read)
+    if (read)
+        splice->closing = span_between(splice->closing.text, span_end(json));
+    else
         *splice = (struct splice){ .first = NULL };
     return read;
+}
+
+bool splice_enter(struct tape *tape, const struct slot *slot, enum toon_event_type type,
+                  struct splice *splice)
+{
+    if (!slot || slot->type != type || slot->inner.opening.text != slot->json.text)
+        return splice_read(tape, slot ? slot->json : span_of(""), type, splice);
+    *splice = slot->inner;
+    return true;
 }
 
 struct slot *splice_member(const struct splice *object, const char *key)
@@ -114,7 +153,7 @@ struct span splice_string(const struct splice *object, const char *key)
 struct splice splice_object(struct tape *tape, const struct splice *object, const char *key)
 {
     struct splice inner;
-    splice_read(tape, splice_json(object, key), TOON_OBJECT, &inner);
+    splice_enter(tape, splice_member(object, key), TOON_OBJECT, &inner);
     return inner;
 }
 

@@ -4,6 +4,12 @@
 
 #include "tree/tape.h"
 
+/* One level of a container. It lasts as long as the text and the tape do. */
+struct splice {
+    struct slot *first, *last;
+    struct span opening, closing;
+};
+
 struct slot {
     struct span key;  /* unescaped */
     struct span json; /* the value as it is written; set it to change it */
@@ -11,13 +17,8 @@ struct slot {
     struct span before, after;
     uint8_t type; /* an enum toon_event_type */
     bool removed;
+    struct splice inner; /* if it was read along */
     struct slot *next;
-};
-
-/* One level of a container. It lasts as long as the text and the tape do. */
-struct splice {
-    struct slot *first, *last;
-    struct span opening, closing;
 };
 
 #define SLOT_EACH(item, splice)                                                                    \
@@ -26,6 +27,10 @@ struct splice {
 /* False, with no members, unless the text is exactly one container of that type. */
 bool splice_read(struct tape *tape, struct span json, enum toon_event_type type,
                  struct splice *splice);
+
+/* The same for a value, which may be NULL. */
+bool splice_enter(struct tape *tape, const struct slot *slot, enum toon_event_type type,
+                  struct splice *splice);
 
 /* The last member of that name, as JSON.parse takes it, or NULL. */
 struct slot *splice_member(const struct splice *object, const char *key);

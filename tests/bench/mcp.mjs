@@ -18,17 +18,18 @@ async function listed(command) {
   return client;
 }
 
-// The two take turns, so that a busy spell slows both alike.
+// They take turns, so that a busy spell slows all alike. Two cats show what any relay costs.
 async function trips() {
-  const clients = [await listed(standIn), await listed(proxied(standIn))];
+  const clients = [await listed(standIn), await listed(["sh", "-c", 'cat | "$@" | cat', "sh", ...standIn]),
+    await listed(proxied(standIn))];
   const rows = {};
   for (const [name, call] of Object.entries(CALLS)) {
-    const times = [[], []];
-    for (let turn = 0; turn < 80; turn++) {
+    const times = clients.map(() => []);
+    for (let turn = 0; turn < 120; turn++) {
       for (let i = 0; i < 100; i++) {
         const start = performance.now();
-        await clients[turn % 2].callTool(call);
-        times[turn % 2].push(performance.now() - start);
+        await clients[turn % clients.length].callTool(call);
+        times[turn % clients.length].push(performance.now() - start);
       }
     }
     rows[name] = times.map(median);

@@ -1,6 +1,5 @@
 """toon-mcp beside a direct connection, and toon-claude-shell beside one more shell."""
 import json
-import os
 import shlex
 import shutil
 import statistics
@@ -34,34 +33,36 @@ def payloads(bench: Bench) -> None:
 
 
 def proxy(bench: Bench) -> None:
-    rows = [[name, f"{direct * 1e3:.0f}", f"{ours * 1e3:.0f}", f"{ours / direct:.2f}"]
-            for name, (direct, ours) in through_sdk(bench, "trips").items()]
-    print_table("A call's round trip through the MCP SDK", ["result", "direct µs", "toon-mcp µs", "ratio"], rows)
+    rows = [[name, f"{direct * 1e3:.0f}", f"{cats / direct:.2f}", f"{ours / direct:.2f}"]
+            for name, (direct, cats, ours) in through_sdk(bench, "trips").items()]
+    print_table("A call's round trip through the MCP SDK, against a direct connection",
+                ["result", "direct µs", "cat each way", "toon-mcp"], rows)
     print_table("toon-mcp's memory", ["calls", "KiB"],
                 [[f"{int(calls):,}", str(kib)] for calls, kib in through_sdk(bench, "memory").items()])
 
 
 def prefix(bench: Bench) -> None:
-    """Claude Code's shell runs the line itself, or runs the prefix with the line as its argument."""
     bash = shutil.which("bash") or "bash"
     environment = {**bench.environment(), "SHELL": bash}
     rows = []
     for name, command in (("a line", "echo passed"), ("5,000 lines, left whole", "seq 5000"),
                           ("50,000 lines, cut", "seq 50000")):
         line = f"eval {shlex.quote(command)} </dev/null && pwd -P >| cwd"
-        lines = [line, f"{bash} -c {shlex.quote(line)}", f"{bench.build}/bin/toon-claude-shell {shlex.quote(line)}"]
-        times: list[list[float]] = [[] for _ in lines]
+        ways = [[bash, "-c", line], [bash, "-c", '"$0" -c "$1"; exit', bash, line],
+                [str(bench.build / "bin/toon-claude-shell"), line]]
+        times: list[list[float]] = [[] for _ in ways]
         for turn in range(SHELL_RUNS):
             with open(bench.work / "output", "ab") as output:
-                os.truncate(output.fileno(), 0)
+                output.truncate(0)
                 start = time.perf_counter()
-                # A shell's last command replaces it, so the other shell would start in no new process.
-                subprocess.run([bash, "-c", lines[turn % len(lines)]], stdout=output, stderr=output, check=True,
+                subprocess.run(ways[turn % len(ways)], stdout=output, stderr=output, check=True,
                                env=environment, cwd=bench.work)
-                times[turn % len(lines)].append(time.perf_counter() - start)
+                times[turn % len(ways)].append(time.perf_counter() - start)
         alone, shell, ours = (statistics.median(each) * 1e3 for each in times)
-        rows.append([name, f"{alone:.2f}", f"{shell:.2f}", f"{ours:.2f}", f"{(ours - shell) / alone:.2f}"])
-    print_table("A Bash call, in ms", ["output", "alone", "in a second shell", "toon-claude-shell", "in shells"], rows)
+        rows.append([name, f"{alone:.2f}", f"{shell - alone:.2f}", f"{ours - alone:.2f}",
+                     f"{(ours - alone) / (shell - alone):.2f}"])
+    print_table("What is added to a line that bash runs",
+                ["output", "bash ms", "one more bash ms", "toon-claude-shell ms", "share"], rows)
 
 
 def run(bench: Bench) -> None:

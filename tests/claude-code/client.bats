@@ -79,7 +79,7 @@ text() {
 
 @test "a command in the background is read while it runs" {
     session "$ALLOWED + $PREFIX" '{tool: "Bash", input: {command: "echo early; sleep 5", run_in_background: true}},
-        "sleep 1; cat \"$HOME\"/claude-*/*/*/tasks/*.output | grep -m 1 early", "sleep 30 & echo started"'
+        "sleep 1; cat \"$HOME\"/claude-*/*/*/tasks/*.output | grep -m 1 early", "timeout 9 tail -f /dev/null & echo started"'
     [[ $(text 1) == early && $(text 2) == started ]]
 }
 

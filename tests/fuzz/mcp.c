@@ -16,8 +16,8 @@ static void require(bool holds)
 /* Writing what was read gives the same bytes. */
 static bool read_message(struct tape *tape, struct span line, struct splice *message)
 {
-    const bool read =
-        splice_read(tape, line, TOON_OBJECT, message) || splice_read(tape, line, TOON_ARRAY, message);
+    const bool read = splice_read(tape, line, TOON_OBJECT, message) ||
+                      splice_read(tape, line, TOON_ARRAY, message);
     require(!read || span_equal(splice_write(tape, message), line));
     return read;
 }
@@ -53,8 +53,9 @@ static void take_line(struct session *session, struct span line)
         const bool answered = session_from_client(session, line, &changed);
         const struct span answer = { session->answers.bytes, session->answers.length };
         require(answered == (answer.length > 0));
-        require(!answered || (session->rules.fitting->has_budget &&
-                              read_message(&tape, answer, &message) && span_count(answer, '\n') == 1));
+        require(!answered ||
+                (session->rules.fitting->has_budget && read_message(&tape, answer, &message) &&
+                 span_count(answer, '\n') == 1));
         session->answers.length = 0;
     } else if (session_from_server(session, line, &changed)) {
         check_change(&tape, line, (struct span){ changed.bytes, changed.length });
