@@ -59,7 +59,7 @@ is_changed() {
         'LC_ALL=C tail -n 999 "jobs.json"' 'jq . jobs.json | head -n 999' 'git -C . --no-pager show :jobs.json' \
         'for f in *.json; do cat "$f"; done' '(cat jobs.json) # | jq' 'echo jobs.json | xargs cat' \
         'find . -name jobs.json -exec cat {} +' "bash -c 'true; cat ./jobs.json'" $'true &&\n  \\cat jobs.json >&2' \
-        $': <<END\n\'\nEND\ncat jobs.json' 'false || cat jobs.json'; do
+        $': <<END\n\'\nEND\ncat jobs.json' 'false || cat jobs.json' 'env A=1 timeout -k 1 9 cat jobs.json'; do
         is_untouched "$line"
     done
 }
@@ -67,7 +67,7 @@ is_changed() {
 @test "a reader that prints nothing itself does not make a file read" {
     for line in 'cat jobs.json | jq .' 'sed -i.old s/a/a/ jobs.json && jq . jobs.json' \
         $'cat >note <<"END"\ncat this; it\'s text\nEND\njq . jobs.json' 'jq --arg a "$(cat suite)" --arg b cat . jobs.json' \
-        'head suite &>note; jq . jobs.json # cat'; do
+        'head suite &>note; jq . jobs.json # cat' 'timeout 9 jq --arg a head . jobs.json' 'jq . jobs.json --args /bin/cat'; do
         is_changed "$line"
     done
 }

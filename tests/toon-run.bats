@@ -89,6 +89,8 @@ load agents
     [ -w /dev/full ] || skip 'no /dev/full'
     given '' sh -c 'toon-run echo x >/dev/full'
     fails 3 'No space left'
+    given '' toon-run -o nowhere/out echo kept
+    [[ $status -eq 3 && $output == kept ]]
 }
 
 @test "the unfinished copy of a killed run is removed, and that of a running one is not" {

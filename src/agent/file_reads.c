@@ -5,11 +5,11 @@
 
 enum { DEEPEST_QUOTING = 4, LONGEST_WORD = 16 };
 
-static const char readers[] = " cat head tail nl tac bat batcat less more view zcat ";
+static const char readers[] = " cat head tail nl tac bat batcat less more zcat ";
 
-/* These run a command that stands among their arguments. */
-static const char runners[] = " eval exec command builtin time timeout env nice nohup sudo doas "
-                              "xargs find sh bash zsh dash busybox ssh docker podman kubectl ";
+/* The first run the command that follows their options, and the others one anywhere after them. */
+static const char prefixes[] = " eval exec command builtin time timeout env nice nohup busybox ";
+static const char runners[] = " sudo doas xargs find sh bash zsh dash ssh docker podman kubectl ";
 
 static bool commands_read(struct tape *tape, struct span line, unsigned depth);
 
@@ -37,19 +37,24 @@ static bool words_read(struct tape *tape, struct span words, unsigned depth)
 {
     if (names_saved_copy(words))
         return true;
-    for (bool runs = false; words.length > 0;) {
-        const struct span whole = span_of(words.text), name = shell_take_name(&words);
-        if (runs && strpbrk(whole.text, " \n") && commands_read(tape, whole, depth + 1))
+    for (bool anywhere = false, first = true; words.length > 0; first = false) {
+        const char *const word = words.text;
+        const struct span name = shell_take_name(&words);
+        if (!first && strpbrk(word, " \t\n;&|<")) {
+            if (commands_read(tape, span_of(word), depth + 1))
+                return true;
+        } else if (shell_word_is_among(name, readers)) {
             return true;
-        if (shell_word_is_among(name, readers))
-            return true;
-        if (shell_word_is_among(name, " sed gsed "))
+        } else if (shell_word_is_among(name, " sed gsed ")) {
             return !edits_in_place(words);
-        if (span_is(name, "git"))
+        } else if (span_is(name, "git")) {
             return shell_word_is_among(shell_take_git_command(&words), " show cat-file ");
-        runs |= shell_word_is_among(name, runners);
-        if (!runs)
+        } else if (shell_word_is_among(name, runners)) {
+            anywhere = true;
+        } else if (!anywhere && !shell_word_is_among(name, prefixes) && *word != '-' &&
+                   !is_digit(*word) && !strchr(word, '=')) {
             break;
+        }
     }
     return false;
 }
@@ -114,7 +119,7 @@ bool call_reads_file(struct tape *tape, struct span name, const struct splice *a
     SLOT_EACH (argument, arguments)
         if (reads ? has_word(argument->key, " path paths file files filename filepath ")
                   : argument->type == TOON_STRING && has_word(argument->key, " command cmd ") &&
-                        line_reads_file(tape, argument->text))
+                        (span_is(argument->text, "view") || line_reads_file(tape, argument->text)))
             return true;
     return tool_reads_files(name);
 }

@@ -58,12 +58,14 @@ static struct span model_command(struct tape *tape, struct span line)
     return line;
 }
 
-/* What the command left running may have printed since, and that must not be lost. */
+/* What the command left running may have printed since, and that must not be lost. Only a text that
+ * needs no more of the disk is sure to be written whole. */
 static void replace(int file, off_t start, const struct stat *before, const struct buffer *text)
 {
     struct stat now;
     if (fstat(file, &now) == 0 && is_same_file(&now, before) && now.st_size == before->st_size &&
-        lseek(file, start, SEEK_SET) == start && descriptor_write(file, text->bytes, text->length))
+        (off_t)text->length <= now.st_size - start && lseek(file, start, SEEK_SET) == start &&
+        descriptor_write(file, text->bytes, text->length))
         (void)!ftruncate(file, start + (off_t)text->length);
 }
 

@@ -12,6 +12,7 @@
 enum {
     MOST_BYTES_A_TOKEN = 256, /* longer text is over a budget, packed or not */
     USEFUL_SHARE = 200,       /* blocks that would get fewer tokens each are cut as one text */
+    MOST_COPIES = 8, /* and so are more blocks than this, or their copies would displace others */
     MOST_ROUNDS = 8,
 };
 
@@ -256,7 +257,8 @@ bool rules_apply(struct tape *tape, const struct rules *rules, struct limit limi
     const bool over = is_over(&sharing, limit);
     if (over)
         grant_short_claims(&sharing);
-    if (over && sharing.open > 1 && sharing.left / sharing.open < USEFUL_SHARE)
+    if (over && sharing.open > 1 &&
+        (sharing.open > MOST_COPIES || sharing.left / sharing.open < USEFUL_SHARE))
         join_open_claims(&sharing);
     bool changed = false;
     for (size_t i = 0; i < count && !tape_failed(tape); i++) {

@@ -23,6 +23,7 @@ const char command_help[] =
 
 struct settings {
     struct fit_settings fitting, for_claude;
+    bool knows_claude;
     const char **skips;
 };
 
@@ -47,8 +48,10 @@ static void read_options(struct settings *settings, int argc, char **argv)
     struct toon_error error = { .status = TOON_OK };
     const char *tokenizer = NULL;
     const char **skip = settings->skips = calloc((size_t)argc, sizeof *skip);
-    if (!skip)
-        exit((int)(error_memory(&error), report(NULL, &error)));
+    if (!skip) {
+        error_memory(&error);
+        exit((int)report(NULL, &error));
+    }
     for (int option; (option = next_own_option(argc, argv, options)) != -1;
          exit_if_misused(&error)) {
         if (option == 't')
@@ -60,7 +63,9 @@ static void read_options(struct settings *settings, int argc, char **argv)
     }
     settings->for_claude = settings->fitting;
     open_fitting(&settings->fitting, tokenizer);
-    open_fitting(&settings->for_claude, tokenizer ? tokenizer : claude_tokenizer());
+    settings->knows_claude = !tokenizer && claude_tokenizer();
+    if (settings->knows_claude)
+        open_fitting(&settings->for_claude, claude_tokenizer());
 }
 
 int main(int argc, char **argv)
@@ -71,7 +76,8 @@ int main(int argc, char **argv)
     read_options(&settings, argc, argv);
     if (!child_start(&server, argv + optind, CHILD_SERVER))
         return become_command(argv + optind);
-    session_open(&session, &settings.fitting, &settings.for_claude, settings.skips);
+    session_open(&session, &settings.fitting, settings.knows_claude ? &settings.for_claude : NULL,
+                 settings.skips);
     proxy_relay(&session, &server);
     session_close(&session);
     child_end_alike(&server);

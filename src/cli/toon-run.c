@@ -1,7 +1,9 @@
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "agent/claude.h"
 #include "agent/run.h"
+#include "base/descriptor.h"
 #include "cli/output_file.h"
 #include "cli/tokenizer.h"
 #include "cli/wrapper.h"
@@ -57,12 +59,14 @@ static const char *read_options(struct fit_settings *fitting, int argc, char **a
     return output;
 }
 
+/* The command has run, so what the file does not take goes to standard output. */
 static void write_file(const char *path, const struct buffer *text, struct toon_error *error)
 {
     struct output_file file;
     if (output_file_open(&file, path, error) && text->length > 0)
         output_file_write(&file, text->bytes, text->length, error);
-    output_file_close(&file, error);
+    if (!output_file_close(&file, error))
+        descriptor_write(STDOUT_FILENO, text->bytes, text->length);
 }
 
 int main(int argc, char **argv)

@@ -3,12 +3,13 @@
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { run } from "../differential/documents.mjs";
-import { connect, listAll, proxied, standIn } from "../mcp/peers.mjs";
+import { connect, listAll, proxied, reference, standIn } from "../mcp/peers.mjs";
 
 const CALLS = {
-  "a line of text": { name: "echo", arguments: { words: "The build passed." } },
-  "3 records": { name: "rows", arguments: { count: 3 } },
-  "100 records": { name: "rows", arguments: { count: 100 } },
+  "server-everything's echo": [reference("everything"), { name: "echo", arguments: { message: "The build passed." } }],
+  "a line of text": [standIn, { name: "echo", arguments: { words: "The build passed." } }],
+  "3 records, packed": [standIn, { name: "rows", arguments: { count: 3 } }],
+  "100 records, packed": [standIn, { name: "rows", arguments: { count: 100 } }],
 };
 const median = (values) => values.sort((a, b) => a - b)[values.length >> 1];
 
@@ -20,21 +21,21 @@ async function listed(command) {
 
 // They take turns, so that a busy spell slows all alike. Two cats show what any relay costs.
 async function trips() {
-  const clients = [await listed(standIn), await listed(["sh", "-c", 'cat | "$@" | cat', "sh", ...standIn]),
-    await listed(proxied(standIn))];
   const rows = {};
-  for (const [name, call] of Object.entries(CALLS)) {
+  for (const [name, [server, call]] of Object.entries(CALLS)) {
+    const ways = [server, ["sh", "-c", 'cat | "$@" | cat', "sh", ...server], proxied(server)];
+    const clients = await Promise.all(ways.map(listed));
     const times = clients.map(() => []);
     for (let turn = 0; turn < 120; turn++) {
       for (let i = 0; i < 100; i++) {
         const start = performance.now();
-        await clients[turn % clients.length].callTool(call);
-        times[turn % clients.length].push(performance.now() - start);
+        await clients[turn % ways.length].callTool(call);
+        times[turn % ways.length].push(performance.now() - start);
       }
     }
     rows[name] = times.map(median);
+    await Promise.all(clients.map((client) => client.close()));
   }
-  await Promise.all(clients.map((client) => client.close()));
   return rows;
 }
 
