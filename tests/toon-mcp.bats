@@ -66,6 +66,14 @@ read_more() {
     cmp requests received
 }
 
+@test "keys keep their order, and numbers their spelling" {
+    for n in $(seq 30); do printf '{"n":%d.50,"id":900719925474099%d},{"id":1e%d,"n":-0},' "$n" "$n" "$n"; done |
+        sed 's/.*/[&{}]/' >jobs.json
+    calls 1 q '{content: [$jobs | gsub(","; ",\n    ") | text]}'
+    proxy
+    text_of 1 | toon-decode --unpack -c | tr -d '\n' | cmp - <(tr -d '\n' <jobs.json)
+}
+
 @test "what is not understood passes both ways" {
     printf '%b' 'hello\n\n{"id":1,"method":"tools/call"}\n{"id":\n\xff\xfe\n[]\n[1]\n{"id":1,"result":"\\ud800"}\n{}x\n{"id":1,"result":[]}' >requests
     cp requests replies
@@ -227,6 +235,7 @@ read_more() {
     calls 1 q '{content: [{jobs: ($jobs | fromjson), log: $log} | tojson | text]}'
     proxy -n 100
     read_more 100 '{path: "jobs.41"}' | unpacks_to <(jq '.[41]' jobs.json)
+    read_more 100 '{path: "jobs[].name", lines: 42}' | cmp - <(jq '.[41].name' jobs.json)
     read_more 100 '{path: "jobs", lines: "3-4"}' | cmp - <(jq -c '.[2:4][]' jobs.json)
     read_more 100 '{path: "log", lines: "451"}' | cmp - <(sed -n 451p log)
     [[ $(read_more 100 '{path: "job"}') == 'error: '*jobs*log* ]]

@@ -48,19 +48,11 @@ static bool load(const struct rules *rules, const char *id, struct buffer *copy,
 
 static bool find_value(struct tape *tape, struct node *root, const char *path, struct node *value)
 {
-    const struct node *const found = path_get(root, path);
     struct toon_error missing = { .status = TOON_OK };
-    struct records records = { NULL, NULL };
-    *value = found ? *found : node_of(TOON_ARRAY);
-    if (!found && !records_at(tape, &records, root, path, &missing))
-        return error_set(tape->error, TOON_EINPUT, "nothing is at that path; %s", missing.hint);
-    LIST_EACH (list, &records) {
-        if (list == records.first && !list->next)
-            *value = *list->node;
-        else
-            tape_append(tape, value, *list->node);
-    }
-    return true;
+    if (path_value(tape, root, path, value))
+        return true;
+    records_at(tape, &(struct records){ NULL, NULL }, root, path, &missing);
+    return error_set(tape->error, TOON_EINPUT, "nothing is at that path; %s", missing.hint);
 }
 
 /* A string gives its text, and a list one line of JSON for each item. */
@@ -69,8 +61,7 @@ static struct span text_at(struct tape *tape, struct span copy, const char *path
     struct toon_memory memory = { copy.text, copy.length, 0 };
     struct buffer lines = { 0 };
     struct node root, value;
-    if (!tape_read_json(tape, toon_memory_source(&memory), false, (struct toon_listener){ 0 },
-                        &root)) {
+    if (!tape_read_json(tape, toon_memory_source(&memory), 0, (struct toon_listener){ 0 }, &root)) {
         *tape->error = (struct toon_error){ .status = TOON_OK };
         error_set(tape->error, TOON_EINPUT, "that result is not JSON; use lines or query");
         return span_of("");

@@ -54,7 +54,7 @@ static bool read_exactly(struct tape *tape, struct span text, struct node *data)
 {
     struct toon_memory memory = { text.text, text.length, 0 };
     bool lost = false;
-    if (!tape_read_json(tape, toon_memory_source(&memory), true,
+    if (!tape_read_json(tape, toon_memory_source(&memory), TAPE_SLURP,
                         (struct toon_listener){ note_loss, &lost }, data) ||
         lost)
         return false;
