@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
 # toon-fit --hook claude, on events in the shapes that Claude Code sends.
-# shellcheck disable=SC2154,SC2016 # bats' run sets output and stderr; $ is jq's
+# shellcheck disable=SC2154,SC2016,SC2094 # bats' run sets output and stderr; $ is jq's; files are only read
 
 load agents
 
@@ -61,6 +61,7 @@ stays() {
 }
 
 @test "file reads, other tools, images and what is no event get no answer" {
+    hook Bash '{command: "jq . jobs.json"}' '{stdout: .}' -n 100 <jobs.json | satisfies '.stdout | contains("left out")'
     stays Bash '{command: "cat jobs.json"}' '{stdout: .}' -n 100 <jobs.json
     stays mcp__github__get_file_contents {} . -n 100 <jobs.json
     stays Read {} '{stdout: .}' -n 100 <jobs.json

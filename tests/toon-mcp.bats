@@ -45,7 +45,7 @@ text_of() {
 
 # is_as_sent ID
 is_as_sent() {
-    [[ $(result "$1") && $(result "$1") == "$(jq -c "select(.id == $1).result" replies)" ]]
+    satisfies --slurpfile sent replies "select(.id == $1) | IN(\$sent[])" out
 }
 
 # read_more BUDGET ARGUMENTS: in a new process, about the result with id 1. Prints the text.
@@ -93,7 +93,7 @@ read_more() {
     message '{method: "notifications/cancelled", params: {requestId: 3}}' >>requests
     answers 1 "$result"
     proxy
-    cmp <(sed '$d' out) <(sed '$d' replies)
+    sed '$d' out | cmp - <(sed '$d' replies)
     tail -n 1 out | satisfies '.result.content[0].text | contains("{id")'
 }
 
@@ -149,7 +149,7 @@ read_more() {
     echo '{"id":2,"result":{"tools":[{"name":"q","title":"\ud800","outputSchema":{}}]}}' >>replies
     calls 3 q '{structuredContent: {a: 1}, content: ["{\"a\":1}" | text]}'
     proxy
-    cmp <(sed 2d out) <(sed 2d replies)
+    sed 2d out | cmp - <(sed 2d replies)
 }
 
 @test "widgets, file reads and skipped tools are left alone, even under a budget" {
@@ -259,7 +259,7 @@ read_more() {
 }
 
 @test "a line too long to read passes" {
-    cmp <(head -c 70000000 /dev/zero) <(head -c 70000000 /dev/zero | toon-mcp -- cat)
+    head -c 70000000 /dev/zero | toon-mcp -- cat | cmp - <(head -c 70000000 /dev/zero)
 }
 
 @test "the proxy ends with the server, after its last words, and with its status" {

@@ -74,7 +74,8 @@ load agents
 @test "the command has the signal settings that it would have had" {
     [ -r /proc/self/status ] || skip 'no /proc'
     trap '' HUP
-    [ "$(toon-run grep '^Sig[IB]' /proc/self/status)" = "$(grep '^Sig[IB]' /proc/self/status)" ]
+    grep '^Sig[IB]' /proc/self/status >direct
+    toon-run grep '^Sig[IB]' /proc/self/status | cmp - direct
 }
 
 @test "a child that outlives the command is not waited for, and is still heard" {
