@@ -105,14 +105,14 @@ static size_t receive(struct flow *flow, size_t most)
         flow->scanned -= flow->taken;
         flow->taken = 0;
     }
+    if (received->length == 0)
+        empty(received);
     /* With no memory for more of a line, what there is of it makes way. */
-    if (!buffer_reserve(received, PORTION) && received->length > 0) {
-        flow->unread = true;
+    if (!buffer_reserve(received, PORTION)) {
+        flow->unread |= received->length > 0;
         return 0;
     }
-    const ptrdiff_t count =
-        received->bytes ? descriptor_read(flow->from, received->bytes + received->length, most)
-                        : -1;
+    const ptrdiff_t count = descriptor_read(flow->from, received->bytes + received->length, most);
     if (count <= 0) {
         close_end(&flow->from);
         return 0;

@@ -7,18 +7,14 @@
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
 
-static void require(bool holds)
-{
-    if (!holds)
-        abort();
-}
+#define REQUIRE(holds) ((holds) ? (void)0 : abort())
 
 /* Writing what was read gives the same bytes. */
 static bool read_message(struct tape *tape, struct span line, struct splice *message)
 {
     const bool read = splice_read(tape, line, TOON_OBJECT, message) ||
                       splice_read(tape, line, TOON_ARRAY, message);
-    require(!read || span_equal(splice_write(tape, message), line));
+    REQUIRE(!read || span_equal(splice_write(tape, message), line));
     return read;
 }
 
@@ -26,18 +22,18 @@ static bool read_message(struct tape *tape, struct span line, struct splice *mes
 static void check_change(struct tape *tape, struct span line, struct span changed)
 {
     struct splice before, after;
-    require(read_message(tape, line, &before) && read_message(tape, changed, &after));
-    require(span_count(changed, '\n') == span_count(line, '\n'));
+    REQUIRE(read_message(tape, line, &before) && read_message(tape, changed, &after));
+    REQUIRE(span_count(changed, '\n') == span_count(line, '\n'));
     const struct slot *other = after.first;
     SLOT_EACH (slot, &before) {
-        require(other && span_equal(slot->before, other->before));
+        REQUIRE(other && span_equal(slot->before, other->before));
         if (span_ends(before.opening, "[") && !span_equal(slot->json, other->json))
             check_change(tape, slot->json, other->json);
         else if (!span_is(slot->key, "result") && !span_is(slot->key, "params"))
-            require(span_equal(slot->json, other->json));
+            REQUIRE(span_equal(slot->json, other->json));
         other = other->next;
     }
-    require(!other);
+    REQUIRE(!other);
 }
 
 static void take_line(struct session *session, struct span line)
@@ -52,8 +48,8 @@ static void take_line(struct session *session, struct span line)
     if (span_take(&line, ">")) {
         const bool answered = session_from_client(session, line, &changed);
         const struct span answer = { session->answers.bytes, session->answers.length };
-        require(answered == (answer.length > 0));
-        require(!answered ||
+        REQUIRE(answered == (answer.length > 0));
+        REQUIRE(!answered ||
                 (session->rules.fitting->has_budget && read_message(&tape, answer, &message) &&
                  span_count(answer, '\n') == 1));
         session->answers.length = 0;
@@ -72,7 +68,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
     if (size == 0)
         return 0;
     if (!fitting.options.counter)
-        require(fit_settings_open(&fitting, &(struct toon_error){ .status = TOON_OK }));
+        REQUIRE(fit_settings_open(&fitting, &(struct toon_error){ .status = TOON_OK }));
     fitting.has_budget = bytes[0] & 1;
     fitting.options.max_tokens = FIT_FEWEST_TOKENS + bytes[0];
     fitting.folder = "build/fuzz/saved";
