@@ -49,7 +49,7 @@ AVX2 := $(if $(findstring x86_64,$(shell $(CC) -dumpmachine)),-mavx2)
 
 # A main file is named after its command, and so has a hyphen.
 MAINS := $(wildcard src/cli/*-*.c)
-COUNTING := toon-count toon-pack toon-fit knowledge-search
+COUNTING := toon-count toon-pack toon-fit toon-run toon-mcp toon-claude-shell knowledge-search
 CLI_SOURCES := $(filter-out $(MAINS),$(wildcard src/cli/*.c src/facts/*.c src/agent/*.c))
 LIBRARY_SOURCES := $(filter-out src/cli/% src/facts/% src/agent/% src/tokens/generate/%,$(wildcard src/*/*.c src/*/*/*.c))
 COMMANDS := $(MAINS:src/cli/%.c=%)
@@ -81,7 +81,7 @@ GET_CLAUDE_VOCAB = CLAUDE_VOCAB_DIR='$(CLAUDE_VOCAB_DIR)' scripts/vocab.sh --cla
 	&& touch $(CLAUDE_VOCAB)/verified
 
 .PHONY: all claude-vocab programs libraries units faulty demo test built-tests mutate sanitize conformance differential test-remote \
-	test-arm64 coverage fuzz bench lint format install uninstall dist deb distcheck clean
+	test-claude-code test-arm64 coverage fuzz bench lint format install uninstall dist deb distcheck clean
 .SECONDARY:
 .DELETE_ON_ERROR:
 
@@ -230,6 +230,12 @@ differential: all $(MODULES)/installed
 test-remote: all
 	@scripts/deps.sh test remote
 	@$(call RUN_TESTS,$(B)) tests/remote/*.bats
+
+# The runner keeps its copy of Claude Code in TMPDIR, which each test would otherwise make anew.
+test-claude-code: all $(MODULES)/installed
+	@scripts/deps.sh test
+	@CLAUDE_CODE_RUNNER='$(abspath $(or $(CLAUDE_CODE_RUNNER),$(error CLAUDE_CODE_RUNNER is not set)))' \
+		RUNNER_TMPDIR="$${TMPDIR:-/tmp}" MODULES=$(abspath $(MODULES)) $(call RUN_TESTS,$(B)) tests/claude-code/*.bats
 
 test-arm64: all
 	@scripts/deps.sh test arm64

@@ -19,4 +19,5 @@ _toon_tools() {
 }
 
 complete -o default -F _toon_tools toon-encode toon-decode toon-validate toon-count toon-pack \
-    toon-fit toon-batch.sh toon-eval.sh fact-extract.sh fact-store fact-report.sh knowledge-search
+    toon-fit toon-run toon-mcp toon-claude-shell \
+    toon-batch.sh toon-eval.sh fact-extract.sh fact-store fact-report.sh knowledge-search

@@ -28,6 +28,7 @@ static const char *checked_expression(const char *text, struct toon_error *error
 void fit_take_option(struct fit_settings *settings, struct toon_option option,
                      struct toon_error *error)
 {
+    settings->has_budget |= strcmp(option.name, "max-tokens") == 0;
     if (option_has_value(option, "max-tokens", error))
         settings->options.max_tokens = option_number(option, FIT_FEWEST_TOKENS, UINT32_MAX, error);
     else if (option_has_value(option, "tokenizer", error))

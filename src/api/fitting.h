@@ -12,6 +12,7 @@ struct fit_settings {
     const char *keep, *folder; /* or NULL */
     regex_t compiled;
     bool explain;
+    bool has_budget; /* the user gave one */
     struct toon_listener notes;
     struct toon_error unsaved; /* why a copy was not saved; the text is fitted all the same */
 };

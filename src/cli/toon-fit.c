@@ -4,8 +4,9 @@
 #include <string.h>
 #include <time.h>
 
+#include "agent/claude.h"
+#include "agent/hook.h"
 #include "cli/command.h"
-#include "cli/hook.h"
 #include "cli/input_file.h"
 #include "cli/output_file.h"
 #include "cli/tokenizer.h"
@@ -67,6 +68,8 @@ static void read_options(struct settings *settings, int argc, char **argv)
         else
             fit_take_option(&settings->fitting, option_found(options, option), &error);
     }
+    if (settings->hook && !tokenizer)
+        tokenizer = claude_tokenizer();
     settings->fitting.tokenizer = choose_tokenizer(tokenizer);
     settings->fitting.notes = report_note_listener();
     fit_settings_open(&settings->fitting, &error);
