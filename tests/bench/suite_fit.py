@@ -56,8 +56,8 @@ def tiny_values(bench: Bench) -> None:
     rows = []
     path = bench.work / "tiny.json"
     for name, text in (("5 MB of `1,`", f"[{'1,' * 2_500_000}1]"),
-                       ("the longest such list that is read as JSON", f"[{'1,' * 319_000}1]"),
-                       ("the most keys that are", compact({f"key {n:012}": n % 10 for n in range(159_000)}))):
+                       ("the longest such list that is read as JSON", f"[{'1,' * 279_000}1]"),
+                       ("the most keys that are", compact({f"key {n:012}": n % 10 for n in range(139_000)}))):
         path.write_text(text, encoding="utf-8")
         took = bench.measure(["toon-fit", path], runs=3)
         rows.append([name, f"{took.seconds:.2f}", f"{took.peak_mib:.0f}"])
