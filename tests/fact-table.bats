@@ -96,7 +96,7 @@ wraps                          |                                          |     
 }
 
 @test "a dropped row takes its continuations, and a broken continuation takes its row" {
-    given "$HEAD\nA | S. | web | | 1\nB | one | web | | high\nb | two | | |\n" toon-decode --facts -l
+    given "$HEAD\nA | S. | web | | 1\nB | one | web | | high\nb | two | | |\n" toon-decode --facts --partial -l
     [ "$status" -eq 0 ]
     [ "$output" = '{"title":"A","summary":"S.","source":"web","tags":[],"relevance_score":1}' ]
     given "$HEAD\nA   | one | web | | 1\n    | tw" toon-decode --facts

@@ -17,7 +17,7 @@ COMMAS='facts[1]{title,summary,source,tags,relevance_score}:'
 reads() {
     local reply=$1 got
     shift
-    given "$reply" toon-decode --facts -c
+    given "$reply" toon-decode --facts --partial -c
     got=$(jq -r '.[] | .tags |= join(";") | map(tostring) | join("~")' <<<"$output")
     [[ $status -eq 0 && $got == "$(printf '%s\n' "$@")" ]] ||
         { printf 'reply: %b\ngot: %s\n' "$reply" "$got" && show_result; }
@@ -58,7 +58,7 @@ refuses() {
 }
 
 @test "each repair and each dropped row is one line with its place" {
-    given "Sure:\nfacts[N|]$FIELDS:\n  T|S.|web|[a]|85%\n  T|S.|web|a|high\n" toon-decode --facts
+    given "Sure:\nfacts[N|]$FIELDS:\n  T|S.|web|[a]|85%\n  T|S.|web|a|high\n" toon-decode --facts --partial
     [ "$stderr" = "toon-decode: <stdin>:1:1: note: other text before the table
 toon-decode: <stdin>:3:3: note: brackets or quotes in a list
 toon-decode: <stdin>:3:3: note: a fraction is not a plain number
@@ -153,7 +153,7 @@ toon-decode: <stdin>:2:1: note: the header has no count, and there are 2" ] || s
 }
 
 @test "a table that is set aside is named, and its rows are counted" {
-    given "$TWO\n  $A\n  $B\nAnd:\n$ONE\n  $B\n" toon-decode --facts --report report.json
+    given "$TWO\n  $A\n  $B\nAnd:\n$ONE\n  $B\n" toon-decode --facts --partial --report report.json
     says ':1:1: warning: dropped a table: the answer is taken to be the one on line 5'
     [ "$(jq -c '[.rows, .dropped, .complete]' report.json)" = '[1,2,false]' ]
 }
@@ -261,7 +261,7 @@ toon-decode: <stdin>:2:1: note: the header has no count, and there are 2" ] || s
     for reply in '' ' \n\n' 'facts: []' 'facts[0]:' '[]' "facts[0|]$FIELDS:" '# extracted_facts\n' \
         '# extracted_facts\ntitle | summary | source | tags | relevance_score\n' \
         '| title | summary | source | tags | relevance_score |\n|-|-|-|-|-|\n'; do
-        given "$reply" toon-decode --facts -c
+        given "$reply" toon-decode --facts --partial -c
         gives '[]'
     done
     reads "\`\`\`\nfacts[0|]$FIELDS:\n\`\`\`\nNothing here, sorry.\n"

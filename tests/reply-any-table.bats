@@ -9,7 +9,7 @@ TABLE='users[2]{id,name}:\n  1,Ada\n  2,Bo'
 
 # mends REPLY JSON [REMARK]...
 mends() {
-    given "$1" toon-decode --reply -c
+    given "$1" toon-decode --reply --partial -c
     [[ $status -eq 0 && $output == "$2" && -n $stderr ]] ||
         { printf 'reply: %b\n' "$1" && show_result; }
     shift 2
@@ -123,12 +123,12 @@ mends() {
     done
 }
 
-@test "--whole refuses any loss, and --report says what it was" {
+@test "any loss refuses the reply, and --report says what it was" {
     local reply
     for reply in "$TABLE\n  3\n" "${TABLE/2/3}\n" "\`\`\`\n$TABLE\n" "r[1]{a}:\n  1\nOr:\n$TABLE\n"; do
-        given "$reply" toon-decode --whole --report report.json
-        fails 1 'not whole'
-        jq -e '.complete == false and .rows == 0 and .notes[-1].kind == "error"' report.json
+        given "$reply" toon-decode --reply --report report.json
+        fails 1 'the reply is not whole: ' 'hint: --partial'
+        satisfies '.complete == false and .rows == 0 and .notes[-1].kind == "error"' report.json
     done
     given "Hi.\n$TABLE\n" toon-decode --whole --report report.json -o out.json
     [ "$(<report.json)" = '{"format":"toon","rows":2,"dropped":0,"repairs":1,"complete":true,"notes":[{"line":1,"kind":"repair","message":"other text before the table"}]}' ]
@@ -140,7 +140,7 @@ mends() {
     local rows="{id: 1, 'name': 'Ada',}, /* two */ {\"id\": 2, \"name\": \"Bo\"}" reply
     for reply in "Here: {users: [$rows,]}" "\`\`\`json\n{users: [$rows, {id: 3" \
         "{users: [{id: oops}, $rows]}\n\n[1]\n" "It is {users: [$rows]} as asked."; do
-        given "$reply" toon-decode --reply --json -c
+        given "$reply" toon-decode --partial --json -c
         [[ $output == "$USERS" && -n $stderr ]] || show_result
     done
     for reply in '{"a": 1' '{"a": 1, "a": 2}' 'API Error: 529 {"type": "error"}' '[1, two]'; do

@@ -28,6 +28,10 @@ holds() {
     holds schema
 }
 
+@test "any text, unquoted in any text field, is read whole or refuses the reply" {
+    holds text
+}
+
 @test "a fact that is written as the prompt says is stored unchanged, in each format" {
     holds facts
 }

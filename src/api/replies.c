@@ -9,9 +9,9 @@ void reply_take_option(struct reply_options *reading, const char **required,
     if (option_is_flag(option, "json", error))
         reading->json = true;
     else if (option_is_flag(option, "whole", error))
-        reading->whole = true;
+        reading->partial = false;
     else if (option_is_flag(option, "partial", error))
-        reading->whole = false;
+        reading->partial = true;
     else if (option_has_value(option, "require", error))
         *required = requirement_checked(option.value, error);
     else if (!decoding_take_option(&reading->decoding, option, error))
@@ -62,6 +62,7 @@ char *toon_read_reply(struct toon_source reply, size_t *result_length,
         else
             reply_take_option(&reading, &required, *option, error);
     }
+    reading.json |= reading.schema != NULL;
     if (reading.schema && reading.decoding.expand_paths)
         error_set(error, TOON_EOPTION, "--schema does not go with --expand-paths");
     if (!error_failed(error) && reply_read(&tape, reply, &reading, &value, &notes) &&

@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "base/hash.h"
 #include "base/literal.h"
 
 enum {
@@ -222,4 +223,28 @@ bool number_is_integer(struct span number)
 {
     const struct magnitude magnitude = magnitude_of(number);
     return magnitude.sign == 0 || magnitude.point >= (int64_t)magnitude.digits;
+}
+
+bool number_is_multiple(struct span number, struct span divisor)
+{
+    enum { MOST_DIGITS = 18, MOST_TENS = 64 }; /* more tens supply no factor that is lacking */
+    const struct magnitude x = magnitude_of(number), y = magnitude_of(divisor);
+    const int64_t tens = (x.point - (int64_t)x.digits) - (y.point - (int64_t)y.digits);
+    uint64_t modulus = 0, remainder = 0;
+    for (size_t i = 0; i < y.digits && y.digits <= MOST_DIGITS; i++)
+        modulus = modulus * 10 + (uint64_t)(digit_at(&y, i) - '0');
+    if (modulus == 0 || tens < 0)
+        return modulus > 0 && x.sign == 0;
+    for (size_t i = 0; i < x.digits + (size_t)(tens < MOST_TENS ? tens : MOST_TENS); i++)
+        remainder = (remainder * 10 + (uint64_t)(digit_at(&x, i) - '0')) % modulus;
+    return remainder == 0;
+}
+
+uint64_t number_hash(uint64_t seed, struct span number)
+{
+    const struct magnitude x = magnitude_of(number);
+    uint64_t hash = seed + (uint64_t)(x.sign * (2 * x.point + 1));
+    for (size_t i = 0; i < x.digits; i++)
+        hash = hash_mix(hash ^ seed, HASH_GOLDEN_RATIO) + (uint64_t)digit_at(&x, i);
+    return hash;
 }

@@ -29,6 +29,12 @@ static inline bool number_event(const char *text, size_t length, bool as_spelled
 int number_compare(struct span a, struct span b);
 bool number_is_integer(struct span number);
 
+/* Exactly. Nothing is a multiple of 0, or of a divisor with over 18 significant digits. */
+bool number_is_multiple(struct span number, struct span divisor);
+
+/* The same for every spelling of a value. */
+uint64_t number_hash(uint64_t seed, struct span number);
+
 /* The length of the everyday number that starts padded text, if it is already canonical, else 0.
  * The caller checks that the lexeme ends there. */
 ALWAYS_INLINE size_t number_match_canonical(const char *text)

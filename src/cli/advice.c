@@ -40,8 +40,7 @@ static const char *option_that_reads(struct span text, struct toon_decode_option
     decoding.listener = (struct toon_listener){ 0 };
     tape_open(&tape, &error);
     if (reply_read(&tape, toon_memory_source(&first),
-                   &(struct reply_options){ .whole = true, .decoding = decoding }, &mended,
-                   &report) &&
+                   &(struct reply_options){ .decoding = decoding }, &mended, &report) &&
         report.counts[NOTE_REREAD] == 0 &&
         (!decoding.name || node_member(&mended, span_of(decoding.name)))) {
         decoding.lenient = true;

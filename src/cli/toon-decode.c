@@ -21,9 +21,9 @@ const char command_help[] =
     "      --reply         find the table in a model's reply, and mend what is certain\n"
     "      --schema FILE   the same, for a value that this JSON Schema accepts\n"
     "      --prompt        print instructions for a model to write such a reply\n"
-    "      --json          also read a reply that is JSON, loosely written or cut off\n"
-    "      --whole         fail if anything in the reply was dropped or cut\n"
+    "      --json          also read a reply that is JSON, as --schema does\n"
     "      --partial       give the rows that are certain, though others were lost\n"
+    "      --whole         fail if anything was dropped or cut (the default)\n"
     "      --report FILE   write what was mended and dropped, as JSON\n"
     "      --require A,B   fail unless the result is a table whose rows have these fields\n"
     "      --facts         as --reply, giving an array of typed facts\n"
@@ -117,11 +117,13 @@ static struct settings read_options(int argc, char **argv)
             settings.output = optarg;
             break;
         default:
+            settings.reply.mend |= option == WHOLE || option == PARTIAL;
             reply_take_option(&settings.reply.options, &settings.reply.required,
                               option_found(options, option), &error);
         }
     }
-    settings.reply.mend |= settings.schema || settings.reply.options.whole || settings.reply.report;
+    settings.reply.mend |= settings.schema || settings.reply.report;
+    settings.reply.options.json |= settings.schema != NULL;
     return settings;
 }
 

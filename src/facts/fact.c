@@ -28,11 +28,11 @@ double fact_score(struct tape *tape, const struct node *fact)
 static bool check(const struct schema *schema, const struct node *value, const char *name,
                   struct toon_error *fault)
 {
-    if (schema_accepts_outside(schema, value))
+    if (schema_accepts_outside(schema, value, &(struct schema_work){ UINT64_MAX, fault }))
         return !span_find(node_text(value), '\0') ||
                error_set(fault, TOON_EINPUT, "%s holds U+0000", name);
     struct buffer wanted = { 0 };
-    if (schema_describe(schema, &wanted))
+    if (schema_describe(schema, SCHEMA_ANY, false, &wanted))
         error_set(fault, TOON_EINPUT, "%s is not %s", name, wanted.bytes);
     buffer_free(&wanted);
     return error_memory(fault);

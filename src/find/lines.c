@@ -14,6 +14,7 @@ struct splitter {
     enum enclosure enclosure;
     uint32_t fence_indent;
     size_t fence_length;
+    char fence_mark;
     struct span answer_tag; /* the name of the one that is open */
     bool quoted;            /* the line before was in a block quote */
 };
@@ -61,13 +62,16 @@ static void add_fence(struct splitter *splitter, struct text_line *line, const c
     const bool follows_data = last && !line->after_blank && !last->is_fence &&
                               (last->indent > line->indent ||
                                (last->kind != HEADING_NONE && !text_ends_sentence(last->text)));
-    const size_t length = span_count(span_between(line->text.text, end), line->text.text[0]);
-    const bool inner = splitter->enclosure && length < splitter->fence_length;
+    const char mark = line->text.text[0];
+    const size_t length = span_count(span_between(line->text.text, end), mark);
+    const bool inner =
+        splitter->enclosure && (length < splitter->fence_length || mark != splitter->fence_mark);
     splitter->fence_indent = line->indent;
     add_part(splitter, line, end, true);
     if (inner)
         return;
     splitter->fence_length = length;
+    splitter->fence_mark = mark;
     if (language.length == 0)
         splitter->enclosure = splitter->enclosure || follows_data ? OUTSIDE_FENCE : IN_FENCE;
     else if (is_among_words(language, "toon text txt plaintext plain yaml yml csv tsv markdown md "
@@ -258,7 +262,7 @@ bool lines_split(struct text_lines *lines, struct buffer *text, struct toon_erro
         return error_memory(error);
     buffer_set_length(text, text->length);
     settle_line_ends(lines, text);
-    lines->first_thought = reasoning_erase(text);
+    lines->first_thought = reasoning_erase(text, &lines->in_open_thought);
     struct splitter splitter = { lines, .rest = { text->bytes, text->length } };
     bool after_blank = false;
     for (uint32_t number = 1; splitter.rest.length > 0; number++) {
@@ -282,6 +286,8 @@ bool lines_split(struct text_lines *lines, struct buffer *text, struct toon_erro
         lines->end = grown + count;
         add_parts(&splitter, line);
     }
+    for (const struct text_line *line = lines->end; line > lines->first && !lines->last_code_fence;)
+        lines->last_code_fence = line_is_code_fence(--line) ? line : NULL;
     lines->in_open_fence = splitter.enclosure != OUTSIDE_FENCE;
     return true;
 }

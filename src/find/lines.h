@@ -16,6 +16,7 @@ struct text_line {
     uint8_t enclosure; /* an enum enclosure */
     bool is_fence;     /* or a tag around the answer */
     bool after_blank : 1;
+    bool is_data : 1; /* for a reader to set: whatever it starts with, it was read */
     bool unended : 1; /* the text stops on this line, with no newline */
 };
 
@@ -23,8 +24,9 @@ struct text_line {
 struct text_lines {
     struct text_line *first, *end;
     size_t capacity;
+    const struct text_line *last_code_fence;       /* or NULL */
     uint32_t first_carriage_return, first_thought; /* line numbers, or 0 */
-    bool in_open_fence;                            /* where the text stops */
+    bool in_open_fence, in_open_thought;           /* where the text stops */
 };
 
 /* The text is changed, and must outlive the lines. The caller frees `first`. */
@@ -33,6 +35,11 @@ bool lines_split(struct text_lines *lines, struct buffer *text, struct toon_erro
 static inline bool line_is_item(const struct text_line *line)
 {
     return span_starts(line->text, "- ") || span_is(line->text, "-");
+}
+
+static inline bool line_is_code_fence(const struct text_line *line)
+{
+    return line->is_fence && (span_starts(line->text, "```") || span_starts(line->text, "~~~"));
 }
 
 static inline bool line_is_comment(const struct text_line *line)

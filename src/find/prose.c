@@ -9,6 +9,11 @@ bool text_ends_sentence(struct span text)
            (text.length > 0 && byte_is_among(text.text[text.length - 1], ".!?:"));
 }
 
+bool text_is_prose(struct span text)
+{
+    return text_ends_sentence(text) || span_count(text, ' ') >= 2;
+}
+
 bool text_is_pipe_row(struct span text)
 {
     size_t pipes = 0;

@@ -6,6 +6,9 @@
 
 bool text_ends_sentence(struct span text);
 
+/* Whether it is a sentence, or has words enough for a part of one. */
+bool text_is_prose(struct span text);
+
 /* Whether it has cells between pipes, in which tags and fences are text. */
 bool text_is_pipe_row(struct span text);
 

@@ -240,7 +240,7 @@ static void read_line(struct eraser *eraser)
     }
 }
 
-uint32_t reasoning_erase(struct buffer *text)
+uint32_t reasoning_erase(struct buffer *text, bool *unclosed)
 {
     const char *const end = text->bytes + text->length;
     struct eraser eraser = { text, .after_blank = true };
@@ -249,7 +249,8 @@ uint32_t reasoning_erase(struct buffer *text)
         read_line(&eraser);
         eraser.after_blank = span_trim(eraser.line).length == 0;
     }
-    if (eraser.open.stem)
+    *unclosed = eraser.open.stem;
+    if (*unclosed)
         erase(&eraser, eraser.open.start, end);
     return eraser.first ? (uint32_t)span_count(span_between(text->bytes, eraser.first), '\n') + 1
                         : 0;

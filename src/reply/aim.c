@@ -1,6 +1,6 @@
 #include "reply/aim.h"
 
-enum { SAMPLED_ROWS = 8, SAMPLED_MEMBERS = 64, TRIED_FORMS = 32 };
+enum { SAMPLED_ROWS = 8, SAMPLED_MEMBERS = 64 };
 
 static bool has_member_for(const struct schema *form, const struct schema_property *property,
                            const struct node *object)
@@ -21,20 +21,17 @@ static bool has_member_for(const struct schema *form, const struct schema_proper
  * to name the first that it lacks. */
 static bool is_about(const struct schema *schema, const struct node *object, struct span *lacked)
 {
-    const struct schema *forms[TRIED_FORMS];
-    const size_t count = schema_forms(schema, SCHEMA_OBJECT, forms, TRIED_FORMS);
-    for (size_t i = 0; i < count && i < TRIED_FORMS; i++) {
-        const struct schema *const form = forms[i];
+    SCHEMA_EACH_FORM (form, schema, SCHEMA_OBJECT) {
         bool about = true;
         for (size_t j = 0; lacked && about && j < form->property_count; j++) {
             about =
                 !form->properties[j].required || has_member_for(form, form->properties + j, object);
             *lacked = about || lacked->text ? *lacked : form->properties[j].name;
         }
-        if (about && (form->property_count == 0 || has_member_for(form, NULL, object)))
+        if (about && (schema_is_dictionary(form) || has_member_for(form, NULL, object)))
             return true;
     }
-    return count > TRIED_FORMS;
+    return false;
 }
 
 static bool has_rows_for(const struct schema *array, const struct node *rows, struct span *lacked)
@@ -42,13 +39,13 @@ static bool has_rows_for(const struct schema *array, const struct node *rows, st
     for (uint32_t i = 0; i < rows->length && i < SAMPLED_ROWS; i++) {
         const struct node *const row = rows->items + i;
         if (row->type != TOON_OBJECT || row->rule == WRITTEN_LINE
-                ? schema_takes(array->item,
+                ? schema_takes(schema_item(array, i),
                                row->type == TOON_ARRAY
                                    ? SCHEMA_ARRAY
                                    : SCHEMA_ONLY(SCHEMA_OBJECT | SCHEMA_ARRAY | SCHEMA_NULL))
                 : false)
             return true;
-        if (row->type == TOON_OBJECT && is_about(array->item, row, lacked))
+        if (row->type == TOON_OBJECT && is_about(schema_item(array, i), row, lacked))
             return true;
     }
     return false;

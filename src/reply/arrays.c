@@ -1,6 +1,6 @@
 /* Arrays in loose TOON: which form one has, and the form that takes one line. */
 #include "base/names.h"
-#include "reply/reader.h"
+#include "reply/aside.h"
 
 static bool split(struct reader *reader, struct span text, char delimiter)
 {
@@ -103,6 +103,10 @@ static bool read_inline(struct reader *reader, const struct text_line *line,
             return reader_fail(reader, line, "its values are in single quotes");
         if (!reader_cell(reader, i, &item))
             return reader_fail(reader, line, "%s", row->fault);
+        reader->arrays++;
+        if (i + 1 == row->count && !bracketed)
+            aside_end_line(reader, line, reader_has_comment_after(reader, line), &item);
+        reader->arrays--;
         if (!tape_append(reader->tape, array, item))
             return false;
     }

@@ -4,6 +4,7 @@
 
 #include "find/prose.h"
 #include "reply/aim.h"
+#include "reply/aside.h"
 #include "reply/rows.h"
 
 /* How surely a candidate is the answer. A lone `Error: overloaded` is valid TOON too. */
@@ -23,7 +24,7 @@ enum { MOST_RIVALS = 250000 }; /* only junk has more */
 
 /* What is kept of each candidate that holds data. */
 struct rival {
-    const struct text_line *first, *end;
+    const struct text_line *first, *end, *follower;
     struct node value;
     bool taken, headless, faulty;
 };
@@ -74,13 +75,15 @@ static bool is_delimited(struct reader *reader, const struct text_line *previous
     return (!previous || opens_answer(previous)) && (!next || (next->enclosure && next->unended));
 }
 
-static enum weight weight_of_array(const struct reader *reader, bool delimited)
+static enum weight weight_of_array(const struct reader *reader, bool delimited,
+                                   struct span best_key)
 {
     const struct candidate *const found = &reader->found;
     const struct schema *const array = schema_only_form(reader->options->schema, SCHEMA_ARRAY);
     const bool has_rows = found->value.type == TOON_ARRAY && found->value.length > 0 &&
                           found->value.items->type == TOON_OBJECT;
     const bool named = array && array->key && span_is(found->key, array->key);
+    const bool empty = found->value.length == 0 && found->value.type == TOON_ARRAY;
     if (found->headless || (found->in_prose && found->report.format == FORMAT_JSON))
         return WEIGHT_LOOSE_ARRAY;
     if (found->content == HOLDS_TABLE || named || (array && has_rows && !found->in_prose))
@@ -92,12 +95,13 @@ static enum weight weight_of_array(const struct reader *reader, bool delimited)
     const bool footnote = found->key.length == 0 && is_digit(found->first->text.text[1]) &&
                           (found->value.length <= 1 || found->fault_line);
     return footnote || found->in_prose || found->content == HOLDS_FIELDS ||
-                   (array && found->key.length > 0 && found->value.length == 0)
+                   (array && empty && found->key.length > 0 &&
+                    !span_is(found->key, SCHEMA_ROOT_KEY) && !span_equal(found->key, best_key))
                ? WEIGHT_NONE
                : WEIGHT_LOOSE_ARRAY;
 }
 
-static enum weight weight_of(const struct reader *reader, bool delimited)
+static enum weight weight_of(const struct reader *reader, bool delimited, struct span best_key)
 {
     const struct candidate *const found = &reader->found;
     const bool json = found->report.format == FORMAT_JSON;
@@ -109,11 +113,20 @@ static enum weight weight_of(const struct reader *reader, bool delimited)
     if (found->content == HOLDS_MENTION)
         return WEIGHT_MENTION;
     if (found->content > HOLDS_FIELDS || found->value.type == TOON_ARRAY)
-        return weight_of_array(reader, delimited);
+        return weight_of_array(reader, delimited, best_key);
     if (json)
         return found->in_prose ? WEIGHT_LOOSE_ARRAY : WEIGHT_FIELDS;
     return delimited && reader->lines.end > reader->lines.first + 1 ? WEIGHT_FIELDS
                                                                     : WEIGHT_LOOSE_FIELDS;
+}
+
+/* Whether it has no values, though it may have the keys of empty arrays. */
+static bool is_empty(const struct node *value)
+{
+    NODE_EACH (item, value)
+        if (value->type == TOON_ARRAY || item->type != TOON_ARRAY || item->length > 0)
+            return false;
+    return true;
 }
 
 /* The last of the weightiest wins, even if it is empty or unusable: a model that writes something
@@ -124,7 +137,13 @@ static bool beats_best(const struct choice *choice, enum weight weight)
     const bool has_schema = choice->reader->options->schema;
     if (weight == WEIGHT_NONE || (weight == WEIGHT_LOOSE_FIELDS && !has_schema))
         return false;
+    /* An example in a remark is not the answer written again. */
+    if (found->in_prose && !choice->best.in_prose && choice->weight >= WEIGHT_LOOSE_ARRAY &&
+        found->report.format == FORMAT_JSON)
+        return false;
     return weight >= choice->weight ||
+           (weight >= WEIGHT_LOOSE_ARRAY && is_empty(&found->value) &&
+            (has_schema || found->key.length == 0) && weight != WEIGHT_OTHER_TABLE) ||
            (weight >= WEIGHT_LOOSE_ARRAY &&
             (found->content == HOLDS_TABLE || choice->best.content < HOLDS_TABLE ||
              count_rows(&found->value) == 0) &&
@@ -135,10 +154,12 @@ static void add_rival(struct choice *choice, enum weight weight, bool taken)
 {
     const struct reader *const reader = choice->reader;
     const struct candidate *const found = &reader->found;
-    const bool like_prose =
-        weight == WEIGHT_LOOSE_FIELDS &&
-        (reader->options->schema ? !taken
-                                 : is_capital(found->first->text.text[0]) && !reader->capital_keys);
+    const bool after_fence =
+        choice->best.first && choice->best.first->enclosure && !found->first->enclosure;
+    const bool like_prose = weight == WEIGHT_LOOSE_FIELDS &&
+                            (reader->options->schema ? !taken
+                                                     : is_capital(found->first->text.text[0]) &&
+                                                           (!reader->capital_keys || after_fence));
     if (weight <= WEIGHT_MENTION || like_prose || (weight == WEIGHT_UNREAD_JSON && found->in_prose))
         return;
     if (choice->rival_count == MOST_RIVALS)
@@ -152,7 +173,7 @@ static void add_rival(struct choice *choice, enum weight weight, bool taken)
     }
     choice->rivals = rivals;
     rivals[choice->rival_count++] =
-        (struct rival){ found->first, found->end,      found->value,
+        (struct rival){ found->first, found->end,      found->follower,          found->value,
                         taken,        found->headless, found->fault_line != NULL };
 }
 
@@ -161,9 +182,10 @@ static void consider(struct choice *choice, const struct text_line *previous)
     struct reader *const reader = choice->reader;
     struct candidate *const found = &reader->found;
     found->end = reader->unclaimed = reader->at;
-    enum weight weight = weight_of(reader, is_delimited(reader, previous));
+    enum weight weight = weight_of(reader, is_delimited(reader, previous), choice->best.key);
     if (weight == WEIGHT_NONE)
         return;
+    aside_end_candidate(reader);
     const struct aim aim = aim_candidate(reader, found);
     if (found->report.format == FORMAT_JSON && !found->in_prose && !choice->json)
         choice->json = found->first;
@@ -245,21 +267,25 @@ static void name_rival(struct reader *reader, const struct rival *rival)
     const struct candidate *const answer = &reader->found;
     const size_t rows = rival->faulty ? 1 : count_rows(&rival->value);
     if (rival->first == answer->first || nodes_equal(&rival->value, &answer->value) ||
-        (!rival->faulty && rival->value.length == 0))
+        (!rival->faulty && rival->value.length == 0 && !rival->taken))
         return;
     if (!rival->taken) {
         reader_note(reader, NOTE_MENDED, rival->first, "data that the schema does not ask for");
         return;
     }
     const bool later = rival->first > answer->first;
+    if (!later && rows == 0 && rival->follower)
+        reader_fail(reader, reader->found.follower = rival->follower,
+                    "this line may be the rest of the text above it");
     char reason[80] = "it stands apart from the table";
     if (!(later && rival->headless) && reader->found.report.counts[NOTE_DROPPED] < MOST_NOTES)
         snprintf(reason, sizeof reason, "the answer is taken to be the one on line %u",
                  answer->first->number);
     reader_drop(reader, rival->first,
-                rows == 0                      ? "fields"
-                : rows == 1 && rival->headless ? "a row"
-                                               : "a table",
+                is_empty(&rival->value) && !rival->faulty ? "an empty answer"
+                : rows == 0                               ? "fields"
+                : rows == 1 && rival->headless            ? "a row"
+                                                          : "a table",
                 reason);
     reader->found.report.dropped += rows - (rows > 0);
 }
@@ -284,6 +310,46 @@ static void name_strays(const struct choice *choice)
         if (line_has_shape(line, answer->shape) ||
             (line == answer->end && !answer->by_grammar && may_be_last_row(line, answer->shape)))
             reader_drop(reader, line, "a row", "it stands apart from the table");
+}
+
+/* As in `So the answer is [].`, which is no candidate. Beside an answer that has a key, another key
+ * is another list. */
+static bool tells_of_empty_answer(const struct text_line *line, const struct candidate *answer)
+{
+    const struct span text = span_strip(line->text, ".!*`} ");
+    const size_t length = span_ends(text, "[]") ? 2 : span_ends(text, "[ ]") ? 3 : 0;
+    const bool glued =
+        length < text.length && !byte_is_among(text.text[text.length - length - 1], " `*:");
+    if ((length == 0 || glued) && !span_ends(text, "[0]:") && !span_ends(text, "[0|]:"))
+        return false;
+    const struct span key = heading_of(line->text).key;
+    const bool is_field = line->kind != HEADING_NONE && is_identifier(key.text, key.length) &&
+                          !is_capital(key.text[0]);
+    return line->enclosure != IN_CODE && line->indent <= answer->first->indent &&
+           !(is_field && answer->key.length > 0);
+}
+
+/* Such a line may withdraw an answer above it, or make the one below it an example. */
+static void name_empty_answers(const struct choice *choice)
+{
+    struct reader *const reader = choice->reader;
+    const struct candidate *const answer = &reader->found;
+    const struct rival *rival = choice->rivals, *const end =
+                                                    rival ? rival + choice->rival_count : NULL;
+    if (is_empty(&answer->value) || answer->content < HOLDS_ARRAY)
+        return;
+    for (const struct text_line *line = reader->lines.first; line < reader->lines.end; line++) {
+        while (rival != end && rival->end <= line)
+            rival++;
+        if ((line >= answer->first && line < answer->end) ||
+            (rival != end && rival->first <= line && rival->taken) ||
+            !tells_of_empty_answer(line, answer))
+            continue;
+        if (line < answer->first)
+            reader_drop(reader, line, "an empty answer", "what follows it may be only an example");
+        else
+            reader_fail(reader, line, "this line may withdraw the answer above it");
+    }
 }
 
 static void refuse_all(const struct choice *choice)
@@ -337,10 +403,12 @@ void choose_answer(struct reader *reader)
         const struct text_line *const next = past_comments(reader->found.end, reader->lines.end);
         if (choice.weight == WEIGHT_MENTION && next < reader->lines.end && !next->is_fence)
             reader_fail(reader, reader->found.first, "the table has no usable row");
+        name_empty_answers(&choice);
         note_surroundings(reader);
         for (size_t i = 0; i < choice.rival_count; i++)
             name_rival(reader, choice.rivals + i);
         name_strays(&choice);
+        aside_name_losses(reader);
     }
     free(choice.rivals);
 }

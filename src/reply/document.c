@@ -1,11 +1,13 @@
 /* Where a document in loose TOON ends, and the model's remarks begin. */
+#include "base/scan.h"
 #include "find/prose.h"
-#include "reply/reader.h"
+#include "find/reasoning.h"
+#include "reply/aside.h"
 
-static bool is_asked_for(const struct reader *reader, struct span key)
+static const struct schema_property *property_named(const struct reader *reader, struct span key)
 {
     const struct schema *const root = schema_only_form(reader->options->schema, SCHEMA_OBJECT);
-    return root && schema_property_like(root, key);
+    return root ? schema_property_like(root, key) : NULL;
 }
 
 /* A field that more TOON follows at once is no afterword. */
@@ -31,6 +33,9 @@ static bool is_remark(const struct reader *reader, const struct text_line *line,
     if (value.length == 0)
         return !next || next->indent <= line->indent || next->after_blank || next->is_fence ||
                line_is_item(next) || next->kind == HEADING_NONE;
+    if (!reader->capital_keys && (byte_is_among(value.text[0], "[{") || span_ends(value, "]:")) &&
+        (reader->options->schema || key_is_aside(heading->key)) && !reader_takes_any_key(reader))
+        return true;
     if (reader->capital_keys || value.text[0] == '"' || !span_find(value, ' '))
         return false;
     if (key_is_aside(heading->key) || span_ends(value, ":"))
@@ -40,7 +45,7 @@ static bool is_remark(const struct reader *reader, const struct text_line *line,
                            ? line->after_blank && !leads_on(reader, line)
                            : found->value.length == 0 &&
                                  (!next || next->after_blank || next->kind == HEADING_NONE);
-    return apart && (text_ends_sentence(value) || span_count(value, ' ') >= 2);
+    return apart && text_is_prose(value);
 }
 
 static bool is_root_member(const struct reader *reader, const struct text_line *line,
@@ -48,7 +53,7 @@ static bool is_root_member(const struct reader *reader, const struct text_line *
 {
     if (heading->kind == HEADING_NONE || heading->key.length == 0)
         return false;
-    if (heading->kind == HEADING_TABLE || is_asked_for(reader, heading->key))
+    if (heading->kind == HEADING_TABLE || property_named(reader, heading->key))
         return true;
     if (heading->dashed || heading_is_address(heading) || span_starts(heading->key, "//") ||
         (heading->loose && (heading->kind == HEADING_FIELD || heading->value.length > 0)))
@@ -64,24 +69,73 @@ static bool starts_again(const struct reader *reader, const struct text_line *li
            (line->after_blank || (heading->kind >= HEADING_ARRAY && heading->value.length == 0));
 }
 
-/* The line after the last field may hold its text, or the rest of it. */
-static bool may_continue_text(const struct reader *reader, const struct text_line *line)
+/* Whether the line is written as `field` is, with a key that could be a schema's. */
+static bool is_like_field(const struct heading *heading, const struct heading *field)
 {
-    const struct node *const object = &reader->found.value;
-    const struct node *const last = object->length > 0 ? object->items + object->length - 1 : NULL;
-    if (!line || !last || last->rule != WRITTEN_BARE ||
-        (line->kind != HEADING_NONE && !line_is_item(line)))
+    return heading->kind != HEADING_NONE && !heading->dashed && !heading_is_address(heading) &&
+           is_identifier(heading->key.text, heading->key.length) &&
+           (!is_capital(heading->key.text[0]) || is_capital(field->key.text[0]));
+}
+
+/* Whether the line may only lead to the next field, as a title or `And the answer:` does. */
+static bool may_introduce(const struct text_line *line)
+{
+    return span_ends(span_strip(line->text, "*"), ":") || line_is_comment(line) ||
+           line_is_rule(line) || span_starts(line->text, "//") ||
+           (span_starts(line->text, "**") && span_ends(line->text, "**"));
+}
+
+/* Lines of prose between a field's own prose and a later field of the schema can only be the rest
+ * of it. Returns that field's line, or NULL. */
+static const struct text_line *
+end_of_text(const struct reader *reader, const struct text_line *first, const struct heading *field)
+{
+    const struct schema_property *const property = property_named(reader, field->key);
+    bool in_code = false;
+    if (!property || field->kind != HEADING_FIELD || first + 1 == reader->lines.end ||
+        first->column != first->indent + 1 || !schema_names(property->schema, SCHEMA_STRING) ||
+        schema_takes(property->schema, SCHEMA_CONTAINER) ||
+        (field->value.length == 0 ? first[1].indent > first->indent
+                                  : field->value.text[0] == '"' || !text_is_prose(field->value)))
+        return NULL;
+    for (const struct text_line *line = first + 1; line < reader->lines.end; line++) {
+        if (line->is_fence && (first->enclosure || !line_is_code_fence(line)))
+            return NULL;
+        in_code ^= line->is_fence;
+        if (line->kind == HEADING_NONE)
+            continue;
+        const struct heading heading = heading_of(line->text);
+        const struct schema_property *const later = property_named(reader, heading.key);
+        if (later)
+            return later > property && !in_code && line->indent == first->indent &&
+                           line > first + 1 && !may_introduce(line - 1)
+                       ? line
+                       : NULL;
+        if (!in_code && is_like_field(&heading, field))
+            return NULL;
+    }
+    return NULL;
+}
+
+static bool join_text(struct reader *reader, const struct text_line *line,
+                      const struct heading *field)
+{
+    const struct text_line *const end = end_of_text(reader, line, field);
+    if (!end)
         return false;
-    const struct span text = last->type == TOON_STRING ? node_text(last) : span_of("");
-    const bool unfinished = text.length == 0 ||
-                            (text.length <= 2 && byte_is_among(text.text[0], "|>")) ||
-                            span_ends(text, ":");
-    if (reader->options->schema &&
-        (unfinished || (!line->after_blank && span_count(text, ' ') >= 2)))
-        return true;
-    return text.length > 0 && !line->after_blank &&
-           (is_small_letter(line->text.text[0]) ||
-            (line->enclosure && is_letter(line->text.text[0])));
+    const struct span gap = span_between(field->value.text, end->text.text), text = span_trim(gap);
+    if (text.text[0] == '"' || span_find(gap, ERASED) ||
+        scan_valid_utf8(text.text, text.length) < text.length)
+        return false;
+    struct name *const name = reader_key(reader, line, field->key);
+    if (!name)
+        return false;
+    reader_holds(reader, HOLDS_FIELDS);
+    reader_note(reader, NOTE_REREAD, line, "text over several lines is not in quotes");
+    aside_take(reader, line, end);
+    reader->at = end;
+    return tape_append(reader->tape, &reader->found.value,
+                       node_named(name, tape_string(reader->tape, text)));
 }
 
 /* The last field is all that a cut spoils. */
@@ -116,7 +170,8 @@ static void read_document(struct reader *reader, const struct text_line *first)
             reader_note(reader, NOTE_MENDED, line, "Markdown around a field");
         reader->at = line + 1;
         const uint32_t count = found->value.length;
-        if (read_member(reader, line, &heading, (struct nesting){ line->indent, 0 },
+        if (!join_text(reader, line, &heading) &&
+            read_member(reader, line, &heading, (struct nesting){ line->indent, 0 },
                         &found->value) &&
             is_inside(reader_peek(reader), line->indent) && heading.kind != HEADING_TABLE)
             reader_fail(reader, reader_peek(reader), "this line is not a field");
@@ -125,8 +180,6 @@ static void read_document(struct reader *reader, const struct text_line *first)
         if (found->value.length > count)
             survive_cut(reader);
     }
-    if (may_continue_text(reader, line))
-        reader_fail(reader, line, "this line may be the rest of the field above");
     reader_close_object(reader, first, &found->value);
 }
 

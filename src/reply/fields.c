@@ -1,6 +1,6 @@
 /* Objects in loose TOON. */
 #include "base/scan.h"
-#include "reply/reader.h"
+#include "reply/aside.h"
 
 /* A line is asked about as a candidate's end, as the next one's start, and as a member. */
 const struct heading *heading_on(struct reader *reader, const struct text_line *line)
@@ -39,6 +39,9 @@ static bool read_text_block(struct reader *reader, const struct heading *heading
     }
     *value = tape_string(reader->tape, (struct span){ text->bytes, text->length });
     value->rule = WRITTEN_BARE;
+    aside_take(reader, first, reader->at);
+    if (heading->value.length == 0)
+        aside_end_line(reader, first, reader_has_comment_after(reader, first), value);
     reader_note(reader, NOTE_REREAD, first, "a field's text is not on its line");
     return true;
 }
@@ -78,6 +81,8 @@ bool read_field_value(struct reader *reader, const struct text_line *line,
     if (!read_fields(reader, nesting.margin, value))
         return false;
     value->rule = value->length == 0 ? WRITTEN_BARE : WRITTEN_TYPED;
+    if (value->length == 0)
+        aside_end_line(reader, line, reader_has_comment_after(reader, line), value);
     if (value->length == 0 && reader->at == reader->lines.end && line->enclosure)
         return reader_fail(reader, line, "the reply stops inside it");
     return reader_close_object(reader, line, value);

@@ -146,11 +146,12 @@ static bool read_word(struct parser *parser, struct node *value)
                                                            : NULL;
     parser->mended |= respelled != NULL;
     word = respelled ? span_of(respelled) : word;
-    *value = tape_string(parser->reader->tape, word);
-    value->rule = WRITTEN_BARE;
+    const enum toon_event_type literal = literal_type(word.text, word.length);
+    *value = literal == TOON_STRING ? tape_string(parser->reader->tape, word) : node_of(literal);
+    if (literal == TOON_STRING && number_is_valid(value->text, value->length))
+        value->type = TOON_NUMBER;
     parser->cut |= parser->at == span_end(parser->line->text) && parser->line->unended;
-    return !parser->cut && (literal_type(word.text, word.length) != TOON_STRING ||
-                            number_is_valid(word.text, word.length) || fail(parser, "a value"));
+    return !parser->cut && (value->type != TOON_STRING || fail(parser, "a value"));
 }
 
 /* Takes the comma after an element. Returns whether the closing bracket is next. */

@@ -45,7 +45,7 @@ static bool read_object(struct reader *reader, const struct list *list,
     if (!read_fields(reader, line->indent - flush, item))
         return false;
     if (heading && heading->kind == HEADING_FIELD && item->length == 1 &&
-        node_is(item->items, TOON_STRING) && item->items->rule == WRITTEN_BARE &&
+        node_is(item->items, TOON_STRING) && is_bare(item->items) &&
         heading->value.text == span_end(heading->key) + 2 && heading->key.text[0] != '"')
         item->rule = WRITTEN_LINE;
     return reader_close_object(reader, line, item);
@@ -138,7 +138,7 @@ static bool take_item(struct reader *reader, struct list *list, const struct tex
     if (read && next && next->indent > line->indent &&
         (!next->after_blank || next->kind != HEADING_NONE))
         read = reader_fail(reader, next, "this line is not a field or an item");
-    if (read && list->marker == MARKER_NONE && item.rule == WRITTEN_BARE &&
+    if (read && list->marker == MARKER_NONE && is_bare(&item) &&
         span_find(line->text, list->heading->delimiter) && !span_search(line->text, span_of(", ")))
         read = reader_fail(reader, line, "the rows' header has no column names");
     if (read && list->heading->kind == HEADING_TABLE && !span_find(list->heading->fields, '{') &&
@@ -188,8 +188,10 @@ bool read_list(struct reader *reader, const struct text_line *line, const struct
         list.unit = unit_of(reader, &list);
     }
     reader->depth++;
+    reader->arrays++;
     while (read && list.first && is_item(&list, reader_peek(reader)))
         read = take_item(reader, &list, reader_peek(reader), array);
+    reader->arrays--;
     reader->depth--;
     if (heading->kind >= HEADING_ARRAY && (list.count > 0 || heading->counted))
         reader_holds(reader, list.count > 0 ? HOLDS_TABLE : HOLDS_ARRAY);

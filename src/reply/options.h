@@ -8,9 +8,9 @@ struct reply_options {
     const struct schema *schema;         /* or NULL */
     const struct reply_grammar *grammar; /* or NULL; see rows.h */
     bool json;                           /* read JSON too, and do not refuse it */
-    bool whole;                          /* fail unless the report is complete */
-    bool may_be_blank;                   /* a blank reply is an empty array */
-    bool keeps_paths;                    /* a quoted Windows path has no escapes */
+    bool partial;      /* give what is certain, though the report is not complete */
+    bool may_be_blank; /* a blank reply is an empty array */
+    bool keeps_paths;  /* a quoted Windows path has no escapes */
     struct toon_decode_options decoding; /* for its indent, leniency and paths */
 };
 

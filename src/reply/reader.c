@@ -1,6 +1,7 @@
 #include "reply/reader.h"
 
 #include "base/escape.h"
+#include "reply/aside.h"
 
 static struct reply_note *add_note(struct reader *reader, enum note_kind kind,
                                    const struct text_line *line, const struct text_line *after)
@@ -30,6 +31,7 @@ bool reader_drop(struct reader *reader, const struct text_line *line, const char
 {
     struct reply_note *const note = add_note(reader, NOTE_DROPPED, line, line);
     reader->found.report.dropped++;
+    reader->found.ends_in_drop = true;
     if (note) {
         snprintf(note->lost, sizeof note->lost, "%s", lost);
         snprintf(note->message, sizeof note->message, "%s", reason);
@@ -100,6 +102,13 @@ void reader_drop_faulty(struct reader *reader, const struct text_line *line, con
     reader->found.fault_line = NULL;
 }
 
+bool reader_takes_any_key(const struct reader *reader)
+{
+    const struct schema *const schema = reader->options->schema;
+    const struct schema *const root = schema ? schema_only_form(schema, SCHEMA_OBJECT) : NULL;
+    return root && schema_is_dictionary(root);
+}
+
 const struct text_line *reader_peek(struct reader *reader)
 {
     const struct text_line *line = reader->at;
@@ -146,6 +155,7 @@ bool reader_scalar(struct reader *reader, const struct text_line *line, struct s
         (line->enclosure || text.text[0] == '"'))
         return reader_fail(reader, line, "the reply stops inside it");
     reader_note_repairs(reader, line);
+    aside_end_line(reader, line, reader_has_comment_after(reader, line), value);
     return true;
 }
 

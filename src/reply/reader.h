@@ -33,6 +33,8 @@ struct candidate {
     enum content content;
     struct row_shape shape;
     bool headless, by_grammar, in_prose, bulleted;
+    bool ends_in_drop;
+    const struct text_line *follower; /* of its last WRITTEN_FOLLOWED value, or NULL */
     struct reply_report report;
     const struct text_line *fault_line; /* NULL unless it cannot be used */
     char fault[200];
@@ -49,10 +51,10 @@ struct reader {
     struct heading heading;
     struct candidate found;
     struct row row;
-    uint64_t allowance; /* values that tables may still make */
-    uint16_t depth;
-    bool stops_short;  /* the reply ends inside what was read last */
-    bool capital_keys; /* going by the last header at the margin */
+    uint64_t allowance;     /* values that tables may still make */
+    uint16_t depth, arrays; /* that are open; the second counts only arrays */
+    bool stops_short;       /* the reply ends inside what was read last */
+    bool capital_keys;      /* going by the last header at the margin */
 };
 
 /* Where a value's lines stand: further in than `margin` if they are its own for sure, and at least
@@ -90,10 +92,19 @@ static inline bool line_is_cut(const struct text_line *line)
     return line->unended && line->enclosure != OUTSIDE_FENCE;
 }
 
+static inline bool reader_has_comment_after(const struct reader *reader,
+                                            const struct text_line *line)
+{
+    return line + 1 < reader->lines.end && line_is_comment(line + 1);
+}
+
 static inline void reader_holds(struct reader *reader, enum content content)
 {
     reader->found.content = content > reader->found.content ? content : reader->found.content;
 }
+
+/* Whether the schema asks for a dictionary at the root. */
+bool reader_takes_any_key(const struct reader *reader);
 
 /* The next line that is no comment, or NULL at a fence or the end. It is not taken. */
 const struct text_line *reader_peek(struct reader *reader);

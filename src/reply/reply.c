@@ -44,6 +44,9 @@ static bool refuse(const struct reader *reader, const struct text_line *line, co
     error_set(error, TOON_EINPUT, "%s", reason);
     if (reader->found.report.format == FORMAT_JSON && !reader->options->json)
         error_hint(error, "read it with --json, or with jq");
+    if (line && line == reader->found.follower)
+        error_hint(error, "text goes in double quotes, with \\n for a line break; a remark goes "
+                          "after a closing fence");
     if (line && line < reader->lines.end) {
         const size_t room = sizeof error->excerpt;
         const size_t length =
@@ -64,7 +67,7 @@ static bool decode_strictly(struct reader *reader, struct span text, struct node
     struct toon_decode_options decoding = reader->options->decoding;
     if (reader->options->schema || found->report.format != FORMAT_TOON || lines->first_thought ||
         !found->first || found->first->column > 1 || found->first->enclosure || found->bulleted ||
-        (found->report.note_count == 0 && !found->fault_line))
+        found->follower || (found->report.note_count == 0 && !found->fault_line))
         return false;
     for (const struct text_line *line = lines->first; line < lines->end; line++)
         if (line->is_fence ||
@@ -106,11 +109,12 @@ static bool hold_answer(struct reader *reader, size_t length, struct node *value
     const struct reply_options *const options = reader->options;
     struct candidate *const found = &reader->found;
     struct holder holder = { reader->tape, tell, reader,
-                             .steps = length * STEPS_A_BYTE + SPARE_WORK };
+                             .work = { length * STEPS_A_BYTE + SPARE_WORK, reader->tape->error } };
     if (!found->first || found->fault_line)
         return false;
     if (!schema_hold(&holder, options->schema, &found->value, value))
-        return reader_fail(reader, found->first, "%s", holder.fault.reason);
+        return reader_fail(reader, holder.followed ? found->follower : found->first, "%s",
+                           holder.fault.reason);
     return options->schema || !options->decoding.expand_paths ||
            found->report.format != FORMAT_TOON || expand_paths(reader, value);
 }
@@ -127,6 +131,19 @@ static bool settle_answer(struct reader *reader, struct span text, struct node *
     report_restart(&found->report);
     found->report.format = FORMAT_TOON;
     return true;
+}
+
+/* Names the first loss, for a caller who sees only the error. */
+static void refuse_loss(const struct reply_report *report, struct toon_error *error)
+{
+    const struct reply_note *note = report->notes;
+    while (note->kind < NOTE_SHORT)
+        note++;
+    const struct toon_error loss = note_as_finding(note);
+    error_set(error, TOON_EINPUT, "the reply is not whole: %s", loss.reason);
+    error_hint(error, "--partial gives the rows that are certain");
+    error->line = loss.line;
+    error->column = loss.column;
 }
 
 bool reply_read(struct tape *tape, struct toon_source source, const struct reply_options *options,
@@ -146,11 +163,11 @@ bool reply_read(struct tape *tape, struct toon_source source, const struct reply
         else if (!tape_failed(tape) &&
                  settle_answer(&reader, (struct span){ text.bytes, text.length }, value))
             reader.found.report.rows = count_rows(value);
-        if (options->whole && !report_is_complete(&reader.found.report))
-            refuse(&reader, NULL, "the reply is not whole");
     }
     *report = reader.found.report;
     report_sort(report);
+    if (!options->partial && !tape_failed(tape) && !report_is_complete(report))
+        refuse_loss(report, tape->error);
     row_free(&reader.row);
     free(reader.lines.first);
     buffer_free(&text);

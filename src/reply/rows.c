@@ -164,6 +164,9 @@ static const char *doubt_of_line(const struct reply_table *table, const struct t
         return line->kind == HEADING_FIELD && !deeper ? NULL : "it has no key of its own";
     if (line->kind >= HEADING_ARRAY || (deeper && (line->kind != HEADING_NONE || !counted_in)))
         return "it is a part of the row above, which the header has no column for";
+    if (!counted_in && table->heading.counted && is_under_head(table, table->first) &&
+        !is_under_head(table, line) && table->row_lines > table->heading.count)
+        return "it is not indented as the rows are, and the count does not call for it";
     return counted_in && is_under_head(table, line) && line->text.text[0] != '{'
                ? NULL
                : doubt_of_cells(table, line, row);

@@ -1,5 +1,6 @@
 /* A table's header and rows as values. */
 #include "base/names.h"
+#include "reply/aside.h"
 #include "reply/rows.h"
 
 #define DELIMITERS ",|\t"
@@ -117,6 +118,19 @@ static bool add_row(struct reader *reader, const struct reply_table *table,
     return tape_append(reader->tape, rows, value);
 }
 
+/* A line that is one cell, and that the count does not call for, may be the rest of the row above.
+ */
+static void drop_row(struct reader *reader, const struct reply_table *table,
+                     const struct row_cursor *cursor, struct node *rows)
+{
+    struct row *const row = &reader->row;
+    if (row->count == 1 && !reader->found.ends_in_drop &&
+        table->row_lines != table->heading.count && !cursor->line->unended)
+        aside_follows(reader, cursor->line, rows);
+    row->wordless = !reader_drop(reader, cursor->line, "a row", row->fault);
+    reader->stops_short |= cursor->next[-1].unended;
+}
+
 static bool read_rows(struct reader *reader, struct reply_table *table, struct node *rows)
 {
     struct row *const row = &reader->row;
@@ -126,14 +140,21 @@ static bool read_rows(struct reader *reader, struct reply_table *table, struct n
     struct row_cursor cursor = { .next = table->first };
     bool read = cells;
     *rows = node_of(table->heading.keyed ? TOON_OBJECT : TOON_ARRAY);
+    reader->arrays++;
     while (read && table_next_row(table, &cursor, row)) {
         (table->read_cells ? table->read_cells : read_cells)(reader, table, &cursor, cells);
-        if (row_failed(row))
-            row->wordless = !reader_drop(reader, cursor.line, "a row", row->fault);
-        else
-            read = add_row(reader, table, &cursor, cells, rows);
-        reader->stops_short |= row_failed(row) && cursor.next[-1].unended;
+        aside_take(reader, cursor.line, cursor.next);
+        if (row_failed(row)) {
+            drop_row(reader, table, &cursor, rows);
+            continue;
+        }
+        if (!table->edged)
+            aside_end_line(reader, cursor.next - 1,
+                           cursor.next < table->end && is_table_comment(table, cursor.next),
+                           cells + table->width - 1);
+        read = add_row(reader, table, &cursor, cells, rows);
     }
+    reader->arrays--;
     row->wordless = false;
     buffer_free(&cursor.joined);
     reader->at = table->end;

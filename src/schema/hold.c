@@ -1,6 +1,11 @@
 #include "schema/hold.h"
 
-enum { TRIED_FORMS = 32 };
+#include "base/names.h"
+#include "schema/format.h"
+#include "schema/pattern.h"
+#include "tree/tape_io.h"
+
+enum { JSON_STEPS = 64 }; /* for starting a parser */
 
 /* A value as it was written, and what to call it. */
 struct subject {
@@ -19,6 +24,7 @@ static PRINTF_LIKE(2, 3) bool fail(struct holder *holder, const char *format, ..
     va_list arguments;
     va_start(arguments, format);
     holder->fault.status = TOON_OK;
+    holder->followed = false;
     error_format(&holder->fault, TOON_EINPUT, format, arguments);
     va_end(arguments);
     return false;
@@ -30,7 +36,7 @@ static bool reject(struct holder *holder, const struct schema *schema, struct su
     words->length = 0;
     if (holder->trying || holder->wordless)
         return false;
-    if (!schema_describe(schema, words))
+    if (!schema_describe(schema, SCHEMA_ANY, false, words))
         return error_memory(holder->tape->error);
     if (node_is_container(subject.written))
         return fail(holder, "%.*s is not %s", SPAN_QUOTED(subject.name), words->bytes);
@@ -54,45 +60,112 @@ static void tell_repairs(struct holder *holder, const void *origin)
 
 static bool has_given_up(const struct holder *holder)
 {
-    return tape_failed(holder->tape) || holder->steps == 0;
+    return tape_failed(holder->tape) || holder->work.steps == 0;
 }
 
 /* A slot that a model copied from the prompt. */
 static bool is_slot(struct subject subject)
 {
     const struct span text = span_strip(node_text(subject.written), "?");
-    if (subject.written->rule != WRITTEN_BARE || !span_is_between(text, '<', '>'))
+    if (!is_bare(subject.written) || !span_is_between(text, '<', '>'))
         return false;
     const struct span words = span_inside(text, 1, 1);
     return span_is(words, "text") || span_starts(words, "text:") || span_starts(words, "text o") ||
+           span_starts(words, "text m") || span_starts(words, "any JSON") ||
            span_equal(words, subject.name);
+}
+
+/* Whether the schema would take more words after these. Its bounds on length show nothing, since
+ * models overrun them. */
+static bool may_go_on(struct holder *holder, const struct schema *schema, struct span text)
+{
+    SCHEMA_EACH_FORM (form, schema, SCHEMA_STRING) {
+        if (form->choices || format_next(form->format, NULL))
+            continue;
+        if (!form->pattern)
+            return true;
+        const struct node longer =
+            tape_join(holder->tape, (struct span[]){ text, span_of(" a") }, 2);
+        if (pattern_matches(form->pattern, node_text(&longer), &holder->work) ||
+            span_find(text, ' '))
+            return true;
+    }
+    return false;
+}
+
+static bool fail_followed(struct holder *holder, struct subject subject)
+{
+    fail(holder, "%.*s is not in quotes, so the text after it may be the rest of it",
+         SPAN_QUOTED(subject.name));
+    holder->followed = true;
+    return false;
+}
+
+/* No encoder leaves `{}` or `[1, 2]` unquoted, so where a container will do, it is one. */
+static bool hold_json(struct holder *holder, const struct schema *schema, struct subject subject,
+                      struct node *value)
+{
+    const struct span text = node_text(subject.written);
+    const bool was_trying = holder->trying;
+    struct node json;
+    if (!is_bare(subject.written) || !holder->has_schema ||
+        !(span_starts(text, "{") || span_starts(text, "[")) ||
+        !schema_takes(schema, text.text[0] == '{' ? SCHEMA_OBJECT : SCHEMA_ARRAY) ||
+        (schema && schema->comma_list) || !schema_spend(&holder->work, JSON_STEPS + text.length) ||
+        !tape_try_json(holder->tape, text, &json, &(struct toon_error){ 0 }))
+        return false;
+    holder->trying = true;
+    const bool held = hold(holder, schema, (struct subject){ &json, .name = subject.name }, value);
+    holder->trying = was_trying;
+    holder->repairs |= held ? HOLD_SPELLING : 0;
+    return held;
+}
+
+static bool hold_as_list(struct holder *holder, const struct schema *schema, struct subject subject,
+                         struct node *value)
+{
+    const struct schema *const array = schema_only_form(schema, SCHEMA_ARRAY);
+    const char *fault = NULL;
+    struct node list;
+    /* Only lists of scalars are made, or a schema that holds itself would never end. */
+    if (array && array->refused && (!array->item || !schema_takes(array->item, SCHEMA_CONTAINER)) &&
+        !schema_names(schema, SCHEMA_STRING) &&
+        scalar_as_list(holder, array, subject.written, &list, &fault)) {
+        for (size_t i = 0; i < array->prefix.count; i++)
+            if (schema_takes(array->prefix.items[i], SCHEMA_CONTAINER))
+                return reject(holder, schema, subject);
+        return hold(holder, schema, (struct subject){ &list, .name = subject.name }, value);
+    }
+    return fault ? fail(holder, "%s", fault) : reject(holder, schema, subject);
 }
 
 static bool hold_scalar(struct holder *holder, const struct schema *schema, struct subject subject,
                         struct node *value)
 {
+    const struct node *const written = subject.written;
     if (schema && is_slot(subject))
         return fail(holder, "%.*s is a slot of the prompt's template", SPAN_QUOTED(subject.name));
-    *value = scalar_as_toon(holder, subject.written);
-    if (schema_accepts(schema, value, &holder->steps) ||
-        scalar_settle(holder, schema, subject.written, value))
+    if (hold_json(holder, schema, subject, value))
         return true;
-    const struct schema *const array = schema_only_form(schema, SCHEMA_ARRAY);
-    const char *fault = NULL;
-    struct node list;
-    /* Only lists of scalars are made, or a schema that holds itself would never end. */
-    if (array && (!array->item || !schema_takes(array->item, SCHEMA_ARRAY | SCHEMA_OBJECT)) &&
-        scalar_as_list(holder, array, subject.written, &list, &fault))
-        return hold(holder, schema, (struct subject){ &list, .name = subject.name }, value);
-    return fault ? fail(holder, "%s", fault) : reject(holder, schema, subject);
+    *value = scalar_as_toon(holder, written);
+    if (!schema_accepts(schema, value, &holder->work) &&
+        (holder->exact || !scalar_settle(holder, schema, written, value)))
+        return !holder->exact && hold_as_list(holder, schema, subject, value);
+    if (written->rule < WRITTEN_LAST || value->type != TOON_STRING)
+        return true;
+    holder->last.schema = schema;
+    holder->last.text = node_text(written);
+    return written->rule == WRITTEN_LAST || !may_go_on(holder, schema, node_text(written)) ||
+           fail_followed(holder, subject);
 }
 
 static bool is_nothing(const struct node *written)
 {
     return written->type == TOON_NULL ||
            (written->type != TOON_ARRAY && written->length == 0 &&
-            (written->type == TOON_STRING || written->rule == WRITTEN_BARE)) ||
-           (written->rule == WRITTEN_BARE && span_is(node_text(written), "null"));
+            written->rule != WRITTEN_FOLLOWED &&
+            (written->type == TOON_STRING || is_bare(written))) ||
+           (is_bare(written) && span_is(node_text(written), "null"));
 }
 
 /* A name that is only like a property's gives way to the name itself, and to an earlier one. */
@@ -105,15 +178,39 @@ static const struct schema_property *property_for(struct holder *holder, const s
     const size_t place = (size_t)(member - written->items);
     const struct schema_property *property =
         schema_property(form, name, place < form->property_count ? form->properties + place : NULL);
-    if (property || form->property_count == 0)
+    if (property || form->property_count == 0 || holder->exact)
         return property;
     property = schema_property_like(form, name);
-    const uint64_t cost = form->property_count + (property ? written->length : 0);
-    holder->steps -= cost < holder->steps ? cost : holder->steps;
+    schema_spend(&holder->work, form->property_count + (property ? written->length : 0));
     if (!property || node_member(written, property->name) || node_member(held, property->name))
         return NULL;
     holder->repairs |= HOLD_NAME;
     return property;
+}
+
+static const struct schema *schema_for_other(struct holder *holder, const struct schema *form,
+                                             struct span name)
+{
+    for (size_t i = 0; i < form->pattern_property_count; i++)
+        if (pattern_matches(form->pattern_properties[i].pattern, name, &holder->work))
+            return form->pattern_properties[i].schema;
+    return form->others;
+}
+
+/* Under text, `Warning: ...` is valid TOON, but whoever reads only the schema's fields loses it.
+ * Nor is `Note: ...` surely an optional `note`, where other keys are spelled right. A schema with
+ * `finish` keeps its other fields. */
+static bool may_be_rest_of_text(struct holder *holder, const struct schema *form,
+                                const struct schema_property *property, const struct schema *other,
+                                const struct node *member)
+{
+    if (!holder->last.text.text || form->property_count == 0 || form->finish)
+        return false;
+    const bool doubtful = property ? !property->required &&
+                                         !span_equal(property->name, name_text(member->name)) &&
+                                         schema_property(form, name_text(member[-1].name), NULL)
+                                   : !schema_names(other, SCHEMA_ANY);
+    return doubtful && may_go_on(holder, holder->last.schema, holder->last.text);
 }
 
 static bool hold_member(struct holder *holder, const struct schema *form, struct subject object,
@@ -121,10 +218,15 @@ static bool hold_member(struct holder *holder, const struct schema *form, struct
 {
     const struct schema_property *const property =
         property_for(holder, form, object.written, held, member);
-    const struct schema *const schema = property ? property->schema : form->others;
     const struct subject subject = { member,
                                      .name = property ? property->name : name_text(member->name) };
+    const struct schema *const schema =
+        property ? property->schema : schema_for_other(holder, form, subject.name);
     struct node value;
+    if (may_be_rest_of_text(holder, form, property, schema, member))
+        return fail(holder,
+                    "the schema has no field '%.*s', so it may be the rest of the text above it",
+                    SPAN_QUOTED(name_text(member->name)));
     if (!property && schema && schema->refused == SCHEMA_ANY) {
         fail(holder, "the schema has no field '%.*s'", SPAN_QUOTED(subject.name));
         if (!object.is_root || holder->trying)
@@ -133,7 +235,8 @@ static bool hold_member(struct holder *holder, const struct schema *form, struct
         return true;
     }
     if (!hold(holder, schema, subject, &value))
-        return property && !property->required && is_nothing(member) && !has_given_up(holder);
+        return property && !property->required && is_nothing(member) && !holder->exact &&
+               !has_given_up(holder);
     const bool renamed = !span_equal(subject.name, name_text(member->name));
     node_add(held,
              node_named(renamed ? tape_name(holder->tape, subject.name) : member->name, value));
@@ -143,6 +246,7 @@ static bool hold_member(struct holder *holder, const struct schema *form, struct
 static bool hold_members(struct holder *holder, const struct schema *form, struct subject subject,
                          struct node *value)
 {
+    holder->last.text.text = NULL;
     NODE_EACH (member, subject.written)
         if (!hold_member(holder, form, subject, member, value))
             return false;
@@ -160,19 +264,23 @@ static bool hold_members(struct holder *holder, const struct schema *form, struc
     return true;
 }
 
-/* A row is dropped alone. A list of scalars would look whole without one, so it fails as one. */
+/* A row is dropped alone. A tuple or a list of scalars would mislead without an item, so it
+ * fails as one. */
 static bool hold_items(struct holder *holder, const struct schema *form, struct subject subject,
                        struct node *value)
 {
-    const bool wants_rows = !schema_takes(form->item, SCHEMA_ONLY(SCHEMA_OBJECT | SCHEMA_NULL));
+    const bool wants_rows = schema_takes(form->item, SCHEMA_OBJECT) &&
+                            !schema_takes(form->item, SCHEMA_ONLY(SCHEMA_OBJECT | SCHEMA_NULL));
     const unsigned outer_repairs = holder->repairs;
     unsigned inner_repairs = 0;
     NODE_EACH (item, subject.written) {
-        const bool is_row = !holder->trying && (wants_rows || item->type == TOON_OBJECT);
+        const size_t index = (size_t)(item - subject.written->items);
+        const bool is_row = !holder->trying && index >= form->prefix.count &&
+                            (wants_rows || item->type == TOON_OBJECT);
         const struct tape_mark mark = tape_mark(holder->tape);
         struct node held;
         holder->repairs = 0;
-        if (hold(holder, form->item,
+        if (hold(holder, schema_item(form, index),
                  (struct subject){ item, .name = is_row ? span_of("it") : subject.name }, &held)) {
             node_add(value, node_named(NULL, held));
             if (is_row)
@@ -208,31 +316,63 @@ static bool hold_as(struct holder *holder, const struct schema *schema, const st
     if (!tape_container(holder->tape, written->type, written->length, value) ||
         !(written->type == TOON_OBJECT ? hold_members : hold_items)(holder, form, subject, value))
         return false;
-    const bool alone = schema && !schema->reference && schema->any_of_count == 0;
-    if (alone ? !schema_accepts_outside(form, value)
-              : !schema_accepts(schema, value, &holder->steps))
+    const bool alone = (!schema || !schema->forms.items) && form->pattern_property_count == 0;
+    if (alone ? !schema_accepts_outside(form, value, &holder->work)
+              : !schema_accepts(schema, value, &holder->work))
         return reject(holder, schema, subject);
     return finish(holder, form, value);
 }
 
-/* What TOON gives is preferred to what any alternative could make of it. */
+/* Whether a field that has one value in this form, such as `kind: cat`, has another. */
+static bool has_other_tag(struct holder *holder, const struct schema *form,
+                          const struct node *written)
+{
+    schema_spend(&holder->work, form->property_count / 4);
+    for (size_t i = 0; i < form->property_count; i++) {
+        const struct schema *const tag = schema_only_form(form->properties[i].schema, SCHEMA_ANY);
+        if (!tag || !tag->choices || tag->choices->length != 1 ||
+            tag->choices->items->type != TOON_STRING)
+            continue;
+        const struct node *const member = node_member(written, form->properties[i].name);
+        if (node_is(member, TOON_STRING) && !is_nothing(member) &&
+            !is_same_word(node_text(member), node_text(tag->choices->items)))
+            return true;
+    }
+    return false;
+}
+
+static bool try_forms(struct holder *holder, const struct schema *schema, struct subject subject,
+                      struct node *value)
+{
+    const unsigned repairs = holder->repairs;
+    SCHEMA_EACH_FORM (form, schema, schema_type_of(subject.written)) {
+        const struct tape_mark mark = tape_mark(holder->tape);
+        holder->repairs = repairs;
+        if (!has_given_up(holder) && !has_other_tag(holder, form, subject.written) &&
+            hold_as(holder, schema, form, subject, value))
+            return true;
+        tape_release(holder->tape, mark);
+    }
+    return false;
+}
+
+/* A form that takes the value as TOON reads it is preferred to one that must settle it. Where tags
+ * leave one form, its own fault is told. */
 static bool hold_as_any(struct holder *holder, const struct schema *schema, struct subject subject,
                         struct node *value)
 {
-    const struct schema *forms[TRIED_FORMS + 1] = { schema_only_form(NULL, SCHEMA_ANY) };
-    const size_t count =
-        schema_forms(schema, schema_type_of(subject.written), forms + 1, TRIED_FORMS);
-    const bool was_trying = holder->trying;
-    const unsigned repairs = holder->repairs;
-    bool held = false;
-    holder->trying = true;
-    for (size_t i = 0;
-         count > 0 && i <= count && i <= TRIED_FORMS && !held && !has_given_up(holder); i++) {
-        const struct tape_mark mark = tape_mark(holder->tape);
-        holder->repairs = repairs;
-        if (!(held = hold_as(holder, schema, forms[i], subject, value)))
-            tape_release(holder->tape, mark);
-    }
+    const bool was_trying = holder->trying, was_exact = holder->exact;
+    const struct schema *meant = NULL;
+    size_t count = 0;
+    SCHEMA_EACH_FORM (form, schema, schema_type_of(subject.written))
+        if (count < 2 && !has_other_tag(holder, form, subject.written) && count++ == 0)
+            meant = form;
+    if (count == 1)
+        return hold_as(holder, schema, meant, subject, value);
+    holder->trying = holder->exact = true;
+    bool held = try_forms(holder, schema, subject, value);
+    holder->exact = was_exact;
+    held = held || (!was_exact && try_forms(holder, schema, subject, value));
     holder->trying = was_trying;
     return held || reject(holder, schema, subject);
 }
@@ -246,7 +386,7 @@ static struct node as_written(struct holder *holder, const struct node *object)
                          (struct span[]){ name_text(object->items->name), span_of(": "),
                                           node_text(object->items) },
                          3);
-    text.rule = WRITTEN_BARE;
+    text.rule = object->length > 0 ? object->items->rule : object->rule;
     return text;
 }
 
@@ -256,30 +396,35 @@ static bool hold(struct holder *holder, const struct schema *schema, struct subj
     const struct node *const written = subject.written;
     if (has_given_up(holder))
         return false;
-    holder->steps--;
+    schema_spend(&holder->work, 1);
+    holder->last.text.text = NULL;
     if (!node_is_container(written))
         return hold_scalar(holder, schema, subject, value);
-    const struct schema *form = NULL;
-    const size_t forms = schema_forms(schema, schema_type_of(written), &form, 1);
-    if (forms == 0 && (written->rule == WRITTEN_BARE || written->rule == WRITTEN_LINE)) {
+    if (written->rule == WRITTEN_FOLLOWED)
+        return fail_followed(holder, subject);
+    if (!schema_takes(schema, schema_type_of(written)) &&
+        (is_bare(written) || written->rule == WRITTEN_LINE)) {
         const struct node text = as_written(holder, written);
         return hold_scalar(holder, schema, (struct subject){ &text, .name = subject.name }, value);
     }
-    return forms == 1 ? hold_as(holder, schema, form, subject, value)
-                      : hold_as_any(holder, schema, subject, value);
+    const struct schema *const form = schema_only_form(schema, schema_type_of(written));
+    return form ? hold_as(holder, schema, form, subject, value)
+                : hold_as_any(holder, schema, subject, value);
 }
 
 bool schema_hold(struct holder *holder, const struct schema *schema, const struct node *written,
                  struct node *value)
 {
+    holder->has_schema = schema;
     const bool held =
-        hold(holder, schema, (struct subject){ written, span_of("the reply"), true }, value);
+        hold(holder, schema, (struct subject){ written, span_of("the reply"), true }, value) &&
+        holder->work.steps > 0;
     buffer_free(&holder->scratch);
     if (held)
         tell_repairs(holder, NULL);
-    else if (holder->steps == 0)
+    else if (holder->work.steps == 0)
         error_set(holder->tape->error, TOON_ELIMIT,
-                  "the schema has too many ways to read the reply");
+                  "holding the reply to the schema takes too much work");
     else if (holder->wordless)
         holder->fault =
             (struct toon_error){ TOON_EINPUT, .reason = "the reply does not fit the schema" };

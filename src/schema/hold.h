@@ -6,12 +6,19 @@
 
 /* A node's rule, from a reader that leaves the typing to the schema. */
 enum written {
-    WRITTEN_TYPED,
-    WRITTEN_BARE,  /* an unquoted string, or the empty object of `key:` */
+    WRITTEN_TYPED, /* though a number may be in any of JSON's spellings */
     WRITTEN_PLAIN, /* a string from a format in which `null` and quotes are text */
     WRITTEN_LINE,  /* the object of an item such as `- Slow: 3 s`, which may be meant as text */
     WRITTEN_OPEN, /* an object in which the reply stops, and whose last field may not be its last */
+    WRITTEN_BARE, /* an unquoted string, or the empty object of `key:` */
+    WRITTEN_LAST, /* the same, at the end of its line */
+    WRITTEN_FOLLOWED, /* the same, with text after that line that was set aside */
 };
+
+static inline bool is_bare(const struct node *written)
+{
+    return written->rule >= WRITTEN_BARE;
+}
 
 enum hold_repair {
     HOLD_LIST = 1 << 0,
@@ -25,13 +32,19 @@ struct holder {
     /* `origin` is a row's, or NULL outside rows. Returns whether more messages are wanted. */
     bool (*tell)(void *context, const void *origin, bool dropped, const char *message);
     void *context;
-    uint64_t steps; /* as for schema_accepts */
+    struct schema_work work;
 
     /* Zero the rest. */
     struct toon_error fault;
     unsigned repairs;
     bool trying; /* one of several alternatives: nothing is dropped or told */
-    bool wordless;
+    bool exact;  /* a value is taken only as TOON reads it */
+    bool has_schema, wordless;
+    bool followed; /* the fault is that of a WRITTEN_FOLLOWED value */
+    struct {
+        const struct schema *schema;
+        struct span text;
+    } last; /* the value before, if it was unquoted text that ended its line */
     struct buffer scratch;
 };
 

@@ -2,49 +2,57 @@
 #include <stdlib.h>
 
 #include "base/number.h"
-#include "schema/schema.h"
+#include "schema/pattern.h"
 #include "tree/tape_io.h"
 
-/* Keywords that constrain, and that we do not enforce. Any other is an annotation. */
-static const char *const unsupported[] = {
-    "allOf",
-    "oneOf",
-    "not",
-    "if",
-    "then",
-    "else",
-    "pattern",
-    "multipleOf",
-    "uniqueItems",
-    "prefixItems",
-    "additionalItems",
-    "unevaluatedItems",
-    "contains",
-    "minContains",
-    "maxContains",
-    "patternProperties",
-    "propertyNames",
-    "unevaluatedProperties",
-    "dependencies",
-    "dependentRequired",
-    "dependentSchemas",
-    "$dynamicRef",
-    "$recursiveRef",
+enum { FORMS_ROOM = 64 << 20 };
+
+enum keyword_kind {
+    UNKNOWN = 1 << 0,
+    ANNOTATION = 1 << 1,
+    TYPE_OR_BRANCH = 1 << 2,
+    CONSTRAINT = 1 << 3,
+    UNSUPPORTED = 1 << 4,
+};
+
+static const struct {
+    enum keyword_kind kind;
+    const char *names; /* with a space on both sides of each */
+} keywords[] = {
+    { TYPE_OR_BRANCH, " type $ref allOf anyOf oneOf not " },
+    { CONSTRAINT, " properties required additionalProperties items enum const format pattern "
+                  "minimum maximum exclusiveMinimum exclusiveMaximum multipleOf minLength "
+                  "maxLength minItems maxItems uniqueItems prefixItems additionalItems "
+                  "minProperties maxProperties patternProperties propertyNames " },
+    { ANNOTATION, " title description default examples deprecated readOnly writeOnly $schema $id "
+                  "$anchor $comment $defs definitions contentEncoding contentMediaType "
+                  "contentSchema " },
+    { UNSUPPORTED, " if then else contains minContains maxContains unevaluatedItems "
+                   "unevaluatedProperties dependencies dependentRequired dependentSchemas "
+                   "$dynamicRef $recursiveRef " },
 };
 
 /* The target of a reference, which is loaded after whatever refers to it. */
 struct target {
     struct schema schema;
     const struct node *json;
+    struct name *name; /* the reference, whose meaning is the schema */
+    bool rebased;
     struct target *next;
+};
+
+/* A schema whose forms are found when all is loaded. */
+struct branching {
+    struct schema *schema;
+    struct branching *next;
 };
 
 struct loader {
     struct tape *tape;
     const struct node *root;
     struct target *last;
-    struct node
-        branching; /* an array whose items' origins are the schemas that have alternatives */
+    struct branching *branching;
+    bool rebased; /* under an inner $id, where `#` is not the root */
 };
 
 static const struct schema *load(struct loader *loader, const struct node *json);
@@ -66,26 +74,25 @@ static const struct node *keyword(const struct loader *loader, const struct node
     return !value || value->type == type || refuse(loader, value, kinds[type]) ? value : NULL;
 }
 
-/* Zod writes `propertyNames: {"type": "string"}` for every record. */
-static bool constrains_nothing(const struct node *value)
+static enum keyword_kind kind_of(struct span name)
 {
-    const struct node *const type = node_member(value, span_of("type"));
-    if (span_is(name_text(value->name), "uniqueItems"))
-        return value->type == TOON_FALSE;
-    return span_is(name_text(value->name), "propertyNames") && node_is(type, TOON_STRING) &&
-           value->length == 1 && span_is(node_text(type), "string");
+    char spaced[32];
+    if (name.length + sizeof "  " > sizeof spaced || span_find(name, ' ') || span_find(name, '\0'))
+        return UNKNOWN;
+    snprintf(spaced, sizeof spaced, " %.*s ", (int)name.length, name.text);
+    for (size_t i = 0; i < sizeof keywords / sizeof *keywords; i++)
+        if (strstr(keywords[i].names, spaced))
+            return keywords[i].kind;
+    return UNKNOWN;
 }
 
-static void refuse_unsupported(const struct loader *loader, const struct node *json)
+/* The first keyword of one of those kinds, or NULL. */
+static const struct node *keyword_among(const struct node *json, unsigned kinds)
 {
-    for (size_t i = 0; i < sizeof unsupported / sizeof *unsupported; i++) {
-        const struct node *const value = node_member(json, span_of(unsupported[i]));
-        if (value && !constrains_nothing(value)) {
-            error_set(loader->tape->error, TOON_EINPUT, "the keyword '%s' cannot be enforced",
-                      unsupported[i]);
-            error_hint(loader->tape->error, "remove it, and check that rule on the result");
-        }
-    }
+    for (uint32_t i = 0; json->type == TOON_OBJECT && i < json->length; i++)
+        if (kind_of(name_text(json->items[i].name)) & kinds)
+            return json->items + i;
+    return NULL;
 }
 
 static unsigned type_named(const struct node *name)
@@ -123,7 +130,8 @@ static void load_choices(struct loader *loader, const struct node *json, struct 
     schema->choices = keyword(loader, json, "enum", TOON_ARRAY);
     if (only) {
         *only = node_of(TOON_ARRAY);
-        if (schema_accepts_outside(&(struct schema){ .choices = schema->choices }, constant))
+        if (schema_accepts_outside(&(struct schema){ .choices = schema->choices }, constant,
+                                   &(struct schema_work){ UINT32_MAX, loader->tape->error }))
             tape_append(loader->tape, only, *constant);
         schema->choices = only;
     }
@@ -141,17 +149,31 @@ static struct span bound(const struct loader *loader, const struct node *json, c
     return number ? node_text(number) : (struct span){ 0 };
 }
 
+static struct span divisor_of(const struct loader *loader, const struct node *json)
+{
+    const struct node *const number = keyword(loader, json, "multipleOf", TOON_NUMBER);
+    if (number && (number_compare(node_text(number), span_of("0")) <= 0 ||
+                   !number_is_multiple(node_text(number), node_text(number))))
+        refuse(loader, number, "above 0, with at most 18 significant digits");
+    return number ? node_text(number) : (struct span){ 0 };
+}
+
 /* One more than the count, or 0 if there is none. */
 static uint64_t count_after(const struct loader *loader, const struct node *json, const char *name)
 {
     const struct node *const number = keyword(loader, json, name, TOON_NUMBER);
-    if (!number || ((number->text[0] == '-' || !number_is_integer(node_text(number))) &&
-                    !refuse(loader, number, "a whole number")))
+    if (!number)
         return 0;
-    uint64_t count = 0;
-    for (uint32_t i = 0; i < number->length && count <= UINT32_MAX; i++)
-        count = is_digit(number->text[i]) ? count * 10 + (uint64_t)(number->text[i] - '0')
-                                          : (uint64_t)UINT32_MAX + 1;
+    if (number_compare(node_text(number), span_of("0")) < 0 ||
+        !number_is_integer(node_text(number)))
+        return refuse(loader, number, "a whole number");
+    if (number_compare(node_text(number), span_of("1e18")) > 0)
+        return UINT64_MAX;
+    struct buffer digits = { 0 };
+    const uint64_t count = number_canonical(number->text, number->length, &digits)
+                               ? strtoull(digits.bytes, NULL, 10)
+                               : error_memory(loader->tape->error);
+    buffer_free(&digits);
     return count + 1;
 }
 
@@ -162,6 +184,31 @@ static struct schema_size size_of(const struct loader *loader, const struct node
     return (struct schema_size){ after_least - (after_least > 0), count_after(loader, json, most) };
 }
 
+static void load_pattern_properties(struct loader *loader, const struct node *json,
+                                    struct schema *schema)
+{
+    const struct node *const given = keyword(loader, json, "patternProperties", TOON_OBJECT);
+    struct schema_pattern_property *const rules =
+        given ? tape_allocate(loader->tape, given->length, sizeof *rules) : NULL;
+    schema->pattern_properties = rules;
+    for (uint32_t i = 0; rules && i < given->length && !tape_failed(loader->tape); i++)
+        rules[schema->pattern_property_count++] =
+            (struct schema_pattern_property){ pattern_compile(loader->tape,
+                                                              name_text(given->items[i].name)),
+                                              load(loader, given->items + i) };
+}
+
+/* For a name that is required, and not among the properties. */
+static const struct schema *schema_for_other(const struct loader *loader,
+                                             const struct schema *schema, struct span name)
+{
+    struct schema_work work = { 1 << 16, loader->tape->error };
+    for (size_t i = 0; i < schema->pattern_property_count && !tape_failed(loader->tape); i++)
+        if (pattern_matches(schema->pattern_properties[i].pattern, name, &work))
+            return schema->pattern_properties[i].schema;
+    return schema->others;
+}
+
 static void load_members(struct loader *loader, const struct node *json, struct schema *schema)
 {
     const struct node none = node_of(TOON_ARRAY);
@@ -170,6 +217,8 @@ static void load_members(struct loader *loader, const struct node *json, struct 
     given = given ? given : &none;
     required = required ? required : &none;
     schema->others = load(loader, node_member(json, span_of("additionalProperties")));
+    schema->names = load(loader, node_member(json, span_of("propertyNames")));
+    load_pattern_properties(loader, json, schema);
     struct schema_property *const properties =
         tape_allocate(loader->tape, (size_t)given->length + required->length, sizeof *properties);
     schema->properties = properties;
@@ -187,8 +236,9 @@ static void load_members(struct loader *loader, const struct node *json, struct 
         found = schema_property(schema, node_text(name), found);
         if (!found) {
             found = properties + schema->property_count;
-            properties[schema->property_count++] =
-                (struct schema_property){ node_text(name), .schema = schema->others };
+            properties[schema->property_count++] = (struct schema_property){
+                node_text(name), .schema = schema_for_other(loader, schema, node_text(name))
+            };
         }
         properties[found - properties].required = true;
     }
@@ -218,41 +268,96 @@ static const struct node *follow(struct loader *loader, const struct node *json,
     return is_digit(step[0]) && index < json->length ? json->items + index : NULL;
 }
 
+static bool has_own_base(const struct loader *loader, const struct node *json)
+{
+    const struct node *const id = node_member(json, span_of("$id"));
+    return json != loader->root && node_is(id, TOON_STRING) && !span_starts(node_text(id), "#");
+}
+
 static const struct schema *refer(struct loader *loader, struct span reference)
 {
     struct name *const name = tape_name(loader->tape, reference);
+    if (loader->rebased)
+        error_set(loader->tape->error, TOON_EINPUT, "a $ref under an inner $id cannot be followed");
     if (name->meaning)
         return name->meaning;
     struct span rest = reference;
     const struct node *json = span_take(&rest, "#") ? loader->root : NULL;
-    while (json && span_take(&rest, "/"))
+    bool rebased = false;
+    while (json && span_take(&rest, "/")) {
+        rebased |= has_own_base(loader, json);
         json = follow(loader, json, &rest);
+    }
     if (!json || rest.length > 0)
-        error_set(loader->tape->error, TOON_EINPUT, "the $ref '%.*s' is not in this file",
+        error_set(loader->tape->error, TOON_EINPUT, "the $ref '%.*s' is not a path in this file",
                   SPAN_QUOTED(reference));
     struct target *const target = tape_allocate(loader->tape, 1, sizeof *target);
     if (tape_failed(loader->tape))
         return NULL;
-    target->json = json;
+    *target = (struct target){ .json = json, .rebased = rebased, .name = name };
     loader->last = loader->last->next = target;
     return name->meaning = &target->schema;
 }
 
-static void load_alternatives(struct loader *loader, const struct node *json, struct schema *schema)
+/* `first` may be NULL. */
+static struct schema_list load_list(struct loader *loader, const struct node *json,
+                                    const char *name, const struct schema *first)
+{
+    const struct node *const given = keyword(loader, json, name, TOON_ARRAY);
+    const size_t length = given ? given->length : 0;
+    size_t count = 0;
+    if (given && length == 0 && span_ends(span_of(name), "Of"))
+        refuse(loader, given, "an array of schemas");
+    const struct schema **const items =
+        length > 0 || first ? tape_allocate(loader->tape, length + 1, sizeof(struct schema *))
+                            : NULL;
+    if (items && first)
+        items[count++] = first;
+    for (size_t i = 0; items && i < length; i++)
+        items[count++] = load(loader, given->items + i);
+    return (struct schema_list){ items, count };
+}
+
+/* Before draft 2020-12, a tuple was an array under `items`. */
+static void load_items(struct loader *loader, const struct node *json, struct schema *schema)
+{
+    const struct node *const unique = node_member(json, span_of("uniqueItems"));
+    const struct node *const items = node_member(json, span_of("items"));
+    const bool dated = node_is(items, TOON_ARRAY) && !node_member(json, span_of("prefixItems"));
+    if (unique && unique->type != TOON_TRUE && unique->type != TOON_FALSE)
+        refuse(loader, unique, "true or false");
+    schema->unique = node_is(unique, TOON_TRUE);
+    schema->prefix = load_list(loader, json, dated ? "items" : "prefixItems", NULL);
+    schema->item = load(loader, dated ? node_member(json, span_of("additionalItems")) : items);
+}
+
+static void load_text(const struct loader *loader, const struct node *json, struct schema *schema)
+{
+    const struct node *const pattern = keyword(loader, json, "pattern", TOON_STRING);
+    const struct node *const format = keyword(loader, json, "format", TOON_STRING);
+    const struct node *const description = node_member(json, span_of("description"));
+    if (pattern)
+        schema->pattern = pattern_compile(loader->tape, node_text(pattern));
+    if (format)
+        schema->format = node_text(format);
+    if (node_is(description, TOON_STRING))
+        schema->description = node_text(description);
+}
+
+static void load_branches(struct loader *loader, const struct node *json, struct schema *schema)
 {
     const struct node *const reference = keyword(loader, json, "$ref", TOON_STRING);
-    const struct node *const any_of = keyword(loader, json, "anyOf", TOON_ARRAY);
-    if (reference)
-        schema->reference = refer(loader, node_text(reference));
-    if (reference || any_of)
-        tape_append(loader->tape, &loader->branching, (struct node){ .origin = schema });
-    if (!any_of || (any_of->length == 0 && !refuse(loader, any_of, "an array of schemas")))
-        return;
-    const struct schema **const forms =
-        tape_allocate(loader->tape, any_of->length, sizeof(struct schema *));
-    for (uint32_t i = 0; forms && i < any_of->length; i++)
-        forms[schema->any_of_count++] = load(loader, any_of->items + i);
-    schema->any_of = forms;
+    schema->all_of =
+        load_list(loader, json, "allOf", reference ? refer(loader, node_text(reference)) : NULL);
+    schema->any_of = load_list(loader, json, "anyOf", NULL);
+    schema->one_of = load_list(loader, json, "oneOf", NULL);
+    schema->negated = load(loader, node_member(json, span_of("not")));
+    struct branching *const entry =
+        schema_has_branches(schema) ? tape_allocate(loader->tape, 1, sizeof *entry) : NULL;
+    if (entry) {
+        *entry = (struct branching){ schema, loader->branching };
+        loader->branching = entry;
+    }
 }
 
 static void fill(struct loader *loader, const struct node *json, struct schema *schema)
@@ -263,28 +368,33 @@ static void fill(struct loader *loader, const struct node *json, struct schema *
             error_set(loader->tape->error, TOON_EINPUT, "a schema must be an object or a boolean");
         return;
     }
-    refuse_unsupported(loader, json);
+    const struct node *const unsupported = keyword_among(json, UNSUPPORTED);
     const struct node *const type = node_member(json, span_of("type"));
-    const struct node *const item = node_member(json, span_of("items"));
-    const struct node *const description = node_member(json, span_of("description"));
-    if (node_is(item, TOON_ARRAY))
-        refuse(loader, item, "one schema: a tuple cannot be enforced");
+    const bool was_rebased = loader->rebased;
+    if (unsupported) {
+        error_set(loader->tape->error, TOON_EINPUT, "the keyword '%.*s' cannot be enforced",
+                  SPAN_QUOTED(name_text(unsupported->name)));
+        error_hint(loader->tape->error, "remove it, and check that rule on the result");
+    }
     *schema = (struct schema){
         .refused = type ? refused_types(loader, type) : 0,
+        .only_types = !keyword_among(json, CONSTRAINT),
         .minimum = bound(loader, json, "minimum"),
         .maximum = bound(loader, json, "maximum"),
         .above = bound(loader, json, "exclusiveMinimum"),
         .below = bound(loader, json, "exclusiveMaximum"),
+        .multiple_of = divisor_of(loader, json),
         .characters = size_of(loader, json, "minLength", "maxLength"),
         .items = size_of(loader, json, "minItems", "maxItems"),
         .members = size_of(loader, json, "minProperties", "maxProperties"),
-        .item = load(loader, item),
     };
-    if (node_is(description, TOON_STRING))
-        schema->description = node_text(description);
+    loader->rebased |= has_own_base(loader, json);
+    load_text(loader, json, schema);
     load_choices(loader, json, schema);
+    load_items(loader, json, schema);
     load_members(loader, json, schema);
-    load_alternatives(loader, json, schema);
+    load_branches(loader, json, schema);
+    loader->rebased = was_rebased;
 }
 
 static const struct schema *load(struct loader *loader, const struct node *json)
@@ -297,33 +407,54 @@ static const struct schema *load(struct loader *loader, const struct node *json)
     return schema;
 }
 
-/* A circle of references never passes. */
-static bool has_few_forms(const struct schema *schema, size_t hops, size_t *left)
+/* The schema in a tool or a response format, as Anthropic, OpenAI and MCP define them. Such a
+ * wrapper may have a `type`, but none of JSON Schema's. */
+static const struct node *unwrap(const struct node *json)
 {
-    if (!schema)
-        return true;
-    if (hops == 0 || (*left)-- == 0 || !has_few_forms(schema->reference, hops - 1, left))
-        return false;
-    for (size_t i = 0; i < schema->any_of_count; i++)
-        if (!has_few_forms(schema->any_of[i], hops - 1, left))
-            return false;
-    return true;
+    static const char *const keys[] = { "input_schema", "inputSchema", "parameters",
+                                        "function",     "json_schema", "schema" };
+    const struct node *const type = node_member(json, span_of("type"));
+    const struct node *const rule = keyword_among(json, TYPE_OR_BRANCH | CONSTRAINT | UNSUPPORTED);
+    if (rule && !(node_is(type, TOON_STRING) && !type_named(type)))
+        return json;
+    for (size_t i = 0; i < sizeof keys / sizeof *keys; i++)
+        if (node_is(node_member(json, span_of(keys[i])), TOON_OBJECT))
+            return unwrap(node_member(json, span_of(keys[i])));
+    return json;
+}
+
+/* Sample data, or a wrapper that we do not know, would let every reply pass. */
+static void refuse_other_json(struct tape *tape, const struct node *root)
+{
+    const struct node *const unknown = keyword_among(root, UNKNOWN);
+    if (!unknown || keyword_among(root, TYPE_OR_BRANCH | CONSTRAINT | UNSUPPORTED))
+        return;
+    error_set(tape->error, TOON_EINPUT,
+              "the schema constrains nothing, and '%.*s' is no keyword of JSON Schema",
+              SPAN_QUOTED(name_text(unknown->name)));
+    error_hint(tape->error, "give the schema itself, which has a \"type\" or \"properties\"");
 }
 
 const struct schema *schema_load(struct tape *tape, struct toon_source json)
 {
-    struct node *const root = tape_allocate(tape, 1, sizeof *root);
+    struct node *const file = tape_allocate(tape, 1, sizeof *file);
     struct target *const first = tape_allocate(tape, 1, sizeof *first);
-    if (!root || !first || !tape_read_json(tape, json, false, (struct toon_listener){ 0 }, root))
+    if (!file || !first || !tape_read_json(tape, json, false, (struct toon_listener){ 0 }, file))
         return NULL;
-    struct loader loader = { tape, root, first, node_of(TOON_ARRAY) };
-    first->json = root;
-    for (struct target *target = first; target && !tape_failed(tape); target = target->next)
+    struct loader loader = { tape, unwrap(file), .last = first };
+    size_t room = FORMS_ROOM;
+    refuse_other_json(tape, loader.root);
+    *first = (struct target){ .json = loader.root, .name = tape_name(tape, span_of("#")) };
+    first->name->meaning = &first->schema;
+    for (struct target *target = first; target && !tape_failed(tape); target = target->next) {
+        loader.rebased = target->rebased;
         fill(&loader, target->json, &target->schema);
-    NODE_EACH (entry, &loader.branching)
-        if (!has_few_forms(entry->origin, SCHEMA_MOST_HOPS, &(size_t){ SCHEMA_MOST_FORMS }))
-            error_set(tape->error, TOON_EINPUT,
-                      "$ref and anyOf go in a circle, or give one value more than %d alternatives",
-                      SCHEMA_MOST_FORMS);
+    }
+    /* The tape may get another schema, in which the same references mean others. */
+    for (const struct target *target = first; target; target = target->next)
+        target->name->meaning = NULL;
+    for (const struct branching *entry = loader.branching; entry && !tape_failed(tape);
+         entry = entry->next)
+        schema_find_forms(tape, entry->schema, &room);
     return tape_failed(tape) ? NULL : &first->schema;
 }

@@ -3,8 +3,6 @@
 #include "base/number.h"
 #include "schema/hold.h"
 
-enum { SEARCHED_FORMS = 16 };
-
 static struct node number_of(struct holder *holder, struct span text)
 {
     struct buffer *const canonical = &holder->scratch;
@@ -25,7 +23,9 @@ static struct node as_text(const struct node *written)
 
 struct node scalar_as_toon(struct holder *holder, const struct node *written)
 {
-    if (written->rule != WRITTEN_BARE)
+    if (written->type == TOON_NUMBER)
+        return number_of(holder, node_text(written));
+    if (!is_bare(written))
         return as_text(written);
     const enum toon_event_type literal = literal_type(written->text, written->length);
     if (literal != TOON_STRING)
@@ -79,10 +79,10 @@ static bool read_number(struct holder *holder, const struct schema *schema,
     const struct schema *const form = schema_only_form(schema, SCHEMA_NUMBER);
     const bool fraction = form && is_fraction(form);
     char number[NUMBER_SPELLING_SIZE];
-    if (!number_spell(node_text(written), fraction, number))
+    if (!schema_names(schema, SCHEMA_NUMBER) || !number_spell(node_text(written), fraction, number))
         return false;
     *value = number_of(holder, span_of(number));
-    if (!schema_accepts(schema, value, &holder->steps))
+    if (!schema_accepts(schema, value, &holder->work))
         return false;
     if (written->rule == WRITTEN_TYPED || !span_is(node_text(written), number))
         holder->repairs |= fraction ? HOLD_FRACTION : HOLD_SPELLING;
@@ -109,13 +109,11 @@ static bool is_same_choice(struct span text, struct span choice)
 static bool read_choice(struct holder *holder, const struct schema *schema, struct span text,
                         struct node *value)
 {
-    const struct schema *forms[SEARCHED_FORMS];
-    const size_t count = schema_forms(schema, SCHEMA_STRING, forms, SEARCHED_FORMS);
     const struct node *found = NULL;
-    for (size_t i = 0; count <= SEARCHED_FORMS && i < count; i++) {
-        if (!forms[i]->choices)
+    SCHEMA_EACH_FORM (form, schema, SCHEMA_STRING) {
+        if (!form->choices || !schema_spend(&holder->work, form->choices->length / 16))
             continue;
-        NODE_EACH (choice, forms[i]->choices) {
+        NODE_EACH (choice, form->choices) {
             if (choice->type != TOON_STRING || !is_same_choice(text, node_text(choice)))
                 continue;
             if (found)
@@ -128,21 +126,35 @@ static bool read_choice(struct holder *holder, const struct schema *schema, stru
     return found;
 }
 
+/* A number that is out of bounds does not get in as text. */
+static bool read_text(struct holder *holder, const struct schema *schema,
+                      const struct node *written, struct node *value)
+{
+    const struct node typed = scalar_as_toon(holder, written);
+    *value = as_text(written);
+    value->type = TOON_STRING;
+    if (typed.type == TOON_NULL || typed.type == TOON_STRING ||
+        schema_takes(schema, schema_type_of(&typed)) ||
+        !schema_accepts(schema, value, &holder->work))
+        return false;
+    holder->repairs |= written->type == TOON_NUMBER ? HOLD_SPELLING : 0;
+    return true;
+}
+
 bool scalar_settle(struct holder *holder, const struct schema *schema, const struct node *written,
                    struct node *value)
 {
-    const struct span text = without_marks(node_text(written));
-    const bool is_null = written->rule == WRITTEN_BARE && span_is(text, "null");
-    *value = as_text(written);
     if (written->type != TOON_STRING)
-        return false;
-    if ((!is_null && schema_accepts(schema, value, &holder->steps)) ||
-        read_number(holder, schema, written, value))
+        return written->type == TOON_NUMBER && read_text(holder, schema, written, value);
+    if (read_text(holder, schema, written, value) || read_number(holder, schema, written, value))
         return true;
+    const struct span text = without_marks(node_text(written));
     const bool settled = (read_choice(holder, schema, text, value) &&
-                          schema_accepts(schema, value, &holder->steps)) ||
-                         (read_word(text, value) && schema_accepts(schema, value, &holder->steps));
-    holder->repairs |= settled && text.length > 0 ? HOLD_SPELLING : 0;
+                          schema_accepts(schema, value, &holder->work)) ||
+                         (read_word(text, value) && schema_names(schema, schema_type_of(value)) &&
+                          schema_accepts(schema, value, &holder->work));
+    holder->repairs |=
+        settled && (text.length > 0 || written->rule == WRITTEN_TYPED) ? HOLD_SPELLING : 0;
     return settled;
 }
 
@@ -166,7 +178,7 @@ bool scalar_as_list(struct holder *holder, const struct schema *array, const str
 {
     struct span rest = span_trim(node_text(written));
     const bool bracketed = span_is_between(rest, '[', ']');
-    if (written->type != TOON_STRING || (written->rule == WRITTEN_BARE && span_is(rest, "null")) ||
+    if (written->type != TOON_STRING || (is_bare(written) && span_is(rest, "null")) ||
         !(bracketed || array->comma_list ||
           (has_plain_items(rest) && !is_among_words(rest, "none n/a -"))))
         return false;
@@ -185,6 +197,9 @@ bool scalar_as_list(struct holder *holder, const struct schema *array, const str
         holder->repairs |= quoted ? HOLD_LIST : 0;
         struct node item = tape_string(holder->tape, span_inside(text, quoted, quoted));
         item.rule = quoted ? WRITTEN_TYPED : array->comma_list ? WRITTEN_PLAIN : WRITTEN_BARE;
+        if (item.rule == WRITTEN_BARE && is_bare(written) && !bracketed &&
+            span_strip(rest, ", ").length == 0)
+            item.rule = written->rule;
         if (text.length > 0 && !tape_append(holder->tape, list, item))
             return false;
     }

@@ -22,12 +22,12 @@ is_json() {
     for reply in "$SHARED"/replies/*.txt; do
         label=${reply%.txt}.json
         echo "$reply"
-        run --separate-stderr toon-decode --facts "$reply"
+        run --separate-stderr toon-decode --facts --partial "$reply"
         if is_json "$reply" || [ "$(jq -r .outcome "$label")" = reject ]; then
             fails 1
         else
             [ "$status" -eq 0 ]
-            jq -e --argjson got "$output" '.facts == $got' "$label"
+            satisfies --argjson got "$output" '.facts == $got' "$label"
         fi
         tried=$((tried + 1))
     done
@@ -36,7 +36,7 @@ is_json() {
 
 @test "the cases for replies pass" {
     needs python3
-    python3 "$SHARED/cases/run.py" "$SHARED/cases/replies.jsonl"
+    python3 "$SHARED/cases/run.py" "$SHARED/cases/replies.jsonl" "$SHARED/cases/answers.jsonl"
 }
 
 @test "the wrapped fact table gives its three facts, silently, and is valid" {

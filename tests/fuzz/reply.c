@@ -1,5 +1,5 @@
 /* Any reply gives a value or a refusal, and a report that is JSON; facts are already normal; and
- * what the encoder writes reads as itself, also in a fence. The first byte chooses --json, the
+ * what the encoder writes reads as itself, also in a fence. The first byte chooses --json, --partial, the
  * delimiter and the indentation. */
 #include <stdlib.h>
 #include <string.h>
@@ -85,7 +85,7 @@ static void check_encoded(const char *json, uint8_t choice)
         buffer_append(&fenced, toon, length);
         buffer_append(&fenced, "\n```", 4);
         char *const again = read_reply((struct span){ fenced.bytes, fenced.length },
-                                       (struct reply_options){ .whole = true }, false);
+                                       (struct reply_options){ 0 }, false);
         require(expected && again && strcmp(again, expected) == 0);
         free(expected);
         free(again);
@@ -100,7 +100,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
     if (size == 0)
         return 0;
     const struct span text = { (const char *)bytes + 1, size - 1 };
-    const struct reply_options options = { .json = bytes[0] & 8 };
+    const struct reply_options options = { .json = bytes[0] & 8, .partial = bytes[0] & 16 };
     char *const facts = read_reply(text, options, true);
     char *const json = read_reply(text, options, false);
     if (facts)

@@ -11,7 +11,7 @@ from commands import Violation, encode, read_reply
 from documents import DELIMITERS, WORDS, document
 from exact_json import dump, same
 from markdown_table import markdown_table
-from surroundings import closing, fence, lead, reasoning
+from surroundings import closing, ends_in_text, fence, lead, reasoning
 from traceless import TABLE_HEADER, leaves_no_trace
 
 ROUNDS = 15
@@ -88,17 +88,17 @@ def is_beginning(part: Any, whole: Any) -> bool:
 def check_every_cut(rng: Random, answer: Answer, fenced: bool, tally: Counter[str]) -> None:
     before = rng.choice(["", "", lead(rng), lead(rng), reasoning(rng, opened=True) + "\n"])
     opening, marks = fence(rng, answer.language) if fenced else ("", "")
-    after = ("\n" if fenced else "") + rng.choice(["", closing(rng)])
+    closed = fenced or answer.language != "toon" or not ends_in_text(answer.value, answer.text.decode())
+    after = ("\n" if fenced else "") + rng.choice(["", closing(rng) if closed else ""])
     reply = (before + opening).encode() + answer.text + (marks + after).encode()
     start = len((before + opening).encode())
     end = start + len(answer.text)
     evident = range(start, end + len(marks) if fenced else
                     end - 1 if answer.language == "json" else start)
-    whole_options = [*answer.options, "--whole"]
 
-    read_reply(reply, whole_options, answer.schema).must_give(answer.value)
+    read_reply(reply, answer.options, answer.schema).must_give(answer.value)
     for size in range(len(reply)):
-        reading = read_reply(reply[:size], answer.options, answer.schema)
+        reading = read_reply(reply[:size], [*answer.options, "--partial"], answer.schema)
         if reading.refused:
             tally["refused"] += 1
             continue
@@ -110,9 +110,9 @@ def check_every_cut(rng: Random, answer: Answer, fenced: bool, tally: Counter[st
         else:
             raise reading.violation(f"expected a beginning of {dump(answer.value)}")
         if size in evident:
-            demanding = read_reply(reply[:size], whole_options, answer.schema)
+            demanding = read_reply(reply[:size], answer.options, answer.schema)
             if not demanding.refused:
-                raise demanding.violation("expected --whole to refuse a reply that was cut")
+                raise demanding.violation("expected a reply that was cut to be refused")
 
 
 def check(rng: Random, rounds: int) -> str:

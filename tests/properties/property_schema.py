@@ -35,7 +35,7 @@ def read(rng: Random, value: Any, language: str, schema: Any) -> Reading:
     if rng.random() < 0.5 or (language == "toon" and reply.count("\n") < 2):
         opening, marks = fence(rng, language)
         reply = f"{lead(rng)}{opening}{reply}{marks}\n"
-    return read_reply(reply.encode(), ["--json"] if language == "json" else [], schema)
+    return read_reply(reply.encode(), ["--partial"], schema)
 
 
 def check(rng: Random, rounds: int) -> str:

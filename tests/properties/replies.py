@@ -1,4 +1,4 @@
-"""Check a property of reading on random replies: replies.py wrapped|cut|schema|facts
+"""Check a property of reading on random replies: replies.py wrapped|cut|schema|text|facts
 
 The commands are those on PATH. SEED picks other replies, and SCALE multiplies their number.
 """
@@ -10,7 +10,7 @@ import sys
 
 from commands import Violation
 
-PROPERTIES = ["wrapped", "cut", "schema", "facts"]
+PROPERTIES = ["wrapped", "cut", "schema", "text", "facts"]
 
 
 def main() -> int:

@@ -1,5 +1,6 @@
 """What a model writes around its answer: prose, fences and reasoning."""
 from random import Random
+from typing import Any
 
 LEADS = ["Sure!", "Here is the data:", "Output:", "## Result", "Done, with 2 caveats.",
          "I read the text, twice, and this is what I found.", "**Answer**"]
@@ -31,6 +32,13 @@ def lead(rng: Random) -> str:
 
 def closing(rng: Random) -> str:
     return rng.choice(["", "\n"]) + rng.choice(CLOSINGS) + "\n"
+
+
+def ends_in_text(value: Any, toon: str) -> bool:
+    """Whether a remark after the document could be the rest of its last value."""
+    while isinstance(value, (dict, list)) and value:
+        value = list(value.values())[-1] if isinstance(value, dict) else value[-1]
+    return (isinstance(value, str) or value == {}) and not toon.rstrip("\n").endswith('"')
 
 
 def reasoning(rng: Random, opened: bool) -> str:

@@ -24,7 +24,7 @@ static cJSON *read_facts(struct span text, struct toon_error *error)
     struct node facts;
     tape_open(&tape, error_begin(error, NULL));
     cJSON *const tree = facts_read_reply(&tape, toon_memory_source(&memory),
-                                         (struct reply_options){ 0 }, &facts, &report)
+                                         (struct reply_options){ .partial = true }, &facts, &report)
                             ? tree_from_tape(&facts, error)
                             : NULL;
     report_free(&report);
