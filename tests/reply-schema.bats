@@ -248,3 +248,15 @@ ids[N]:
 - ids may be left out, and is a list with no repeats
 END
 }
+
+@test "a program links PCRE2 only if it reads replies" {
+    [[ -z ${SANITIZED:-} && -f $BIN/../libtoon.a ]] || skip 'needs the plain library'
+    echo '#include <toon.h>
+        int main(void) { return !toon_encode_buffer("1", 1, 0, 0, 0) || !toon_decode_buffer("1", 1, 0, 0, 0); }' >convert.c
+    echo '#include <toon_prompt.h>
+        int main(void) { return !toon_reply_prompt(0, 0, 0); }' >reply.c
+    cc -I"$ROOT/src/include" convert.c "$BIN/../libtoon.a"
+    ./a.out
+    run ! cc -I"$ROOT/src/include" reply.c "$BIN/../libtoon.a"
+    [[ $output == *pcre2_* ]]
+}

@@ -67,6 +67,7 @@ static void add_fence(struct splitter *splitter, struct text_line *line, const c
     const bool inner =
         splitter->enclosure && (length < splitter->fence_length || mark != splitter->fence_mark);
     splitter->fence_indent = line->indent;
+    splitter->lines->last_code_fence = (size_t)(splitter->lines->end - splitter->lines->first);
     add_part(splitter, line, end, true);
     if (inner)
         return;
@@ -286,8 +287,6 @@ bool lines_split(struct text_lines *lines, struct buffer *text, struct toon_erro
         lines->end = grown + count;
         add_parts(&splitter, line);
     }
-    for (const struct text_line *line = lines->end; line > lines->first && !lines->last_code_fence;)
-        lines->last_code_fence = line_is_code_fence(--line) ? line : NULL;
     lines->in_open_fence = splitter.enclosure != OUTSIDE_FENCE;
     return true;
 }

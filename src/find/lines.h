@@ -24,7 +24,7 @@ struct text_line {
 struct text_lines {
     struct text_line *first, *end;
     size_t capacity;
-    const struct text_line *last_code_fence;       /* or NULL */
+    size_t last_code_fence;                        /* its index, if there is one */
     uint32_t first_carriage_return, first_thought; /* line numbers, or 0 */
     bool in_open_fence, in_open_thought;           /* where the text stops */
 };

@@ -40,7 +40,8 @@ void aside_end_line(struct reader *reader, const struct text_line *line, bool co
 static bool closes_answer(const struct reader *reader, const struct text_line *line)
 {
     if (line_is_code_fence(line))
-        return reader->found.first->enclosure && line == reader->lines.last_code_fence &&
+        return reader->found.first->enclosure &&
+               line == reader->lines.first + reader->lines.last_code_fence &&
                !reader->lines.in_open_thought && span_strip(line->text, "`~").length == 0;
     return line->is_fence && (span_starts(line->text, "</") || span_starts(line->text, "<|") ||
                               line->number == line[-1].number);

@@ -9,7 +9,7 @@ static const struct schema anything;
 
 struct finder {
     struct tape *tape;
-    size_t *room;
+    size_t room;
 };
 
 static bool refuse(const struct finder *finder)
@@ -20,15 +20,15 @@ static bool refuse(const struct finder *finder)
                      MOST_FORMS);
 }
 
-static bool take_room(const struct finder *finder, size_t size)
+static bool take_room(struct finder *finder, size_t size)
 {
-    if (size > *finder->room)
+    if (size > finder->room)
         return refuse(finder);
-    *finder->room -= size;
+    finder->room -= size;
     return true;
 }
 
-static void *allocate(const struct finder *finder, size_t count, size_t size)
+static void *allocate(struct finder *finder, size_t count, size_t size)
 {
     return take_room(finder, count * size) ? tape_allocate(finder->tape, count, size) : NULL;
 }
@@ -39,8 +39,8 @@ static const struct schema *more_telling(const struct schema *a, const struct sc
     return b && (!a || b->refused || schema_has_branches(b)) ? b : a;
 }
 
-static void merge_properties(const struct finder *finder, struct schema *form,
-                             const struct schema *a, const struct schema *b)
+static void merge_properties(struct finder *finder, struct schema *form, const struct schema *a,
+                             const struct schema *b)
 {
     struct schema_property *const properties =
         take_room(finder, a->property_count * b->property_count)
@@ -71,7 +71,7 @@ static struct schema_size within_both(struct schema_size a, struct schema_size b
                                  a.beyond - 1 < b.beyond - 1 ? a.beyond : b.beyond };
 }
 
-static const struct schema *merge(const struct finder *finder, const struct schema *a,
+static const struct schema *merge(struct finder *finder, const struct schema *a,
                                   const struct schema *b)
 {
     if (a->only_types && (a->refused & ~b->refused) == 0)
@@ -112,10 +112,10 @@ static const struct schema *merge(const struct finder *finder, const struct sche
     return form;
 }
 
-static struct schema_list forms_of(const struct finder *finder, const struct schema *schema);
+static struct schema_list forms_of(struct finder *finder, const struct schema *schema);
 
 /* Each of the forms with each form of each alternative. */
-static struct schema_list multiply(const struct finder *finder, struct schema_list forms,
+static struct schema_list multiply(struct finder *finder, struct schema_list forms,
                                    struct schema_list alternatives)
 {
     if (alternatives.count == 0 || tape_failed(finder->tape))
@@ -138,7 +138,7 @@ static struct schema_list multiply(const struct finder *finder, struct schema_li
     return (struct schema_list){ memcpy(kept, products, count * sizeof(struct schema *)), count };
 }
 
-static struct schema_list forms_of(const struct finder *finder, const struct schema *schema)
+static struct schema_list forms_of(struct finder *finder, const struct schema *schema)
 {
     if (schema->forms.items)
         return schema->forms;
@@ -168,12 +168,26 @@ static bool has_few_branches(const struct schema *schema, size_t hops, size_t *l
     return true;
 }
 
+/* A $ref or an anyOf alone is just its forms. */
+static bool needs_more_than_a_form(const struct schema *schema)
+{
+    const struct schema_list branches = schema->all_of.count > 0 ? schema->all_of : schema->any_of;
+    bool needs = schema_has_branches(schema) &&
+                 (!schema->only_types || schema->one_of.count > 0 || schema->negated ||
+                  schema->all_of.count + (schema->any_of.count > 0) > 1);
+    for (size_t i = 0; !needs && i < branches.count; i++)
+        needs = needs_more_than_a_form(branches.items[i]);
+    return needs;
+}
+
 bool schema_find_forms(struct tape *tape, struct schema *schema, size_t *room)
 {
-    const struct finder finder = { tape, room };
+    struct finder finder = { tape, *room };
     if (!has_few_branches(schema, MOST_HOPS, &(size_t){ MOST_FORMS * 3 }))
         return refuse(&finder);
+    schema->needs_more_than_a_form = needs_more_than_a_form(schema);
     schema->forms = forms_of(&finder, schema);
+    *room = finder.room;
     return !tape_failed(tape);
 }
 

@@ -316,7 +316,8 @@ static bool hold_as(struct holder *holder, const struct schema *schema, const st
     if (!tape_container(holder->tape, written->type, written->length, value) ||
         !(written->type == TOON_OBJECT ? hold_members : hold_items)(holder, form, subject, value))
         return false;
-    const bool alone = (!schema || !schema->forms.items) && form->pattern_property_count == 0;
+    const bool alone =
+        !(schema && schema->needs_more_than_a_form) && form->pattern_property_count == 0;
     if (alone ? !schema_accepts_outside(form, value, &holder->work)
               : !schema_accepts(schema, value, &holder->work))
         return reject(holder, schema, subject);

@@ -62,6 +62,7 @@ struct schema {
     const struct schema *negated;
 
     struct schema_list forms;       /* if it has branches; see schema_next_form */
+    bool needs_more_than_a_form;    /* a value that one of them accepts may still fail */
     const struct schema *merged[2]; /* what a form was made of, if it is not as it was written */
 
     /* A schema written in C may say more than JSON can. */

@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
 # The shared replies, whose labels are the facts that can be recovered with certainty.
-# shellcheck disable=SC2154 # bats' run sets status and output
+# shellcheck disable=SC2154,SC2016 # bats' run sets status and output; $got is jq's
 
 load ../helpers
 
@@ -37,6 +37,11 @@ is_json() {
 @test "the cases for replies pass" {
     needs python3
     python3 "$SHARED/cases/run.py" "$SHARED/cases/replies.jsonl" "$SHARED/cases/answers.jsonl"
+}
+
+@test "nothing in the JSON Schema Test Suite is wrongly accepted or changed" {
+    [ -d "${JSON_SCHEMA_SUITE:-}" ] || skip 'JSON_SCHEMA_SUITE is not set to a copy of it'
+    /usr/bin/python3 -B "$ROOT/tests/conformance/json_schema.py" "$JSON_SCHEMA_SUITE"/tests/draft2020-12/*.json
 }
 
 @test "the wrapped fact table gives its three facts, silently, and is valid" {

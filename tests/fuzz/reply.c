@@ -1,6 +1,6 @@
 /* Any reply gives a value or a refusal, and a report that is JSON; facts are already normal; and
- * what the encoder writes reads as itself, also in a fence. The first byte chooses --json, --partial, the
- * delimiter and the indentation. */
+ * what the encoder writes reads as itself, also in a fence. The first byte chooses --json,
+ * --partial, the delimiter and the indentation. */
 #include <stdlib.h>
 #include <string.h>
 

@@ -18,7 +18,8 @@ static void check_reading(const struct schema *schema, struct span text)
     struct schema_work work = { 1 << 24, &(struct toon_error){ 0 } };
     tape_open(&tape, &error);
     if (reply_read(&tape, toon_memory_source(&memory),
-                   &(struct reply_options){ schema, .json = true, .partial = true }, &value, &report) &&
+                   &(struct reply_options){ schema, .json = true, .partial = true }, &value,
+                   &report) &&
         tape_write_json(&value, buffer_sink(&json), TOON_JSON_COMPACT, &error) &&
         !(tape_try_json(&tape, (struct span){ json.bytes, json.length }, &value,
                         &(struct toon_error){ 0 }) &&

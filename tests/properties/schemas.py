@@ -57,10 +57,17 @@ class SchemaMaker:
             return self.one_of({"const": values[0]}, values[:1])
         return self.one_of({"enum": values}, values)
 
+    def narrowed(self) -> Shape:
+        return self.rng.choice([
+            self.one_of({"type": "string", "pattern": "^[0-9]{3}$"}, ["007", "120"]),
+            self.one_of({"type": "integer", "multipleOf": 15}, [0, -30, 45]),
+            self.one_of({"allOf": [{"type": "integer"}, {"minimum": 2}, {"not": {"const": 3}}]}, [2, 4]),
+            self.one_of({"type": "integer", "oneOf": [{"maximum": 5}, {"minimum": 3}]}, [1, 42])])
+
     def scalar(self) -> Shape:
         if self.rng.random() < 0.1:
             return self.one_of({"type": "boolean"}, [True, False])
-        return self.rng.choice([self.numeric, self.string, self.choice])()
+        return self.rng.choice([self.numeric, self.string, self.choice, self.narrowed])()
 
     def union(self, depth: int) -> Shape:
         first = self.any(depth - 1)
@@ -78,6 +85,20 @@ class SchemaMaker:
                   **self.some({"minItems": low, "maxItems": low + 2})}
         return Shape(schema, lambda: [item.make() for _ in range(self.rng.randint(low, low + 2))])
 
+    def tuple_or_set(self, depth: int) -> Shape:
+        if self.rng.random() < 0.3:
+            return Shape({"type": "array", "items": {"type": "string"}, "uniqueItems": True},
+                         lambda: self.rng.sample(WORDS, 3))
+        items = [self.any(depth - 1) for _ in range(2)]
+        schema = {"type": "array", "prefixItems": [item.schema for item in items],
+                  **self.some({"minItems": 2, "items": False})}
+        return Shape(schema, lambda: [item.make() for item in items])
+
+    def tagged(self, depth: int) -> Shape:
+        forms = [self.object({"kind": self.one_of({"const": tag}, [tag]), "id": self.any(depth - 1)})
+                 for tag in ["cat", "dog"]]
+        return Shape({"oneOf": [form.schema for form in forms]}, lambda: self.rng.choice(forms).make())
+
     def object(self, fields: dict[str, Shape]) -> Shape:
         required = [key for place, key in enumerate(fields)
                     if place == 0 or self.plain or self.rng.random() < 0.7]
@@ -92,7 +113,8 @@ class SchemaMaker:
         return self.maybe_named(self.object({name: self.any(depth - 1) for name in names}))
 
     def mapping(self, item: Shape) -> Shape:
-        return Shape({"type": "object", "additionalProperties": item.schema},
+        return Shape({"type": "object", "additionalProperties": item.schema,
+                      **self.some({"propertyNames": {"enum": PLAIN_KEYS}})},
                      lambda: {key: item.make() for key in self.rng.sample(PLAIN_KEYS, 2)})
 
     def maybe_named(self, shape: Shape) -> Shape:
@@ -106,8 +128,8 @@ class SchemaMaker:
         roll = self.rng.random()
         if self.plain or depth < 0 or roll < 0.55:
             return self.maybe_named(self.scalar())
-        if roll < 0.72:
-            return self.union(depth)
+        if roll < 0.75:
+            return self.rng.choice([self.union, self.union, self.tagged, self.tuple_or_set])(depth)
         if roll < 0.85:
             return self.array(self.any(depth - 1))
         if roll < 0.9:
