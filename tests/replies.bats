@@ -50,15 +50,16 @@ refuses() {
     expected=$(jq -c '.[].tags |= split(",")' <<<"$facts")
     for delimiter in comma tab pipe; do
         run --separate-stderr toon-decode --facts -c < <(toon-encode -d $delimiter <<<"$facts")
-        [[ $output == "$expected" && -z $stderr ]] || show_result
+        [[ $status -eq 0 && $output == "$expected" && -z $stderr ]] || show_result
         run --separate-stderr toon-decode --facts -c \
             < <(toon-encode -d $delimiter --name lessons <<<"$expected")
-        [[ $output == "$expected" && -z $stderr ]] || show_result
+        [[ $status -eq 0 && $output == "$expected" && -z $stderr ]] || show_result
     done
 }
 
 @test "each repair and each dropped row is one line with its place" {
     given "Sure:\nfacts[N|]$FIELDS:\n  T|S.|web|[a]|85%\n  T|S.|web|a|high\n" toon-decode --facts --partial
+    [ "$status" -eq 0 ]
     [ "$stderr" = "toon-decode: <stdin>:1:1: note: other text before the table
 toon-decode: <stdin>:3:3: note: brackets or quotes in a list
 toon-decode: <stdin>:3:3: note: a fraction is not a plain number
@@ -111,7 +112,7 @@ toon-decode: <stdin>:2:1: note: the header has no count, and there are 2" ] || s
     done
     printf '%s\n  %s\n' "$ONE" "$A" >plain.txt
     iconv -f UTF-8 -t UTF-16 plain.txt >wide.txt
-    [ "$(toon-decode --facts wide.txt)" = "$(toon-decode --facts plain.txt)" ]
+    same "$(toon-decode --facts wide.txt)" "$(toon-decode --facts plain.txt)"
 }
 
 @test "bullets and numbers go only when every row has one" {
@@ -154,6 +155,7 @@ toon-decode: <stdin>:2:1: note: the header has no count, and there are 2" ] || s
 
 @test "a table that is set aside is named, and its rows are counted" {
     given "$TWO\n  $A\n  $B\nAnd:\n$ONE\n  $B\n" toon-decode --facts --partial --report report.json
+    [ "$status" -eq 0 ]
     says ':1:1: warning: dropped a table: the answer is taken to be the one on line 5'
     [ "$(jq -c '[.rows, .dropped, .complete]' report.json)" = '[1,2,false]' ]
 }
@@ -288,6 +290,7 @@ toon-decode: <stdin>:2:1: note: the header has no count, and there are 2" ] || s
 @test "a refused file is left for the next command" {
     echo '[{"title":"T"}]' >reply.txt
     run --separate-stderr bash -c '{ toon-decode --facts || jq -c .; } <reply.txt'
+    [ "$status" -eq 0 ]
     [ "$output" = '[{"title":"T"}]' ]
 }
 

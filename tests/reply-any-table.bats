@@ -13,7 +13,7 @@ mends() {
     [[ $status -eq 0 && $output == "$2" && -n $stderr ]] ||
         { printf 'reply: %b\n' "$1" && show_result; }
     shift 2
-    says "$@"
+    [ $# -eq 0 ] || says "$@"
 }
 
 @test "valid TOON gives what it gives without --reply, silently" {
@@ -27,7 +27,7 @@ mends() {
         for flags in '-d comma --indent 2' '-d tab --indent 2' '-d pipe --indent 4'; do
             # shellcheck disable=SC2086 # several words
             run --separate-stderr toon-decode --reply -c < <(toon-encode $flags <<<"$json")
-            [[ $output == "$json" && -z $stderr ]] || show_result
+            [[ $status -eq 0 && $output == "$json" && -z $stderr ]] || show_result
         done
     done
 }
@@ -131,6 +131,7 @@ mends() {
         satisfies '.complete == false and .rows == 0 and .notes[-1].kind == "error"' report.json
     done
     given "Hi.\n$TABLE\n" toon-decode --whole --report report.json -o out.json
+    [ "$status" -eq 0 ]
     [ "$(<report.json)" = '{"format":"toon","rows":2,"dropped":0,"repairs":1,"complete":true,"notes":[{"line":1,"kind":"repair","message":"other text before the table"}]}' ]
     run --separate-stderr toon-decode --report out.json out.json
     fails 2 'a file of its own'
@@ -141,7 +142,7 @@ mends() {
     for reply in "Here: {users: [$rows,]}" "\`\`\`json\n{users: [$rows, {id: 3" \
         "{users: [{id: oops}, $rows]}\n\n[1]\n" "It is {users: [$rows]} as asked."; do
         given "$reply" toon-decode --partial --json -c
-        [[ $output == "$USERS" && -n $stderr ]] || show_result
+        [[ $status -eq 0 && $output == "$USERS" && -n $stderr ]] || show_result
     done
     for reply in '{"a": 1' '{"a": 1, "a": 2}' 'API Error: 529 {"type": "error"}' '[1, two]'; do
         given "$reply" toon-decode --reply --json
@@ -153,6 +154,7 @@ mends() {
 
 @test "--name, -l and --expand-paths apply to a reply" {
     given 'Hi.\nr[N]{a.b}:\n  1\n  2\n' toon-decode --reply --name r -l --expand-paths
+    [ "$status" -eq 0 ]
     [ "$output" = $'{"a":{"b":1}}\n{"a":{"b":2}}' ]
 }
 
@@ -164,6 +166,7 @@ mends() {
     given 'users: []' toon-decode -c --require id
     gives '{"users":[]}'
     given '[1]{ID}:\n  1' toon-decode -c --reply --require id
+    [ "$status" -eq 0 ]
     [ "$output" = '[{"id":1}]' ]
     says 'note: a required field is named in another case'
 }

@@ -136,6 +136,7 @@ settles() {
 @test "the parts of an allOf are read as one object" {
     local both='{"allOf": [{"properties": {"zip": {"type": "string"}}}, {"required": ["n"]}]}'
     with "$both" 'ZIP: 10115\nn: 1\n'
+    [ "$status" -eq 0 ]
     [ "$output" = '{"zip":"10115","n":1}' ]
     with "$both" 'zip: 10115\n'
     fails 1 'n is missing'
@@ -167,6 +168,7 @@ settles() {
         'cities[1]{ZIP,Size,share}:\n  10115,very_large,null\n' \
         '| Zip | Size |\n|-|-|\n| `10115` | **very large** |\n' '[{"zip": 10115, "size": "very_large"}]'; do
         with "$TOWNS" "$reply"
+        [ "$status" -eq 0 ]
         [ "$output" = "$BERLIN" ] || show_result
     done
     with "$TOWNS" 'towns[1]{name}:\n  Berlin\n'
@@ -175,6 +177,7 @@ settles() {
 
 @test "with --partial, a row that the schema rejects is dropped and named" {
     with "$TOWNS" 'towns[3]:\n- zip: 1\n  size: huge\n- zip: 10115\n  size: very_large\n- zip: 2\n' --partial
+    [ "$status" -eq 0 ]
     [ "$output" = "$BERLIN" ]
     says ":2:1: warning: dropped a row: size 'huge' is not small or very_large" ':6:1: warning: dropped a row'
     with '{"type": "array", "minItems": 2, "items": {"required": ["a"]}}' '[2]:\n  - a: 1\n  - b: 2\n' --partial
@@ -191,8 +194,10 @@ settles() {
         fails 1
     done
     with "$schema" 'why: >\n  It is\n  fast.\ntags[N]:\n- a\n\n- b\n'
+    [ "$status" -eq 0 ]
     [ "$output" = '{"why":"It is fast.","tags":["a","b"]}' ]
     with "$TOWNS" 'towns[1]{zip,size}:\n  10115,very_large\nNot these:\nother[1]{zip,size}:\n  1,small\n' --partial
+    [ "$status" -eq 0 ]
     [ "$output" = "$BERLIN" ]
 }
 
@@ -219,7 +224,7 @@ settles() {
 
 @test "the prompt is a template that reads as the schema's value once it is filled in" {
     with "$TOWNS" '' --prompt
-    [[ $output == *'towns[N|]{zip|size|share}:'*'<text: Postal code>|<small or very_large>|'*'\" \\ \n'* ]]
+    [[ $status -eq 0 && $output == *'towns[N|]{zip|size|share}:'*'<text: Postal code>|<small or very_large>|'*'\" \\ \n'* ]]
     with "$TOWNS" "$(sed -n 's/^towns\[N/towns[1/p' <<<"$output")\n  10115|very_large|null\n"
     gives "$BERLIN"
     run --separate-stderr toon-decode --prompt
@@ -231,6 +236,7 @@ settles() {
         "sku": {"type": "string", "allOf": [{"pattern": "^A"}, {"pattern": "Z$"}]}, "pet": '"$PET"',
         "at": {"type": "array", "prefixItems": [{"type": "number"}, {"type": "boolean"}], "maxItems": 2},
         "ids": {"type": "array", "uniqueItems": true, "items": {"$ref": "#"}}}}' '' --prompt
+    [ "$status" -eq 0 ]
     diff - <(sed -n '3,/^$/p; $p' <<<"$output") <<'END'
 on: <a date as YYYY-MM-DD>
 sku: <text matching /^A/ matching /Z$/>
@@ -259,4 +265,12 @@ END
     ./a.out
     run ! cc -I"$ROOT/src/include" reply.c "$BIN/../libtoon.a"
     [[ $output == *pcre2_* ]]
+}
+
+@test "the prompt asks for Pydantic's Decimal as a number, and keeps any other text beside one" {
+    local decimal='{"type": "string", "pattern": "^(?!^[-+.]*$)[+-]?0*\\d*\\.?\\d*$"}'
+    with '{"required": ["a", "b", "c"], "properties": {"a": {"anyOf": [{"type": "number"}, '"$decimal"']},
+        "b": {"anyOf": [{"type": "number"}, {"type": "string", "pattern": "^n/a$"}]}, "c": '"$decimal"'}}' '' --prompt
+    [ "$status" -eq 0 ]
+    [[ $output == *$'\na: <a number>\nb: <a number or text matching /^n/a$/>\nc: <text matching /^(?!'* ]]
 }

@@ -47,6 +47,7 @@ reads() {
     done
     for case in '"type": "integer"=7' '"enum": ["ok"]=ok' '"format": "date"=2026-05-01' '"pattern": "^[A-Z]+$"=AB'; do
         with "{\"properties\": {\"v\": {${case%=*}}}}" "v: ${case#*=}\nI hope that helps.\n"
+        [ "$status" -eq 0 ]
         [ "$(jq -r .v <<<"$output")" = "${case#*=}" ]
     done
     for case in '"maxLength": 3' '"pattern": "^[A-Z]"'; do
@@ -105,6 +106,7 @@ reads() {
                 with "$schema" "$draft$final\n"
                 fails 1 'not whole'
                 with "$schema" "$draft$final\n" --partial
+                [ "$status" -eq 0 ]
                 [[ $output == '[]' || $output == '{"items":[]}' ]] || show_result
             done
             for final in 'Final answer: []' 'so it is `[]`.'; do

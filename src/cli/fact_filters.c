@@ -41,7 +41,7 @@ void validate_facts(struct toon_source source, struct toon_listener listener,
     struct tape tape;
     struct node facts;
     tape_open(&tape, error);
-    facts_read_reply(&tape, source, (struct reply_options){ 0 }, &facts, &report);
+    facts_read_reply(&tape, source, (struct reply_options){ .partial = true }, &facts, &report);
     for (size_t i = 0; i < report.note_count; i++) {
         const struct reply_note *const note = report.notes + i;
         struct toon_error finding = note_as_finding(note);

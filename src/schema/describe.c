@@ -9,6 +9,9 @@
 /* Zod bounds every integer by this. */
 #define SAFE_INTEGER "9007199254740991"
 
+/* Pydantic's Decimal is a number, or text with this pattern, which only spells one. */
+#define DECIMAL_PATTERN "^(?!^[-+.]*$)[+-]?0*\\d*\\.?\\d*$"
+
 enum { SHORT_PATTERN = 60, SAMPLE_STEPS = 1 << 12 };
 
 struct describer {
@@ -167,6 +170,9 @@ static void describe(struct describer *describer, const struct schema *schema, u
     unsigned plain = 0; /* containers that were named, since several forms read alike */
     SCHEMA_EACH_FORM (form, schema, types) {
         const unsigned taken = types & ~(unsigned)form->refused & ~plain;
+        if (describer->brief && form->pattern && span_is(form->pattern->source, DECIMAL_PATTERN) &&
+            schema_takes(schema, types & SCHEMA_FRACTION & form->refused))
+            continue;
         if (form->choices)
             add_choices(describer, form->choices, taken);
         else if (form->refused || types != SCHEMA_ANY)
