@@ -81,7 +81,7 @@ GET_CLAUDE_VOCAB = CLAUDE_VOCAB_DIR='$(CLAUDE_VOCAB_DIR)' scripts/vocab.sh --cla
 	&& touch $(CLAUDE_VOCAB)/verified
 
 .PHONY: all claude-vocab programs libraries units faulty demo test built-tests mutate sanitize conformance differential test-remote \
-	test-claude-code test-arm64 coverage fuzz bench lint format install uninstall dist deb distcheck clean
+	shapes test-claude-code test-arm64 coverage fuzz bench lint format install uninstall dist deb distcheck clean
 .SECONDARY:
 .DELETE_ON_ERROR:
 
@@ -226,6 +226,14 @@ SUITE ?= *
 differential: all $(MODULES)/installed
 	@set -e; for suite in $(wildcard tests/differential/$(SUITE).test.mjs); do \
 		BIN=$(B)/bin MODULES=$(MODULES) DATA='$(DATA)' node $$suite; done
+
+# PYDANTIC_PYTHON is a Python that has Pydantic 2 and email-validator.
+PYDANTIC_PYTHON ?= build/pydantic/bin/python
+build/pydantic/bin/python:
+	micromamba create -qy -p $(abspath build/pydantic) -c conda-forge 'pydantic>=2' email-validator
+
+shapes: all $(MODULES)/installed $(PYDANTIC_PYTHON)
+	@PATH='$(abspath $(B))/bin':"$$PATH" MODULES=$(MODULES) $(PYDANTIC_PYTHON) -B tests/shapes/shapes.py $(SHAPES)
 
 test-remote: all
 	@scripts/deps.sh test remote

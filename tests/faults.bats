@@ -73,8 +73,12 @@ sweep() {
     echo '{"items": {"$ref": "#/$defs/a"}, "$defs": {"a": {"properties": {"a": {"anyOf":
         [{"enum": ["x"]}, {"type": "array"}]}}}}}' >../schema.json
     printf '%s\n' '[N]:' '- a: X' 'Or:' "[{'A': 'X\\u0020'}, {a: 'p,q'}, {b: ?}, {" >../loose.txt
-    sweep loose.txt toon-decode --schema ../schema.json --json
+    sweep loose.txt toon-decode --schema ../schema.json --partial
     sweep loose.txt toon-decode --schema ../schema.json --prompt
+    head -n 1 "$ROOT/tests/fuzz/seeds/schema/branches" >../schema.json
+    tail -n +2 "$ROOT/tests/fuzz/seeds/schema/branches" >../branches.txt
+    sweep branches.txt toon-decode --schema ../schema.json
+    sweep branches.txt toon-decode --schema ../schema.json --prompt
 }
 
 @test "counting, packing and unpacking survive each fault" {

@@ -101,9 +101,9 @@ static void check_replies(void)
 {
     struct toon_error error, note = { .status = TOON_OK };
     char *report;
-    char *json =
-        toon_read_reply(TEXT(reply), NULL, OPTIONS({ "schema", schema }, { "lines", NULL }),
-                        &(struct toon_listener){ keep_last, &note }, &report, NULL);
+    char *json = toon_read_reply(
+        TEXT(reply), NULL, OPTIONS({ "schema", schema }, { "lines", NULL }, { "partial", NULL }),
+        &(struct toon_listener){ keep_last, &note }, &report, NULL);
     check(is(json, "{\"n\":1}\n") && note.line == 4 && has(report, "\"dropped\":1,"),
           "a dropped row is in the report, and the listener hears its line");
     json = toon_read_reply(TEXT(reply), NULL, OPTIONS({ "schema", schema }, { "whole", NULL }),
