@@ -91,6 +91,7 @@ load helpers
         [[ $status -eq 1 && $stderr != *--reply* && $stderr != *--no-strict* ]] || show_result
     done
     given 'r[2]{a,b}:\n1,2\n3,4\n' toon-decode
+    fails 1
     [[ $stderr == *--reply* && $stderr != *--no-strict* ]] || show_result
 }
 
@@ -104,10 +105,12 @@ load helpers
 
 @test "a bare CR is content, with one warning" {
     given 'a: 1\rb: 2\rc: 3' toon-decode -c
+    [ "$status" -eq 0 ]
     [ "$output" = '{"a":"1\rb: 2\rc: 3"}' ]
     says ':1:5: warning: a carriage return'
     [ "$(grep -c warning <<<"$stderr")" -eq 1 ]
     given '# note\ra: 1' toon-decode -c
+    [ "$status" -eq 0 ]
     says 'warning: a carriage return'
 }
 
