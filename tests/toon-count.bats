@@ -89,7 +89,7 @@ setup() {
 
 @test "--compare gives cost and saving against compact JSON" {
     toon-count --compare --json --price 2 --calls 500000 table.json |
-        jq -e '.forms[1].tokens as $json | all(.forms[]; .cost_usd == .tokens and .saving_usd == $json - .tokens)'
+        satisfies '.forms[1].tokens as $json | all(.forms[]; .cost_usd == .tokens and .saving_usd == $json - .tokens)'
     given '' toon-count --compare --price 2 table.json table.json
     [[ $output == $'table.json:\nform'*'saving USD'*baseline*$'\n\ntable.json:'* ]]
 }
@@ -158,4 +158,17 @@ setup() {
     [[ $status -eq 1 && $output == '1 a b' && $stderr == *empty* ]]
     given '' toon-count --files0-from - 'a b'
     fails 2 'does not go with'
+}
+
+@test "threads give the counts and the errors that one would, in order" {
+    local line='The quick brown fox, 1234 times; 今天天气很好。' each i
+    each=$(echo "$line" | toon-count)
+    mkdir tree
+    for i in 1 2 3 4 5 6; do head -n $((i * 15000)) < <(yes "$line") >tree/$i; done
+    given '' toon-count --json -r tree
+    satisfies --argjson each "$each" '[.files[].tokens] == [range(1; 7) * 15000 * $each]' <<<"$output"
+    [ "$(cat tree/* | toon-count)" -eq $((21 * 15000 * each)) ]
+    printf 'ab\377' | tee -a tree/2 >>tree/6
+    given '' toon-count -r tree
+    [[ $status -eq 1 && $output == *"$((13 * 15000 * each)) total" && $stderr == *tree/2:30001:3*tree/6:90001:3* ]]
 }

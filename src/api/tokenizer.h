@@ -4,8 +4,8 @@
 
 #include "toon_tokens.h"
 
-/* `source` is where the name came from, for the message. */
-enum toon_tokenizer option_tokenizer(const char *source, const char *name,
-                                     struct toon_error *error);
+/* Returns the name for toon_counter_open: a built-in tokenizer's own, or else the one given.
+ * `source` is where it came from, for the message. */
+const char *option_tokenizer(const char *source, const char *name, struct toon_error *error);
 
 #endif

@@ -34,8 +34,10 @@ static void print_json(const struct comparison *comparison, const char *path,
 {
     fputs("{\"file\":", stdout);
     print_json_string(path);
-    printf(",\"tokenizer\":\"%s\",\"baseline\":\"json\",\"cheapest\":\"%s\",\"forms\":[",
-           toon_tokenizer_name(comparison->tokenizer), form_keys[choice->chosen.form]);
+    fputs(",\"tokenizer\":", stdout);
+    print_json_string(comparison->tokenizer);
+    printf(",\"baseline\":\"json\",\"cheapest\":\"%s\",\"forms\":[",
+           form_keys[choice->chosen.form]);
     for (enum form form = 0; form <= FORM_PACKED; form++) {
         const struct form_cost cost = choice->costs[form];
         printf("%s{\"form\":\"%s\",\"bytes\":%" PRIu64 ",\"tokens\":%" PRIu64

@@ -7,7 +7,7 @@
 #include "toon_tokens.h"
 
 struct comparison {
-    enum toon_tokenizer tokenizer;
+    const char *tokenizer;
     struct toon_counter *counter;
     struct price price;
     bool json;

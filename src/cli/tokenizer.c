@@ -5,15 +5,25 @@
 #include "api/tokenizer.h"
 #include "cli/command.h"
 
-enum toon_tokenizer choose_tokenizer(const char *name)
+struct toon_counter *choose_counter(const char **name)
 {
-    const char *const source = name ? "--tokenizer" : "TOON_TOKENIZER";
+    const char *const source = *name ? "--tokenizer" : "TOON_TOKENIZER";
     const char *const setting = getenv("TOON_TOKENIZER");
     struct toon_error error = { .status = TOON_OK };
-    name = name ? name : setting && *setting ? setting : "o200k_base";
-    const enum toon_tokenizer tokenizer = option_tokenizer(source, name, &error);
+    *name = option_tokenizer(source,
+                             *name                 ? *name
+                             : setting && *setting ? setting
+                                                   : "o200k_base",
+                             &error);
     exit_if_misused(&error);
-    if (!toon_tokenizer_name(tokenizer) && !toon_counter_new(tokenizer, &error))
+    struct toon_counter *const counter = toon_counter_open(*name, &error);
+    if (!counter)
         exit((int)report(NULL, &error));
-    return tokenizer;
+    return counter;
+}
+
+const char *choose_tokenizer(const char *name)
+{
+    toon_counter_free(choose_counter(&name));
+    return name;
 }

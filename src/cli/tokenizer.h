@@ -4,10 +4,13 @@
 
 #include "toon_tokens.h"
 
-#define TOKENIZER_HELP "o200k_base (default), cl100k_base, claude-3, claude-4.7, or a model\n"
+#define TOKENIZER_HELP "o200k_base (default), claude-4.7, a model, or a tokenizer.json\n"
 
-/* By the option's value, or if that is NULL by TOON_TOKENIZER. Exits if there is no such tokenizer
- * in this build. */
-enum toon_tokenizer choose_tokenizer(const char *name);
+/* The name for toon_counter_open: by the option's value, or if that is NULL by TOON_TOKENIZER.
+ * Exits if it cannot be opened, so that a command fails before it has read or run anything. */
+const char *choose_tokenizer(const char *name);
+
+/* The same, for a command that keeps the counter. */
+struct toon_counter *choose_counter(const char **name);
 
 #endif

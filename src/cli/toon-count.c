@@ -5,8 +5,8 @@
 #include "base/error.h"
 #include "cli/command.h"
 #include "cli/comparison.h"
+#include "cli/counting.h"
 #include "cli/file_list.h"
-#include "cli/input_file.h"
 #include "cli/print_json.h"
 #include "cli/printing.h"
 #include "cli/report.h"
@@ -16,7 +16,7 @@ const char command_name[] = "toon-count";
 const char command_help[] =
     "usage: toon-count [OPTION]... [FILE]...\n"
     "Count the tokens in UTF-8 text. With no FILE, or -, read standard input.\n"
-    "Counts are exact for OpenAI's encodings; those for Claude are an unofficial reconstruction.\n"
+    "Counts are exact, but for Claude's, which are an unofficial reconstruction.\n"
     "\n"
     "  -t, --tokenizer T  " TOKENIZER_HELP
     "  -r, --recursive    count the text files in each folder, but for hidden folders\n"
@@ -32,20 +32,16 @@ const char command_help[] =
     "\n"
     "Examples:\n"
     "  toon-count --max 8000 prompt.txt context.toon\n"
+    "  toon-count -t Qwen/Qwen3-8B prompt.txt\n"
     "  toon-count --compare --price 2.50 --calls 1000 orders.json\n";
 
 struct settings {
-    enum toon_tokenizer tokenizer;
+    const char *tokenizer;
     uint64_t max;
     bool compare, json, recursive;
     struct price price;
     bool named; /* not just standard input */
     const char *output, *list;
-};
-
-struct tally {
-    const char *path;
-    uint64_t tokens;
 };
 
 static struct settings read_options(int argc, char **argv)
@@ -64,11 +60,10 @@ static struct settings read_options(int argc, char **argv)
         COMMON_OPTIONS,
     };
     struct settings settings = { .max = UINT64_MAX };
-    const char *tokenizer = NULL;
     for (int option; (option = next_option(argc, argv, options)) != -1;) {
         switch (option) {
         case 't':
-            tokenizer = optarg;
+            settings.tokenizer = optarg;
             break;
         case 'r':
             settings.recursive = true;
@@ -105,19 +100,7 @@ static struct settings read_options(int argc, char **argv)
     if (settings.list && (optind < argc || settings.recursive))
         usage_error("--files0-from does not go with -r or a FILE");
     settings.named = optind < argc || settings.recursive || settings.list;
-    settings.tokenizer = choose_tokenizer(tokenizer);
     return settings;
-}
-
-static enum exit_status count_file(struct toon_counter *counter, struct tally *tally)
-{
-    struct toon_error error = { .status = TOON_OK };
-    struct input_file file;
-    if (input_file_open(&file, tally->path, &error)) {
-        toon_count(counter, file.source, &tally->tokens, &error);
-        input_file_finish(&file, &error);
-    }
-    return error_failed(&error) ? report(file.name, &error) : EXIT_DONE;
 }
 
 static void print_line(const struct settings *settings, struct tally tally, uint64_t total)
@@ -142,7 +125,8 @@ static void print_amounts(const struct settings *settings, uint64_t tokens)
 static void print_json(const struct settings *settings, const struct tally *tallies, size_t count,
                        uint64_t total)
 {
-    printf("{\"tokenizer\":\"%s\"", toon_tokenizer_name(settings->tokenizer));
+    fputs("{\"tokenizer\":", stdout);
+    print_json_string(settings->tokenizer);
     print_amounts(settings, total);
     fputs(",\"files\":[", stdout);
     for (size_t i = 0; i < count; i++) {
@@ -159,25 +143,25 @@ static enum exit_status worse(enum exit_status a, enum exit_status b)
     return a > b ? a : b;
 }
 
-static enum exit_status count_files(const struct settings *settings, struct toon_counter *counter,
-                                    struct tally *tallies, size_t count)
+static enum exit_status print_counts(const struct settings *settings, struct toon_counter *counter,
+                                     struct tally *tallies, size_t count)
 {
-    enum exit_status status = EXIT_DONE;
+    const enum exit_status status = count_files(counter, tallies, count);
     size_t counted = 0;
     uint64_t total = 0;
     for (size_t i = 0; i < count; i++) {
-        const enum exit_status outcome = count_file(counter, &tallies[i]);
-        status = worse(status, outcome);
-        total += tallies[i].tokens;
-        if (outcome == EXIT_DONE)
+        if (tallies[i].counted) {
+            total += tallies[i].tokens;
             tallies[counted++] = tallies[i];
+        }
     }
     if (counted == 0 && count > 0)
         return status;
     if (settings->json)
         print_json(settings, tallies, counted, total);
     for (size_t i = 0; !settings->json && i < counted + (count != 1); i++)
-        print_line(settings, i < counted ? tallies[i] : (struct tally){ "total", total }, total);
+        print_line(settings, i < counted ? tallies[i] : (struct tally){ "total", total, true },
+                   total);
     if (total <= settings->max)
         return status;
     fflush(stdout);
@@ -217,21 +201,21 @@ static struct file_list list_files(const struct settings *settings, char **opera
 
 int main(int argc, char **argv)
 {
-    const struct settings settings = read_options(argc, argv);
+    struct settings settings = read_options(argc, argv);
+    struct toon_counter *const counter = choose_counter(&settings.tokenizer);
     struct file_list files = list_files(&settings, argv + optind);
     const size_t count = files.count;
     printing_begin(settings.output);
     struct toon_error error = { .status = TOON_OK };
-    struct toon_counter *const counter = toon_counter_new(settings.tokenizer, &error);
     struct tally *const tallies = calloc(count + 1, sizeof *tallies);
     enum exit_status status;
     if (count == 0 && files.status != EXIT_DONE) {
         status = files.status;
-    } else if (counter && tallies) {
+    } else if (tallies) {
         for (size_t i = 0; i < count; i++)
             tallies[i].path = i == 0 ? files.paths.bytes : strchr(tallies[i - 1].path, '\0') + 1;
         status = settings.compare ? compare_files(&settings, counter, tallies, count)
-                                  : count_files(&settings, counter, tallies, count);
+                                  : print_counts(&settings, counter, tallies, count);
     } else {
         error_memory(&error);
         status = report(NULL, &error);

@@ -1,4 +1,4 @@
-/* libtoon: token counts for OpenAI's models and for Claude. toon_tokens(3) is the manual.
+/* libtoon: token counts for OpenAI's models, Claude and open models. toon_tokens(3) is the manual.
  * Wherever a function takes an error, NULL means that the returned status is enough. */
 #ifndef TOON_TOKENS_H
 #define TOON_TOKENS_H
@@ -25,7 +25,9 @@ const char *toon_tokenizer_name(enum toon_tokenizer tokenizer);
 /* Remembers the words it has met, so keep one for many texts. One thread at a time may use it. */
 struct toon_counter;
 
-/* Returns NULL on failure. toon_counter_free accepts NULL. */
+/* These return NULL on failure. The name is a tokenizer's, a model's, or the path of a Hugging Face
+ * tokenizer.json; NULL is o200k_base. toon_counter_free accepts NULL. */
+struct toon_counter *toon_counter_open(const char *name, struct toon_error *error);
 struct toon_counter *toon_counter_new(enum toon_tokenizer tokenizer, struct toon_error *error);
 void toon_counter_free(struct toon_counter *counter);
 

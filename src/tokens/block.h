@@ -7,7 +7,8 @@
 #include "tokens/tokenizer.h"
 
 struct byte_masks {
-    uint64_t letters, capitals, digits, white, spaces, newlines, slashes, apostrophes, non_ascii;
+    uint64_t letters, capitals, digits, white, spaces, newlines, slashes, apostrophes, controls,
+        non_ascii;
 };
 
 ALWAYS_INLINE vector within(vector bytes, uint8_t lowest, uint8_t highest)
@@ -35,6 +36,7 @@ ALWAYS_INLINE struct byte_masks classify(const char *text)
         block.newlines |= bits_at(vector_or(vector_is(bytes, '\n'), vector_is(bytes, '\r')), i);
         block.slashes |= bits_at(vector_is(bytes, '/'), i);
         block.apostrophes |= bits_at(vector_is(bytes, '\''), i);
+        block.controls |= bits_at(vector_or(vector_below(bytes, ' '), vector_is(bytes, 0x7F)), i);
         block.non_ascii |= bits_at(vector_from(bytes, 0x80), i);
     }
     return block;

@@ -1,5 +1,6 @@
-/* OpenAI's kind of tokenizer: the pieces that the cache lacks are looked up, or merged. */
-#include "tokens/cache.h"
+/* Byte pair encoding: the pieces that the cache lacks are looked up, or merged. */
+#include "tokens/bpe.h"
+
 #include "tokens/merge.h"
 #include "tokens/split.h"
 
@@ -22,22 +23,26 @@ static void merge_waiting(struct tally *tally)
     tally->waiting = 0;
 }
 
-/* Counts text that is remembered, or is a token. */
-ALWAYS_INLINE bool add_known(struct tally *tally, const char *text, size_t length)
+/* Counts text that is remembered, or is a token that merging makes. Otherwise returns its rank. */
+ALWAYS_INLINE uint32_t add_known(struct tally *tally, const char *text, size_t length)
 {
-    size_t count = cache_recall(tally->cache, text, length);
-    if (count == 0 && vocabulary_rank(tally->vocabulary, text, length) != NO_RANK) {
-        cache_remember(tally->cache, text, length, 1);
-        count = 1;
-    }
+    const size_t count = cache_recall(tally->cache, text, length);
     tally->tokens += count;
-    return count > 0;
+    if (count > 0)
+        return 0;
+    const uint32_t rank = vocabulary_rank(tally->vocabulary, text, length);
+    if (rank < UNMERGED_RANK) {
+        cache_remember(tally->cache, text, length, 1);
+        tally->tokens++;
+    }
+    return rank;
 }
 
-static bool add_merged(struct tally *tally, const char *text, size_t length)
+/* An unmerged token counts differently as a piece and inside one, so it is never remembered. */
+static bool add_merged(struct tally *tally, const char *text, size_t length, uint32_t rank)
 {
-    if (length > MERGE_SHORT_BYTES) {
-        const size_t parts = merge_long(tally->vocabulary, text, length);
+    if (length > MERGE_SHORT_BYTES || rank == UNMERGED_RANK) {
+        const size_t parts = merge_long(tally->vocabulary, text, length).parts;
         tally->tokens += parts;
         return parts > 0;
     }
@@ -48,25 +53,26 @@ static bool add_merged(struct tally *tally, const char *text, size_t length)
 }
 
 /* Scripts without spaces make long pieces that never come again, but the stretches between their
- * seams do. Those can be counted as pieces, as merging finds every token of these vocabularies
- * from its bytes. */
+ * seams do. */
 static bool add_piece(struct tally *tally, const char *text, size_t length)
 {
-    if (add_known(tally, text, length))
+    uint32_t rank = add_known(tally, text, length);
+    tally->tokens += rank == UNMERGED_RANK;
+    if (rank != NO_RANK)
         return true;
     if (length <= NARROW_BYTES)
-        return add_merged(tally, text, length);
+        return add_merged(tally, text, length, rank);
     for (size_t at = 0, size; at < length; at += size) {
         size = vocabulary_find_seam(tally->vocabulary, text + at, length - at);
-        if ((size == length || !add_known(tally, text + at, size)) &&
-            !add_merged(tally, text + at, size))
+        rank = size == length ? NO_RANK : add_known(tally, text + at, size);
+        if (rank >= UNMERGED_RANK && !add_merged(tally, text + at, size, rank))
             return false;
     }
     return true;
 }
 
-static bool count_missed(struct cache *cache, const char *text, const uint32_t *bounds,
-                         const uint16_t *missed, size_t count, uint64_t *tokens)
+bool bpe_count_missed(struct cache *cache, const char *text, const uint32_t *bounds,
+                      const uint16_t *missed, size_t count, uint64_t *tokens)
 {
     struct tally tally;
     tally.cache = cache;
@@ -87,4 +93,5 @@ static bool count_missed(struct cache *cache, const char *text, const uint32_t *
     return true;
 }
 
-const struct tokenizer_kind tokens_by_merging = { split, count_missed, NULL };
+const struct tokenizer_kind tokens_by_merging = { split, bpe_count_missed,
+                                                  .can_cut = split_can_cut };

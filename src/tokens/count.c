@@ -1,52 +1,8 @@
-/* The public calls: text goes from the input's window to the splitter, and its pieces to the
- * cache. */
-#include "toon_tokens.h"
-
-#include <stdlib.h>
-
-#include "base/input.h"
+/* Text goes from the input's window to the splitter, and its pieces to the cache. */
+#include "base/error.h"
 #include "base/scan.h"
-#include "tokens/cache.h"
-#include "tokens/meter.h"
-#include "tokens/tables.h"
-
-struct toon_counter {
-    struct cache cache;
-    struct buffer padded; /* the text of meter_count */
-};
-
-struct toon_counter *toon_counter_new(enum toon_tokenizer tokenizer, struct toon_error *error)
-{
-    struct toon_error spare;
-    error = error_begin(error, &spare);
-    if (!toon_tokenizer_name(tokenizer)) {
-        error_set(error, TOON_EOPTION,
-                  tokenizer < TOON_CLAUDE_3
-                      ? "this build lacks the vocabularies: run `make VOCAB_DIR=DIR`, or `make` "
-                        "with a network, and install again"
-                  : (size_t)tokenizer < COUNT_OF(tokenizers)
-                      ? "this build lacks Claude's vocabularies: run `make claude-vocab`, or `make "
-                        "CLAUDE_VOCAB_DIR=DIR`, and install again"
-                      : "unknown tokenizer");
-        return NULL;
-    }
-    struct toon_counter *const counter = malloc(sizeof *counter);
-    if (!counter) {
-        error_memory(error);
-        return NULL;
-    }
-    *counter = (struct toon_counter){ .cache.tokenizer = tokenizers + tokenizer };
-    return counter;
-}
-
-void toon_counter_free(struct toon_counter *counter)
-{
-    if (!counter)
-        return;
-    cache_free(&counter->cache);
-    buffer_free(&counter->padded);
-    free(counter);
-}
+#include "base/utf8.h"
+#include "tokens/counter.h"
 
 /* Counts the piece at one of the text's `ends`, and takes it out of the pieces. */
 static bool count_end(struct cache *cache, const char *text, struct pieces *pieces, unsigned ends,
@@ -60,9 +16,9 @@ static bool count_end(struct cache *cache, const char *text, struct pieces *piec
     return cache->tokenizer->kind->count_alone(cache, piece, ends, tokens);
 }
 
-/* Moves *at past what it counts. Unless the text is `whole`, that leaves the pieces at its end
- * that more of it could change. False if memory ran out. */
-static bool count_settled(struct meter *meter, const char **at, const char *end, bool whole)
+/* False if memory ran out. */
+static bool count_pieces(struct meter *meter, const char **at, const char *end,
+                         enum part_end ending)
 {
     struct cache *const cache = &meter->counter->cache;
     const struct tokenizer_kind *const kind = cache->tokenizer->kind;
@@ -71,10 +27,10 @@ static bool count_settled(struct meter *meter, const char **at, const char *end,
         struct pieces pieces;
         kind->split(cache->tokenizer, text, (size_t)(end - text), &pieces);
         at_end = text + pieces.bounds[pieces.count] == end;
-        if (!at_end || !whole)
+        if (!at_end || ending == PART_GOES_ON)
             pieces.count -= pieces.count < SPLIT_UNSETTLED ? pieces.count : SPLIT_UNSETTLED;
         *at += pieces.bounds[pieces.count];
-        const unsigned last = at_end && whole ? ENDS_TEXT : 0;
+        const unsigned last = at_end && ending == PART_ENDS_TEXT ? ENDS_TEXT : 0;
         if (kind->count_alone && pieces.count > 0 && !meter->begun &&
             !count_end(cache, text, &pieces, STARTS_TEXT | (pieces.count == 1 ? last : 0),
                        &meter->tokens))
@@ -88,11 +44,44 @@ static bool count_settled(struct meter *meter, const char **at, const char *end,
     return true;
 }
 
-static bool count_pending(struct meter *meter, bool whole)
+const char *counter_last_cut(const struct toon_counter *counter, const char *start, const char *end)
+{
+    const struct tokenizer *const tokenizer = counter->cache.tokenizer;
+    for (const char *at = end, *before; at > start; at = before) {
+        before = start + utf8_boundary(start, (size_t)(at - start) - 1);
+        if (at < end && tokenizer->kind->can_cut(tokenizer, before, at))
+            return at;
+    }
+    return start;
+}
+
+bool meter_add_part(struct meter *meter, const char **at, const char *end, enum part_end ending,
+                    struct toon_error *error)
+{
+    const struct tokenizer_kind *const kind = meter->counter->cache.tokenizer->kind;
+    if (!kind->count_part)
+        return count_pieces(meter, at, end, ending) || error_memory(error);
+    const struct span part = span_between(
+        *at, ending == PART_GOES_ON ? counter_last_cut(meter->counter, *at, end) : end);
+    const bool starts_text = !meter->begun;
+    *at = span_end(part);
+    meter->begun |= part.length > 0;
+    return kind->count_part(meter->counter, part, starts_text, &meter->tokens, error);
+}
+
+/* The meter's calls say only whether they failed. */
+static bool add_quietly(struct meter *meter, const char **at, const char *end, enum part_end ending)
+{
+    struct toon_error unread;
+    unread.status = TOON_OK;
+    return meter_add_part(meter, at, end, ending, &unread);
+}
+
+static bool count_pending(struct meter *meter, enum part_end ending)
 {
     struct buffer *const pending = &meter->pending;
     const char *at = pending->bytes;
-    if (!count_settled(meter, &at, at + scan_valid_utf8(at, pending->length), whole))
+    if (!add_quietly(meter, &at, at + scan_valid_utf8(at, pending->length), ending))
         return false;
     meter->unsettled = pending->length - (size_t)(at - pending->bytes);
     memmove(pending->bytes, at, meter->unsettled);
@@ -104,12 +93,12 @@ static bool count_pending(struct meter *meter, bool whole)
 bool meter_add(struct meter *meter, const char *bytes, size_t size)
 {
     return buffer_append(&meter->pending, bytes, size) &&
-           (meter->pending.length < 2 * meter->unsettled || count_pending(meter, false));
+           (meter->pending.length < 2 * meter->unsettled || count_pending(meter, PART_GOES_ON));
 }
 
 bool meter_finish(struct meter *meter)
 {
-    const bool counted = meter->pending.length == 0 || count_pending(meter, true);
+    const bool counted = meter->pending.length == 0 || count_pending(meter, PART_ENDS_TEXT);
     buffer_free(&meter->pending);
     return counted;
 }
@@ -120,8 +109,8 @@ bool meter_count(struct toon_counter *counter, const char *text, size_t length, 
     struct buffer *const padded = &counter->padded;
     padded->length = 0;
     const bool counted =
-        buffer_append(padded, text, length) &&
-        count_settled(&meter, &(const char *){ padded->bytes }, padded->bytes + length, true);
+        buffer_append(padded, text, length) && add_quietly(&meter, &(const char *){ padded->bytes },
+                                                           padded->bytes + length, PART_ENDS_TEXT);
     *tokens = meter.tokens;
     return counted;
 }
@@ -136,7 +125,8 @@ enum toon_status toon_count(struct toon_counter *counter, struct toon_source tex
     for (bool more = input_open(&input, text, error); more;) {
         more = input_refill(&input);
         if (error_failed(error) ||
-            !(count_settled(&meter, &input.at, input.end, input.drained) || error_memory(error)))
+            !meter_add_part(&meter, &input.at, input.end,
+                            input.drained ? PART_ENDS_TEXT : PART_GOES_ON, error))
             break;
     }
     input_close(&input);

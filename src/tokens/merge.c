@@ -37,12 +37,41 @@ struct short_merge {
     uint32_t choices[MERGE_SHORT_BYTES + 4];
 };
 
+ALWAYS_INLINE size_t character_tokens(const struct vocabulary *vocabulary, const char *text,
+                                      size_t size)
+{
+    return size == 1 || vocabulary_rank(vocabulary, text, size) != NO_RANK ? 1 : size;
+}
+
+/* Of the character that has this size, with the next. */
+ALWAYS_INLINE uint32_t characters_rank(const struct vocabulary *vocabulary, const char *text,
+                                       size_t size)
+{
+    size += character_size(text[size]);
+    return size == 2 ? vocabulary_pair_rank(vocabulary, text)
+                     : vocabulary_rank(vocabulary, text, size);
+}
+
+static void begin_characters(const struct vocabulary *vocabulary, struct short_merge *merge)
+{
+    struct merge_job *const job = merge->job;
+    for (size_t at = 0, size; at < job->length; at += size) {
+        size = character_size(job->text[at]);
+        merge->choices[at] = at + size < job->length
+                                 ? choice(characters_rank(vocabulary, job->text + at, size), at)
+                                 : NO_CHOICE;
+        for (size_t i = at + 1; i < at + size; i++) {
+            merge->choices[i] = NO_CHOICE;
+            merge->starts ^= UINT64_C(1) << i;
+        }
+        job->parts -= (uint8_t)(size - character_tokens(vocabulary, job->text + at, size));
+    }
+}
+
 static void begin_short(const struct vocabulary *vocabulary, struct short_merge *merge,
                         struct merge_job *job)
 {
     const size_t pairs = (size_t)job->length - 1;
-    for (size_t i = 0; i < pairs; i++)
-        merge->choices[i] = choice(vocabulary_pair_rank(vocabulary, job->text + i), i);
     for (size_t i = 0; i < 4; i++)
         merge->choices[pairs + i] = NO_CHOICE;
     merge->starts = UINT64_MAX >> (63 - job->length);
@@ -50,6 +79,11 @@ static void begin_short(const struct vocabulary *vocabulary, struct short_merge 
     merge->from = merge->at = pairs;
     merge->job = job;
     job->parts = job->length;
+    if (vocabulary->by_characters)
+        begin_characters(vocabulary, merge);
+    else
+        for (size_t i = 0; i < pairs; i++)
+            merge->choices[i] = choice(vocabulary_pair_rank(vocabulary, job->text + i), i);
 }
 
 ALWAYS_INLINE bool merge_once(const struct vocabulary *vocabulary, struct short_merge *merge)
@@ -61,7 +95,7 @@ ALWAYS_INLINE bool merge_once(const struct vocabulary *vocabulary, struct short_
     uint32_t best = NO_CHOICE;
     for (size_t i = 0; i + 1 < merge->job->length; i += 4)
         best = smaller(best, smallest_of_four(choices + i));
-    if (best >= NO_CHOICE)
+    if (best >= choice(UNMERGED_RANK, 0))
         return false;
 
     const size_t at = best % (1 << PLACE_BITS);
@@ -152,37 +186,84 @@ static bool tournament_winner(const struct tournament *tournament, size_t *winne
         for (at *= FAN_OUT; tournament->levels[i][at] != lowest;)
             at++;
     *winner = at;
-    return lowest != NO_RANK;
+    return lowest < UNMERGED_RANK;
 }
 
-/* Takes n log n, where looking at every choice would take hours for a run of megabytes. The size
- * of a part stands at both its ends, to lead to both its neighbours. */
-size_t merge_long(const struct vocabulary *vocabulary, const char *text, size_t length)
+/* The size of a part stands at both its ends, to lead to both its neighbours. One that is too
+ * large for a byte has 0 there, and stands just inside. */
+ALWAYS_INLINE void set_size(uint8_t *sizes, size_t at, size_t end)
+{
+    const uint16_t size = (uint16_t)(end - at);
+    sizes[at] = sizes[end - 1] = size <= UINT8_MAX ? (uint8_t)size : 0;
+    if (UNLIKELY(size > UINT8_MAX)) {
+        memcpy(sizes + at + 1, &size, sizeof size);
+        memcpy(sizes + end - 1 - sizeof size, &size, sizeof size);
+    }
+}
+
+ALWAYS_INLINE size_t size_from(const uint8_t *sizes, size_t at)
+{
+    uint16_t size = sizes[at];
+    if (UNLIKELY(size == 0))
+        memcpy(&size, sizes + at + 1, sizeof size);
+    return size;
+}
+
+ALWAYS_INLINE size_t size_before(const uint8_t *sizes, size_t end)
+{
+    uint16_t size = sizes[end - 1];
+    if (UNLIKELY(size == 0))
+        memcpy(&size, sizes + end - 1 - sizeof size, sizeof size);
+    return size;
+}
+
+/* Returns the tokens that the text has before any merge. */
+static size_t begin_long(const struct vocabulary *vocabulary, const char *text, size_t length,
+                         uint8_t *sizes, struct tournament *ranks)
+{
+    memset(sizes, 1, length);
+    if (!vocabulary->by_characters) {
+        for (size_t i = 0; i + 1 < length; i++)
+            tournament_set(ranks, i, vocabulary_pair_rank(vocabulary, text + i));
+        return length;
+    }
+    size_t parts = 0;
+    for (size_t at = 0, size; at < length; at += size) {
+        size = character_size(text[at]);
+        set_size(sizes, at, at + size);
+        parts += character_tokens(vocabulary, text + at, size);
+        if (at + size < length)
+            tournament_set(ranks, at, characters_rank(vocabulary, text + at, size));
+    }
+    return parts;
+}
+
+/* Takes n log n, where looking at every choice would take hours for a run of megabytes. */
+struct merged merge_long(const struct vocabulary *vocabulary, const char *text, size_t length)
 {
     struct tournament ranks;
     uint8_t *const sizes = malloc(length);
     if (!sizes || !tournament_open(&ranks, length)) {
         free(sizes);
-        return 0;
+        return (struct merged){ 0 };
     }
-    memset(sizes, 1, length);
-    for (size_t i = 0; i + 1 < length; i++)
-        tournament_set(&ranks, i, vocabulary_pair_rank(vocabulary, text + i));
-
-    size_t parts = length;
+    size_t parts = begin_long(vocabulary, text, length, sizes, &ranks);
     for (size_t at; tournament_winner(&ranks, &at); parts--) {
-        const size_t absorbed = at + sizes[at], end = absorbed + sizes[absorbed];
-        sizes[at] = sizes[end - 1] = (uint8_t)(end - at);
+        const size_t absorbed = at + size_from(sizes, at);
+        const size_t end = absorbed + size_from(sizes, absorbed);
+        set_size(sizes, at, end);
         const uint32_t with_next =
-            end < length ? vocabulary_rank(vocabulary, text + at, end + sizes[end] - at) : NO_RANK;
+            end < length ? vocabulary_rank(vocabulary, text + at, end + size_from(sizes, end) - at)
+                         : NO_RANK;
         if (at > 0) {
-            const size_t from = at - sizes[at - 1];
+            const size_t from = at - size_before(sizes, at);
             tournament_set(&ranks, from, vocabulary_rank(vocabulary, text + from, end - from));
         }
         tournament_set(&ranks, absorbed, NO_RANK);
         tournament_set(&ranks, at, with_next);
     }
+    const struct merged merged = { parts, size_from(sizes, 0) };
     free(ranks.levels[0]);
     free(sizes);
-    return parts;
+    return merged;
 }

@@ -1,5 +1,5 @@
-/* Byte pair encoding. Text starts as one part a byte; the two neighbours that make the token of
- * lowest rank are merged, the leftmost among equals, until no two make a token. */
+/* Byte pair encoding. Text starts as one part a byte, or a character; the two neighbours that make
+ * the token of lowest rank are merged, the leftmost among equals, until no two make a token. */
 #ifndef TOKENS_MERGE_H
 #define TOKENS_MERGE_H
 
@@ -17,7 +17,12 @@ struct merge_job {
  * Takes up to MERGE_BATCH of them. */
 void merge_short(const struct vocabulary *vocabulary, struct merge_job *jobs, size_t count);
 
-/* Returns the parts that remain of text that is not empty, or 0 if memory ran out. */
-size_t merge_long(const struct vocabulary *vocabulary, const char *text, size_t length);
+struct merged {
+    size_t parts; /* 0 if memory ran out */
+    size_t first_size;
+};
+
+/* For text of any length but 0. */
+struct merged merge_long(const struct vocabulary *vocabulary, const char *text, size_t length);
 
 #endif

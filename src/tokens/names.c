@@ -9,6 +9,10 @@ static const char *const names[] = { "o200k_base", "cl100k_base", "claude-3", "c
 /* claude-3-5-haiku-latest, claude-opus-4-7, claude-4.7; in claude-sonnet-4-20250514, a date. */
 static bool find_claude(const char *name, enum toon_tokenizer *tokenizer)
 {
+    if (span_starts(span_of(name), "claude-mythos-preview")) {
+        *tokenizer = TOON_CLAUDE_4_7;
+        return true;
+    }
     char *end;
     const long major = strtol(name + strcspn(name, "0123456789"), &end, 10);
     const size_t digits = byte_is_among(*end, ".-") ? strspn(end + 1, "0123456789") : 0;
@@ -25,6 +29,7 @@ static bool find_openai(const char *name, enum toon_tokenizer *tokenizer)
         const char *family;
         enum toon_tokenizer tokenizer;
     } models[] = {
+        { "o200k_harmony", TOON_O200K_BASE },
         { "gpt-5", TOON_O200K_BASE },
         { "gpt-4.5", TOON_O200K_BASE },
         { "gpt-4.1", TOON_O200K_BASE },
@@ -43,7 +48,7 @@ static bool find_openai(const char *name, enum toon_tokenizer *tokenizer)
     for (size_t i = 0; i < COUNT_OF(models); i++) {
         struct span rest = span_of(name);
         if (span_take(&rest, models[i].family) &&
-            (rest.length == 0 || byte_is_among(rest.text[0], "-."))) {
+            (rest.length == 0 || byte_is_among(rest.text[0], "-.:"))) {
             *tokenizer = models[i].tokenizer;
             return true;
         }
@@ -59,9 +64,18 @@ bool toon_tokenizer_find(const char *name, enum toon_tokenizer *tokenizer)
             return true;
         }
     }
-    const char *const claude = strstr(name, "claude-"), *const slash = strrchr(name, '/');
-    return claude ? find_claude(claude, tokenizer)
-                  : find_openai(slash ? slash + 1 : name, tokenizer);
+    /* What follows the base model in ft:gpt-4o:company:suffix:id is the owner's to choose. */
+    const char *const tuned = strstr(name, "ft:");
+    if (tuned && (tuned == name || byte_is_among(tuned[-1], "/:")))
+        return find_openai(tuned + strlen("ft:"), tokenizer);
+    const char *const slash = strrchr(name, '/'), *const model = slash ? slash + 1 : name;
+    const char *const claude = strstr(name, "claude-"), *const colon = strchr(model, ':');
+    /* An open model that learned from Claude, as in owner/qwen3-claude-4.5, keeps its tokenizer. */
+    if (claude)
+        return !(slash && claude > model && byte_is_among(claude[-1], "-_") &&
+                 !span_starts(span_of(model), "databricks-")) &&
+               find_claude(claude, tokenizer);
+    return find_openai(model, tokenizer) || (colon && find_openai(colon + 1, tokenizer));
 }
 
 const char *toon_tokenizer_name(enum toon_tokenizer tokenizer)

@@ -5,33 +5,12 @@
  *   white space up to its last line break
  *   blanks, but for the last if something follows
  * cl100k_base takes a contraction as a piece. o200k_base leaves it on its word, starts a new word
- * at a capital, counts marks as part of a word, and takes slashes among those line breaks. */
+ * at a capital, counts marks as part of a word, and takes slashes among those line breaks.
+ * Qwen is cl100k_base with one digit a piece. Mistral is so to o200k_base, and has no contractions.
+ */
 #include "tokens/split.h"
 
-#include "tokens/tables.h"
-
-struct character {
-    uint8_t class; /* 0 at the end of the text */
-    const char *next;
-};
-
-ALWAYS_INLINE struct character character_at(const char *at, const char *end)
-{
-    if (at == end)
-        return (struct character){ 0, at };
-    if ((uint8_t)*at < 0x80)
-        return (struct character){ toon__classes.pages[0][(uint8_t)*at], at + 1 };
-    const uint32_t code = take_code(&at);
-    const uint8_t page = toon__classes.page_of[code / CLASS_PAGE_SIZE];
-    return (struct character){ toon__classes.pages[page][code % CLASS_PAGE_SIZE], at };
-}
-
-ALWAYS_INLINE const char *skip_class(const char *at, const char *end, uint8_t class)
-{
-    for (struct character c; (c = character_at(at, end)).class & class;)
-        at = c.next;
-    return at;
-}
+#include "tokens/character.h"
 
 /* 's 't 'm 'd 're 've 'll in any case. Unicode folds the long s, U+017F, to s. */
 static const char *skip_contraction(const char *at, const char *end)
@@ -73,9 +52,8 @@ static const char *skip_digits(const char *at, const char *end)
     return at;
 }
 
-static const char *skip_symbols(const char *at, const char *end, bool slashes)
+static const char *skip_tail(const char *at, const char *end, bool slashes)
 {
-    at = skip_class(at, end, CLASS_SYMBOL);
     while (at < end && (*at == '\n' || *at == '\r' || (slashes && *at == '/')))
         at++;
     return at;
@@ -84,7 +62,7 @@ static const char *skip_symbols(const char *at, const char *end, bool slashes)
 static const char *skip_white_space(const char *start, const char *end)
 {
     const char *at = start, *last = start, *after_newline = NULL;
-    for (struct character c; (c = character_at(at, end)).class & (CLASS_BLANK | CLASS_NEWLINE);) {
+    for (struct character c; (c = character_at(at, end)).class & CLASS_WHITE;) {
         last = at;
         at = c.next;
         if (c.class & CLASS_NEWLINE)
@@ -95,29 +73,112 @@ static const char *skip_white_space(const char *start, const char *end)
     return at == end || last == start ? at : last;
 }
 
-static const char *skip_piece(bool o200k, const char *at, const char *end)
+ALWAYS_INLINE const char *skip_piece(enum split_rules rules, const char *at, const char *end)
 {
-    if (!o200k && skip_contraction(at, end) != at)
+    const bool cased = rules_heed_case(rules);
+    if (!cased && skip_contraction(at, end) != at)
         return skip_contraction(at, end);
 
-    const uint8_t in_word = o200k ? CLASS_UPPER | CLASS_LOWER : CLASS_LETTER;
+    const uint8_t in_word = cased ? CLASS_WORD : CLASS_LETTER;
     const struct character first = character_at(at, end);
     if (first.class & CLASS_NUMBER)
-        return skip_digits(at, end);
+        return rules_group_digits(rules) ? skip_digits(at, end) : first.next;
     if (first.class & CLASS_NEWLINE)
         return skip_white_space(at, end);
 
     const char *const body = first.class & in_word ? at : first.next;
     const uint8_t class = character_at(body, end).class;
-    if (class & in_word)
-        return o200k ? skip_contraction(skip_cased_word(body, end), end)
-                     : skip_class(body, end, CLASS_LETTER);
+    if (class & in_word) {
+        const char *const after =
+            cased ? skip_cased_word(body, end) : skip_class(body, end, CLASS_LETTER);
+        return rules == RULES_O200K ? skip_contraction(after, end) : after;
+    }
     if ((first.class & CLASS_SYMBOL) || (*at == ' ' && (class & CLASS_SYMBOL)))
-        return skip_symbols(body, end, o200k);
+        return skip_tail(skip_class(body, end, CLASS_SYMBOL), end, cased);
     return skip_white_space(at, end);
 }
 
-size_t split_first(enum toon_tokenizer tokenizer, const char *text, size_t length)
+/* DeepSeek first sets apart digits, and then runs of kana and common ideographs. The rules for
+ * words see the end of such a stretch as the end of the text. */
+struct stretch {
+    const char *end;
+    bool ideographic;
+};
+
+ALWAYS_INLINE bool is_ideographic(const char *at)
 {
-    return (size_t)(skip_piece(tokenizer == TOON_O200K_BASE, text, text + length) - text);
+    const uint32_t code = take_code(&at);
+    return (code >= 0x4E00 && code <= 0x9FA5) || (code >= 0x3040 && code <= 0x30FF);
+}
+
+ALWAYS_INLINE struct character character_in(struct stretch stretch, const char *at)
+{
+    const struct character c = character_at(at, stretch.end);
+    return c.class == 0 || c.class & CLASS_NUMBER || is_ideographic(at) != stretch.ideographic
+               ? (struct character){ 0, at }
+               : c;
+}
+
+ALWAYS_INLINE const char *skip_class_in(struct stretch stretch, const char *at, uint8_t class)
+{
+    for (struct character c; (c = character_in(stretch, at)).class & class;)
+        at = c.next;
+    return at;
+}
+
+static const char *skip_ascii_letters(const char *at, const char *end)
+{
+    while (at < end && (*at | 0x20) >= 'a' && (*at | 0x20) <= 'z')
+        at++;
+    return at;
+}
+
+/* Punctuation joins a word only if both are ASCII. A run of characters that no rule takes, such as
+ * controls, is a piece too. */
+static const char *skip_deepseek_piece(const char *at, const char *end)
+{
+    const struct character first = character_at(at, end);
+    if (first.class & CLASS_NUMBER)
+        return skip_digits(at, end);
+    const struct stretch stretch = { end, is_ideographic(at) };
+    const uint8_t second = character_in(stretch, first.next).class;
+    if (first.class & CLASS_WORD ||
+        (second & CLASS_WORD && !(first.class & (CLASS_NEWLINE | CLASS_PUNCTUATION))))
+        return skip_class_in(stretch, first.next, CLASS_WORD);
+    if (first.class & CLASS_PUNCTUATION && first.next == at + 1 &&
+        skip_ascii_letters(first.next, end) > first.next)
+        return skip_ascii_letters(first.next, end);
+    if (first.class & CLASS_PUNCTUATION || (*at == ' ' && second & CLASS_PUNCTUATION)) {
+        at = skip_class_in(stretch, first.next, CLASS_PUNCTUATION);
+        return stretch.ideographic ? at : skip_tail(at, end, false);
+    }
+    if (first.class & CLASS_WHITE) {
+        const char *const after = skip_class(at, end, CLASS_WHITE);
+        return skip_white_space(at, character_in(stretch, after).class ? end : after);
+    }
+    at = first.next;
+    for (struct character c; (c = character_in(stretch, at)).class == CLASS_SYMBOL &&
+                             !(character_in(stretch, c.next).class & CLASS_WORD);)
+        at = c.next;
+    return at;
+}
+
+size_t split_first(enum split_rules rules, const char *text, size_t length)
+{
+    const char *const end = text + length;
+    return (size_t)((rules == RULES_DEEPSEEK ? skip_deepseek_piece(text, end)
+                                             : skip_piece(rules, text, end)) -
+                    text);
+}
+
+bool split_can_cut(const struct tokenizer *tokenizer, const char *before, const char *at)
+{
+    enum { IDEOGRAPHIC_COMMA = 0x3001, IDEOGRAPHIC_STOP = 0x3002, FULLWIDTH_COMMA = 0xFF0C };
+    (void)tokenizer;
+    const uint32_t left = take_code(&before), right = take_code(&at);
+    return class_of(left) & (CLASS_LETTER | CLASS_NUMBER) &&
+           composition_of(left) == COMPOSITION_STABLE &&
+           (right < 0x80 ? right != '\'' && !(class_of(right) & (CLASS_LETTER | CLASS_NUMBER))
+                         : right == IDEOGRAPHIC_COMMA || right == IDEOGRAPHIC_STOP ||
+                               right == FULLWIDTH_COMMA);
 }

@@ -37,8 +37,8 @@ extern const char toon__claude_3[], toon__claude_4_7[];
 #endif
 
 const struct tokenizer tokenizers[] = {
-    { TOON_O200K_BASE, &tokens_by_merging, OF_OPENAI(toon__o200k_base) },
-    { TOON_CL100K_BASE, &tokens_by_merging, OF_OPENAI(toon__cl100k_base) },
-    { TOON_CLAUDE_3, &tokens_by_tiling, OF_CLAUDE(toon__claude_3) },
-    { TOON_CLAUDE_4_7, &tokens_by_tiling, OF_CLAUDE(toon__claude_4_7) },
+    [TOON_O200K_BASE] = { &tokens_by_merging, OF_OPENAI(toon__o200k_base), RULES_O200K },
+    [TOON_CL100K_BASE] = { &tokens_by_merging, OF_OPENAI(toon__cl100k_base), RULES_CL100K },
+    [TOON_CLAUDE_3] = { &tokens_by_tiling, .vocabulary = OF_CLAUDE(toon__claude_3) },
+    [TOON_CLAUDE_4_7] = { &tokens_by_tiling, .vocabulary = OF_CLAUDE(toon__claude_4_7) },
 };

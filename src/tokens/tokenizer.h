@@ -1,4 +1,4 @@
-/* What the two kinds of tokenizer have in common: text is split into pieces that are counted one by
+/* What the kinds of tokenizer have in common: text is split into pieces that are counted one by
  * one, and most pieces come again and again. Text is well-formed UTF-8, starts where a piece
  * starts, and is followed by PADDING. */
 #ifndef TOKENS_TOKENIZER_H
@@ -38,14 +38,26 @@ struct tokenizer_kind {
 
     /* Counts a piece by the `ends` of the text that it is at; NULL if those make no difference. */
     bool (*count_alone)(struct cache *cache, struct span piece, unsigned ends, uint64_t *tokens);
+
+    /* Whether the text can be counted in two parts that meet at `at`, judging by the character
+     * there and the one `before` it alone. */
+    bool (*can_cut)(const struct tokenizer *tokenizer, const char *before, const char *at);
+
+    /* In place of `split` and `count_alone`, for a kind that rewrites text before it splits it.
+     * Counts from the start of the text, or from a cut, to a cut or the end. */
+    bool (*count_part)(struct toon_counter *counter, struct span part, bool starts_text,
+                       uint64_t *tokens, struct toon_error *error);
 };
 
 extern const struct tokenizer_kind tokens_by_merging, tokens_by_tiling;
 
+/* The patterns that split.h implements, each named for the first tokenizer to have it. */
+enum split_rules { RULES_CL100K, RULES_O200K, RULES_QWEN, RULES_MISTRAL, RULES_DEEPSEEK };
+
 struct tokenizer {
-    enum toon_tokenizer id;
     const struct tokenizer_kind *kind;
     const void *vocabulary; /* NULL if this build lacks it */
+    enum split_rules rules;
 };
 
 /* Room that a kind keeps from piece to piece. */

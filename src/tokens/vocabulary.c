@@ -2,7 +2,7 @@
 
 struct lookup lookup_long(const struct vocabulary *vocabulary, const char *text, size_t length)
 {
-    if (length > LONGEST_TOKEN)
+    if (length > vocabulary->longest)
         return lookup_nothing(vocabulary);
     const struct gram *const slot = vocabulary_slot(vocabulary, gram_hash_long(text, length));
     const char *const long_text = (const char *)(vocabulary->slots + vocabulary->slot_count);

@@ -1,5 +1,6 @@
-/* A vocabulary as it lies in the binary, and how to look things up in it. generate/vocabulary.c
- * writes it with the same functions. Text must be followed by GRAM_BYTES that can be read. */
+/* A vocabulary as it lies in the binary or a file, and how to look things up in it.
+ * vocabulary_build.c makes it with the same functions. Text must be followed by GRAM_BYTES that can
+ * be read. */
 #ifndef TOKENS_VOCABULARY_H
 #define TOKENS_VOCABULARY_H
 
@@ -8,8 +9,8 @@
 #include "tokens/gram.h"
 
 enum {
-    LONGEST_TOKEN = 128,
-    NO_RANK = (1 << 20) - 1, /* not a token; above every rank */
+    NO_RANK = (1 << 20) - 1,     /* not a token; above every rank */
+    UNMERGED_RANK = NO_RANK - 1, /* a token only if it is a whole piece: no merge makes it */
     BUCKET_BITS = 16,
     WHOLE_JOIN_BITS = 20,
     PARTIAL_JOIN_BITS = 17,
@@ -34,6 +35,9 @@ struct bucket {
  * follows the slots. */
 struct vocabulary {
     uint32_t slot_count;
+    uint16_t longest;   /* token, in bytes */
+    bool by_characters; /* merging starts from characters, and one that is no token costs its bytes
+                         */
     uint32_t pair_ranks[256][256]; /* every merge starts with these */
     struct bucket buckets[1 << BUCKET_BITS];
     /* Hashed sets of the characters that meet inside some token. A token may hold only a part of

@@ -11,14 +11,9 @@ enum { LONGEST_MERGED = 300 };
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
 
-static uint32_t rank_of(const struct vocabulary *vocabulary, const char *text, size_t length)
-{
-    return length > LONGEST_TOKEN ? NO_RANK : vocabulary_rank(vocabulary, text, length);
-}
-
 static size_t merge_plainly(const struct vocabulary *vocabulary, const char *text, size_t length)
 {
-    if (length == 1 || rank_of(vocabulary, text, length) != NO_RANK)
+    if (length == 1 || vocabulary_rank(vocabulary, text, length) != NO_RANK)
         return 1;
     size_t starts[LONGEST_MERGED + 1] = { 0 };
     for (size_t i = 0; i <= length; i++)
@@ -28,7 +23,7 @@ static size_t merge_plainly(const struct vocabulary *vocabulary, const char *tex
         size_t second = 0;
         for (size_t i = 1; i < parts; i++) {
             const uint32_t rank =
-                rank_of(vocabulary, text + starts[i - 1], starts[i + 1] - starts[i - 1]);
+                vocabulary_rank(vocabulary, text + starts[i - 1], starts[i + 1] - starts[i - 1]);
             second = rank < lowest ? i : second;
             lowest = rank < lowest ? rank : lowest;
         }
@@ -45,7 +40,7 @@ static uint64_t count_plainly(enum toon_tokenizer tokenizer, const char *text, s
         abort();
     uint64_t tokens = 0;
     for (size_t at = 0, piece; at < length; at += piece) {
-        piece = split_first(tokenizer, padded.bytes + at, length - at);
+        piece = split_first(tokenizers[tokenizer].rules, padded.bytes + at, length - at);
         tokens += merge_plainly(tokenizers[tokenizer].vocabulary, padded.bytes + at, piece);
     }
     buffer_free(&padded);

@@ -7,7 +7,7 @@
 #include "base/buffer.h"
 #include "base/utf8.h"
 #include "check.h"
-#include "tokens/cache.h"
+#include "parts.h"
 #include "tokens/merge.h"
 #include "tokens/split.h"
 #include "tokens/tables.h"
@@ -112,6 +112,14 @@ static void test_names(void)
     } models[] = { { "gpt-4o-mini", TOON_O200K_BASE },
                    { "gpt-4-turbo", TOON_CL100K_BASE },
                    { "openai/gpt-4.1", TOON_O200K_BASE },
+                   { "ft:gpt-4o-mini-2024-07-18:acme:claude-3/x:id", TOON_O200K_BASE },
+                   { "openai:ft:gpt-3.5-turbo:acme::id", TOON_CL100K_BASE },
+                   { "o200k_harmony", TOON_O200K_BASE },
+                   { "gpt-4:latest", TOON_CL100K_BASE },
+                   { "gpt-oss:20b", TOON_O200K_BASE },
+                   { "anthropic:claude-3-opus", TOON_CLAUDE_3 },
+                   { "openai:gpt-4o", TOON_O200K_BASE },
+                   { "claude-mythos-preview", TOON_CLAUDE_4_7 },
                    { "claude-haiku-4-5", TOON_CLAUDE_3 },
                    { "claude-sonnet-4-20250514", TOON_CLAUDE_3 },
                    { "claude-3-7-sonnet", TOON_CLAUDE_3 },
@@ -120,6 +128,11 @@ static void test_names(void)
     for (size_t i = 0; i < COUNT_OF(models); i++)
         check(toon_tokenizer_find(models[i].name, &found) && found == models[i].tokenizer,
               "%s has its tokenizer", models[i].name);
+    static const char *const unknown_models[] = { "ft:davinci-002:acme:gpt-4o:id", "llama3:8b",
+                                                  "openai:", "claude-mythos",
+                                                  "acme/qwen3-claude-4.5-distill" };
+    for (size_t i = 0; i < COUNT_OF(unknown_models); i++)
+        check(!toon_tokenizer_find(unknown_models[i], &found), "%s is unknown", unknown_models[i]);
     const enum toon_tokenizer unknown = (enum toon_tokenizer)(TOON_CLAUDE_4_7 + 1);
     struct toon_error error;
     check(!toon_tokenizer_name(unknown) && !toon_counter_new(unknown, &error) &&
@@ -166,21 +179,20 @@ static void test_every_character(struct toon_counter *counter, enum toon_tokeniz
 }
 
 /* Checks the pieces of text[0, cut), but for the last `spared`, against those of the whole. */
-static bool splits_as_whole(enum toon_tokenizer tokenizer, const struct buffer *text, size_t cut,
+static bool splits_as_whole(enum split_rules rules, const struct buffer *text, size_t cut,
                             size_t spared)
 {
     struct pieces pieces;
-    split(tokenizers + tokenizer, text->bytes, cut, &pieces);
+    split(&(struct tokenizer){ .rules = rules }, text->bytes, cut, &pieces);
     for (size_t i = 0; i + spared < pieces.count; i++) {
         const size_t at = pieces.bounds[i];
-        if (pieces.bounds[i + 1] !=
-            at + split_first(tokenizer, text->bytes + at, text->length - at))
+        if (pieces.bounds[i + 1] != at + split_first(rules, text->bytes + at, text->length - at))
             return false;
     }
     return pieces.bounds[pieces.count] == cut;
 }
 
-static void test_splitting(enum toon_tokenizer tokenizer)
+static void test_splitting(enum split_rules rules)
 {
     bool blocks_agree = true, cuts_agree = true;
     uint32_t seed = 1;
@@ -188,13 +200,14 @@ static void test_splitting(enum toon_tokenizer tokenizer)
     for (int round = 0; round < 3000; round++) {
         buffer_set_length(&text, 0);
         append_tangle(&text, &seed, 80);
-        blocks_agree &= splits_as_whole(tokenizer, &text, text.length, 0);
+        blocks_agree &= splits_as_whole(rules, &text, text.length, 0);
         for (size_t cut = 1; cut < 70; cut++)
             cuts_agree &=
-                splits_as_whole(tokenizer, &text, utf8_boundary(text.bytes, cut), SPLIT_UNSETTLED);
+                splits_as_whole(rules, &text, utf8_boundary(text.bytes, cut), SPLIT_UNSETTLED);
     }
-    check(blocks_agree, "%s: blocks split as single pieces do", toon_tokenizer_name(tokenizer));
-    check(cuts_agree, "%s: a cut changes only the last pieces", toon_tokenizer_name(tokenizer));
+    check(blocks_agree, "rules %d: blocks split as single pieces do", (int)rules);
+    if (rules == RULES_CL100K || rules == RULES_O200K)
+        check(cuts_agree, "rules %d: a cut changes only the last pieces", (int)rules);
     buffer_free(&text);
 }
 
@@ -228,8 +241,8 @@ static void test_streams(struct toon_counter *counter, enum toon_tokenizer token
     append_tangle(&text, &seed, 400000);
     uint64_t expected = 0, tokens;
     for (size_t at = 0, size; at < text.length; at += size) {
-        size = split_first(tokenizer, text.bytes + at, text.length - at);
-        expected += merge_long(vocabulary, text.bytes + at, size);
+        size = split_first(tokenizers[tokenizer].rules, text.bytes + at, text.length - at);
+        expected += merge_long(vocabulary, text.bytes + at, size).parts;
     }
 
     struct trickle trickle;
@@ -257,7 +270,7 @@ static void test_tokens_merge_whole(enum toon_tokenizer tokenizer,
     size_t whole = 0;
     for (size_t i = 0; i < vocabulary->slot_count; i++) {
         const struct gram slot = vocabulary->slots[i];
-        char text[LONGEST_TOKEN + PADDING] = { 0 };
+        char text[UINT8_MAX + PADDING] = { 0 };
         size_t length = slot.high >> SLOT_LENGTH_SHIFT & 0xF;
         if (length == SLOT_ELSEWHERE) {
             length = slot.high & 0xFF;
@@ -266,7 +279,7 @@ static void test_tokens_merge_whole(enum toon_tokenizer tokenizer,
             for (size_t j = 0; j < length; j++)
                 text[j] = (char)((j < 8 ? slot.low : slot.high) >> j % 8 * 8 & 0xFF);
         }
-        whole += length > 0 && merge_long(vocabulary, text, length) == 1;
+        whole += length > 0 && merge_long(vocabulary, text, length).parts == 1;
     }
     check(whole == expected[tokenizer], "%s: the bytes of every token merge into one",
           toon_tokenizer_name(tokenizer));
@@ -344,11 +357,29 @@ static void test_claude_cuts(enum toon_tokenizer tokenizer)
     toon_counter_free(counter);
 }
 
+static void test_parts(enum toon_tokenizer tokenizer)
+{
+    struct toon_counter *const counter = toon_counter_new(tokenizer, NULL);
+    struct buffer text = { 0 };
+    uint32_t seed = 3;
+    size_t parts;
+    append_tangle(&text, &seed, 50000);
+    const uint64_t tokens = count_in_parts(counter, text.bytes, text.length, &parts);
+    check(parts > 1000 && tokens == count(counter, text.bytes, text.length),
+          "%s: the parts between cuts add up to the whole", toon_tokenizer_name(tokenizer));
+    buffer_free(&text);
+    toon_counter_free(counter);
+}
+
 int main(void)
 {
     const struct vocabulary *const vocabularies[] = { tokenizers[TOON_O200K_BASE].vocabulary,
                                                       tokenizers[TOON_CL100K_BASE].vocabulary };
     test_names();
+    for (enum split_rules rules = RULES_CL100K; rules <= RULES_DEEPSEEK; rules++)
+        test_splitting(rules);
+    for (enum toon_tokenizer each = TOON_O200K_BASE; toon_tokenizer_name(each); each++)
+        test_parts(each);
     for (size_t i = 0; i < COUNT_OF(vocabularies); i++) {
         const enum toon_tokenizer tokenizer = (enum toon_tokenizer)i;
         struct toon_counter *const counter = toon_counter_new(tokenizer, NULL);
@@ -357,7 +388,6 @@ int main(void)
         test_known_counts(counter, tokenizer);
         test_runs(counter, tokenizer);
         test_every_character(counter, tokenizer);
-        test_splitting(tokenizer);
         test_streams(counter, tokenizer, vocabularies[i]);
         test_tokens_merge_whole(tokenizer, vocabularies[i]);
         if (tokenizer == TOON_O200K_BASE)

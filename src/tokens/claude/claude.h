@@ -11,6 +11,8 @@
 void claude_split(const struct tokenizer *tokenizer, const char *text, size_t length,
                   struct pieces *pieces);
 
+bool claude_can_cut(const struct tokenizer *tokenizer, const char *before, const char *at);
+
 /* These work in the scratch, and return false when memory runs out. */
 
 /* Leaves code points in scratch->codes, with room for SPARE_CODES more. */

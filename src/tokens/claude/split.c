@@ -100,3 +100,9 @@ void claude_split(const struct tokenizer *tokenizer, const char *text, size_t le
     }
     pieces->count = count;
 }
+
+bool claude_can_cut(const struct tokenizer *tokenizer, const char *before, const char *at)
+{
+    return take_edge(tokenizer->vocabulary, &before) == EDGE_LETTER &&
+           may_follow[EDGE_LETTER] >> take_edge(tokenizer->vocabulary, &at) & 1;
+}

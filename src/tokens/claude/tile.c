@@ -128,4 +128,5 @@ static bool count_missed(struct cache *cache, const char *text, const uint32_t *
     return true;
 }
 
-const struct tokenizer_kind tokens_by_tiling = { claude_split, count_missed, count_alone };
+const struct tokenizer_kind tokens_by_tiling = { claude_split, count_missed, count_alone,
+                                                 .can_cut = claude_can_cut };
