@@ -79,7 +79,7 @@ snapshot() {
 }
 
 @test "a pattern that backtracks too much on a text is an error, not a count" {
-    tiny 'bytes | steps([splitting("a*a*a*[bc]")])' >slow.json
+    tiny 'bytes | steps([splitting("a*a*[bc]")])' >slow.json
     given "$(printf 'a%.0s' $(seq 5000))" toon-count -t slow.json
     fails 1 'backtracks too much'
 }

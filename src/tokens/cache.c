@@ -1,43 +1,54 @@
+#define _DEFAULT_SOURCE /* for madvise */
 #include "tokens/cache.h"
 
 #include <stdlib.h>
+#include <sys/mman.h>
 
+/* The tables grow by steps while they are small, and then at once to their full size. */
 enum {
-    FEWEST_BITS = BUFFER_SIZE(8, 4),
-    MOST_BITS = BUFFER_SIZE(16, 6),
+    FEWEST_BITS = BUFFER_SIZE(9, 4),
     GROWTH_BITS = 2,
+    LAST_STEP_BITS = BUFFER_SIZE(11, 4),
+    MOST_BITS = BUFFER_SIZE(16, 6),
+    HUGE_PAGE = BUFFER_SIZE(2 << 20, 2 << 10),
 };
 
-/* Writing first spares each fresh page a second fault. */
-static void *take_table(size_t size)
+/* Both tables, one after the other. At full size they fit one huge page, which costs one fault in
+ * place of hundreds, and one entry in the TLB. */
+static void *take_tables(unsigned bits)
 {
-    enum { PAGE = 4096 };
-    char *const table = calloc(size, 1);
-    for (size_t i = 0; table && i < size; i += PAGE)
-        ((volatile char *)table)[i] = 0;
-    return table;
+    const size_t size =
+        (sizeof(struct gram) << bits) + (sizeof(struct wide_entry) << (bits - WIDE_FEWER_BITS));
+    void *const tables = bits == MOST_BITS ? aligned_alloc(HUGE_PAGE, HUGE_PAGE) : malloc(size);
+#ifdef MADV_HUGEPAGE
+    if (tables && bits == MOST_BITS)
+        madvise(tables, HUGE_PAGE, MADV_HUGEPAGE);
+#endif
+    /* The barrier keeps the compiler from calloc, whose pages would each fault twice. */
+    __asm__("" : : "r"(tables) : "memory");
+    return tables ? memset(tables, 0, size) : NULL;
 }
 
 static bool grow_when_crowded(struct cache *cache)
 {
     if (cache->narrow && (cache->bits == MOST_BITS || cache->misses < (size_t)1 << cache->bits))
         return true;
-    struct cache old = *cache;
-    cache->bits = old.narrow ? old.bits + GROWTH_BITS : FEWEST_BITS;
-    cache->narrow = take_table(sizeof *cache->narrow << cache->bits);
-    cache->wide = take_table(sizeof *cache->wide << (cache->bits - WIDE_FEWER_BITS));
-    cache->scratch = (struct scratch){ 0 };
+    const struct cache old = *cache;
+    cache->bits = !old.narrow ? FEWEST_BITS : old.bits < LAST_STEP_BITS ? old.bits + GROWTH_BITS : MOST_BITS;
+    cache->narrow = take_tables(cache->bits);
+    if (!cache->narrow) {
+        *cache = old;
+        return false;
+    }
+    cache->wide = (struct wide_entry *)(cache->narrow + ((size_t)1 << cache->bits));
     cache->misses = 0;
-    const bool grown = cache->narrow && cache->wide;
-    for (size_t i = 0; grown && old.narrow && i < (size_t)1 << old.bits; i++) {
+    for (size_t i = 0; old.narrow && i < (size_t)1 << old.bits; i++) {
         const struct gram entry = old.narrow[i];
         const uint64_t uncounted = entry.high & ~(UINT64_MAX << COUNT_SHIFT);
         *narrow_entry(cache, (struct gram){ entry.low, uncounted }) = entry;
     }
-    cache_free(&old);
-    if (!grown)
-        cache_free(cache);
-    return grown;
+    free(old.narrow);
+    return true;
 }
 
 /* Adds up the pieces that have narrow entries, and lists the others. There is no branch, and
@@ -84,7 +95,6 @@ bool cache_count(struct cache *cache, const char *text, const struct pieces *pie
 void cache_free(struct cache *cache)
 {
     free(cache->narrow);
-    free(cache->wide);
     free(cache->scratch.codes);
     free(cache->scratch.symbols);
     *cache = (struct cache){ .tokenizer = cache->tokenizer };

@@ -1,5 +1,6 @@
-"""toon-count: throughput beside native tiktoken, start-up beside cat, long runs, and memory."""
+"""toon-count: throughput beside tiktoken and tokenizers, start-up, threads, long runs, and memory."""
 import base64
+import contextlib
 import itertools
 import json
 import os
@@ -7,10 +8,10 @@ import random
 import re
 import shutil
 import subprocess
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from harness import MIB, Bench, print_table
+from harness import MIB, ROOT, Bench, print_table
 
 TOKENIZERS = ["o200k_base", "cl100k_base", "claude-3", "claude-4.7"]
 
@@ -23,6 +24,28 @@ def find_tiktoken(bench: Bench) -> Path | None:
         subprocess.run(["micromamba", "create", "-qy", "-p", python.parents[1], "-c", "conda-forge",
                         "tiktoken"], stdout=subprocess.DEVNULL, check=False)
     return python if python.exists() else None
+
+
+def find_open_models(bench: Bench) -> list[Path]:
+    folder = bench.build / "open-models"
+    if subprocess.run([ROOT / "tests/open-models.sh", folder], check=False).returncode != 0:
+        print("\nLeft out the open models: tests/open-models.sh failed.")
+        return []
+    return sorted(folder.glob("*.json"))
+
+
+@contextlib.contextmanager
+def on_cores(count: int) -> Iterator[None]:
+    """Holds what runs meanwhile to that many, where the system can."""
+    if not hasattr(os, "sched_setaffinity"):
+        yield
+        return
+    allowed = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, sorted(allowed)[:count])
+    try:
+        yield
+    finally:
+        os.sched_setaffinity(0, allowed)
 
 
 def write_prose(bench: Bench, path: Path, size: int) -> Path:
@@ -108,10 +131,54 @@ def throughput(bench: Bench, paths: Sequence[Path]) -> None:
                 ["input", "MB", "o200k_base MB/s", *TOKENIZERS], rows)
 
 
-def start_up(bench: Bench, prose: Path) -> None:
+def open_throughput(bench: Bench, models: Sequence[Path], paths: Sequence[Path]) -> None:
+    """Ours is the whole process with a warm cache; the reference's loading is left out."""
+    script = Path(__file__).with_name("native_huggingface.py")
+    rows = []
+    for model in models:
+        lines = bench.output([model.with_name("reference") / "bin/python", "-B", script, model, *paths]).splitlines()
+        row = [model.stem]
+        for path, (tokens, seconds) in zip(paths, map(bytes.split, lines), strict=True):
+            if bench.output(["toon-count", "-t", model, path]).split()[0] != tokens:
+                raise RuntimeError(f"tokenizers counts {path} differently with {model}")
+            row.append(f"{float(seconds) / bench.measure(['toon-count', '-t', model, path], runs=11).seconds:.0f}")
+        uncached = bench.measure(["env", f"XDG_CACHE_HOME={os.devnull}", "toon-count", "-t", model], runs=3)
+        rows.append([*row, f"{uncached.seconds:.2f}", f"{uncached.peak_mib:.0f}"])
+    print_table("Counting with a tokenizer.json: times as fast as tokenizers, and the cost of compiling it",
+                ["tokenizer", *(path.name for path in paths), "first use, seconds", "peak MiB"], rows)
+
+
+def threads(bench: Bench, models: Sequence[Path], texts: Sequence[Path]) -> None:
+    """The texts are repeated to make 100 MB, as one file and as a tree."""
+    if not hasattr(os, "sched_setaffinity") or len(os.sched_getaffinity(0)) < 2:
+        print("\nLeft out threads: that needs two cores, and a way to choose them.")
+        return
+    lines = [line for path in texts for line in path.read_bytes().splitlines(keepends=True)]
+    lines *= -(-10**8 // sum(map(len, lines)))
+    whole, tree = bench.work / "one file", bench.work / "tree"
+    whole.write_bytes(b"".join(lines))
+    tree.mkdir()
+    for first in range(0, len(lines), 500):
+        (tree / str(first)).write_bytes(b"".join(lines[first:first + 500]))
+    rows = []
+    for tokenizer, path in itertools.product([Path("o200k_base"), *models], [whole, tree]):
+        command: list[str | Path] = ["toon-count", "-r", "-t", tokenizer, path]
+        outputs, seconds = set(), []
+        for cores in [1, 2]:
+            with on_cores(cores):
+                outputs.add(bench.output(command))
+                seconds.append(bench.measure(command).seconds)
+        if len(outputs) > 1:
+            raise RuntimeError(f"two cores count {path} differently with {tokenizer}")
+        rows.append([tokenizer.stem, path.name, f"{seconds[0]:.2f}", f"{seconds[0] / seconds[1]:.2f}"])
+    print_table("Counting 100 MB on two cores", ["tokenizer", "input", "seconds on one", "times as fast on two"], rows)
+
+
+def start_up(bench: Bench, models: Sequence[Path], prose: Path) -> None:
     prompt = bench.work / "prompt.txt"
     prompt.write_bytes(prose.read_bytes()[:4096])
     jobs = {name: (["toon-count", "-t", name], prompt) for name in built_tokenizers(bench)}
+    jobs.update({model.stem: (["toon-count", "-t", str(model)], prompt) for model in models})
     times = bench.take_turns({**jobs, "cat": (["cat"], prompt)}, runs=21)
     print_table("A 4 KiB prompt, whole process, in ms", list(times),
                 [[f"{result.seconds * 1e3:.2f}" for result in times.values()]])
@@ -135,11 +202,15 @@ def scaling(bench: Bench, prose: Path) -> None:
 
 def run(bench: Bench) -> None:
     prose = write_prose(bench, bench.work / "generated prose", 8 * MIB)
-    paths = [*write_real_texts(bench),
-             write_script(bench, bench.work / "invented Cyrillic words", 8 * MIB, " ?[а-я]+")]
+    real = write_real_texts(bench)
+    paths = [*real, write_script(bench, bench.work / "invented Cyrillic words", 8 * MIB, " ?[а-я]+")]
     if bench.inputs:  # joined, or small files would measure only the start-up
         paths.append(bench.work / "given files")
         paths[-1].write_bytes(b"".join(path.read_bytes() for path in bench.inputs))
-    throughput(bench, paths)
-    start_up(bench, paths[0])
-    scaling(bench, prose)
+    models = find_open_models(bench)
+    with on_cores(1):
+        throughput(bench, paths)
+        open_throughput(bench, models, real or [prose])
+        start_up(bench, models, paths[0])
+        scaling(bench, prose)
+    threads(bench, models, real or [prose])

@@ -26,8 +26,10 @@ Json = dict[str, Any]
 
 
 def run(command: str, *arguments: object, stdin: bytes = b"") -> str:
-    return subprocess.run([BIN / command, *map(str, arguments)], input=stdin, stdout=subprocess.PIPE,
-                          check=True).stdout.decode()
+    result = subprocess.run([BIN / command, *map(str, arguments)], input=stdin, capture_output=True)
+    if result.returncode != 0:
+        raise RuntimeError(result.stderr.decode())
+    return result.stdout.decode()
 
 
 def reference_count(reference: Tokenizer, text: str) -> int:

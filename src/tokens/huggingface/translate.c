@@ -9,7 +9,7 @@
 #include "tokens/unicode.h"
 
 /* The choices are quantifiers and groups, and are counted in each alternative of the whole. */
-enum { LONGEST_PATTERN = 4096, MOST_CHOICES = 8, MOST_LOOPS = 3 };
+enum { LONGEST_PATTERN = 4096, MOST_CHOICES = 8, MOST_LOOPS = 2 };
 
 struct translation {
     struct span rest;
