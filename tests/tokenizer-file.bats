@@ -80,7 +80,7 @@ snapshot() {
 
 @test "a pattern that backtracks too much on a text is an error, not a count" {
     tiny 'bytes | steps([splitting("a*a*[bc]")])' >slow.json
-    given "$(printf 'a%.0s' $(seq 5000))" toon-count -t slow.json
+    given "$(printf 'a%.0s' $(seq 50000))" toon-count -t slow.json
     fails 1 'backtracks too much'
 }
 
@@ -162,6 +162,22 @@ snapshot() {
     counts_abcd bytes.json 3
     HOME='' counts_abcd bytes.json 3
     (ulimit -f 8 && XDG_CACHE_HOME=$PWD/small counts_abcd bytes.json 3)
+}
+
+@test "a failed allocation, read or write gives the right count or none" {
+    local faulty=$BIN/../faulty/toon-count kind at failures=0
+    [ -x "$faulty" ] || skip 'the linker here cannot wrap calls'
+    tiny 'bytes | .normalizer = {type: "NFC"} | steps([splitting("\\S+")]) | added("e\u0301x"; {normalized: true})' >steps.json
+    printf 'abcd e\314\201x' >text
+    for kind in allocation read write; do
+        XDG_CACHE_HOME=$PWD/$kind FAULT=$kind FAULT_COUNT=count "$faulty" -t steps.json text
+        for ((at = $(<count); at > 0; at--)); do
+            rm -rf "$CACHE"
+            FAULT=$kind FAULT_AT=$at run --separate-stderr "$faulty" -t steps.json text
+            gives '5 text' >/dev/null || { fails 3 && failures=$((failures + 1)); }
+        done
+    done
+    [ "$failures" -gt 0 ]
 }
 
 @test "toon-pack and toon-fit keep a budget in the file's tokens" {

@@ -100,7 +100,7 @@ static void *count_small_files(void *context)
             !S_ISREG(status.st_mode) || status.st_size >= (off_t)LARGE_FILE ||
             !input_file_open(&file, tally->path, &error))
             continue;
-        recruit(worker, job->bytes += (uint64_t)status.st_size);
+        recruit(worker, atomic_fetch_add(&job->bytes, (uint64_t)status.st_size));
         toon_count(worker->counter, file.source, &tally->tokens, &error);
         tally->counted = input_file_finish(&file, &error);
     }

@@ -34,7 +34,9 @@ static bool grow_when_crowded(struct cache *cache)
     if (cache->narrow && (cache->bits == MOST_BITS || cache->misses < (size_t)1 << cache->bits))
         return true;
     const struct cache old = *cache;
-    cache->bits = !old.narrow ? FEWEST_BITS : old.bits < LAST_STEP_BITS ? old.bits + GROWTH_BITS : MOST_BITS;
+    cache->bits = !old.narrow                 ? FEWEST_BITS
+                  : old.bits < LAST_STEP_BITS ? old.bits + GROWTH_BITS
+                                              : MOST_BITS;
     cache->narrow = take_tables(cache->bits);
     if (!cache->narrow) {
         *cache = old;

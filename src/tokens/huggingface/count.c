@@ -152,6 +152,7 @@ static bool count_part(struct toon_counter *counter, struct span part, bool star
 {
     if (!counter->scratch && !(counter->scratch = calloc(1, sizeof *counter->scratch)))
         return error_memory(error);
+    matcher_allow(&counter->scratch->matcher, part.length);
     struct counting c; /* the bounds are too many to clear for each short text */
     c.file = (const struct hf_tokenizer *)counter->cache.tokenizer;
     c.compiled = c.file->compiled;

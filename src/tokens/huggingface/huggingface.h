@@ -20,7 +20,7 @@ struct hf_scratch;
 
 extern const struct tokenizer_kind tokens_by_file;
 
-/* These return NULL on failure. Whatever is wrong with the file is TOON_EOPTION. */
+/* These return NULL on failure. A missing file, and whatever is wrong in one, is TOON_EOPTION. */
 struct hf_tokenizer *hf_open(const char *path, struct toon_error *error);
 
 /* Without the cache. */

@@ -1,4 +1,5 @@
 /* From a path to a tokenizer, by way of the cache. */
+#include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -96,11 +97,14 @@ struct hf_tokenizer *hf_open(const char *path, struct toon_error *error)
         close(descriptor);
     const size_t length = strlen(path);
     const size_t skipped = length > MOST_QUOTED ? utf8_boundary(path, length - MOST_QUOTED) : 0;
+    const bool is_missing = fault.system_error == ENOENT || fault.system_error == ENOTDIR;
     if (fault.status == TOON_ENOMEM)
         error_memory(error);
     else if (!file)
-        error_set(error, TOON_EOPTION, "tokenizer %s%s: %s", skipped ? "..." : "", path + skipped,
-                  fault.reason);
+        error_set(error, fault.status == TOON_EIO && !is_missing ? TOON_EIO : TOON_EOPTION,
+                  "tokenizer %s%s: %s", skipped ? "..." : "", path + skipped, fault.reason);
+    if (error->status == TOON_EIO)
+        error->system_error = fault.system_error;
     return file;
 }
 

@@ -7,10 +7,15 @@
 
 struct pattern;
 
-/* Room for one thread's matches. Zeroed is empty. */
+/* Room for one thread's matches. Zeroed is empty, and it must not move once it is used. */
 struct matcher {
     void *data, *context;
+    uint64_t allowance; /* of work */
+    size_t position;
 };
+
+/* Allows the matches that follow as much work as a text of this length can need. */
+void matcher_allow(struct matcher *matcher, size_t length);
 
 /* Appends a Split's pattern in PCRE2's syntax, and a NUL. */
 bool pattern_translate(struct span pattern, bool literal, struct buffer *out,

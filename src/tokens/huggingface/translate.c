@@ -115,6 +115,12 @@ static bool translate_escape(struct translation *t)
     }
 }
 
+/* Where pattern.c counts the work that a match has done. */
+static bool put_callout(struct translation *t)
+{
+    return put(t, span_of("(?C)"));
+}
+
 static bool add_choice(struct translation *t, bool loops)
 {
     t->loops += loops;
@@ -126,6 +132,7 @@ static bool open_group(struct translation *t)
 {
     static const char *const openers[] = { "(?i:", "(?:", "(?=", "(?!", "(?<=", "(?<!", "(?>" };
     t->depth++;
+    put_callout(t);
     if (span_starts(t->rest, openers[0]) && t->caseless_depth == 0)
         t->caseless_depth = t->depth;
     for (size_t i = 0; i < COUNT_OF(openers); i++)
@@ -153,7 +160,7 @@ static bool translate_interval(struct translation *t)
         length++;
     if (length == 1 || peek(t, length) != '}' || byte_is_among(peek(t, length + 1), "+?"))
         return refuse(t);
-    return add_choice(t, length > strlen("{1,9")) && copy(t, length + 1);
+    return add_choice(t, length > strlen("{1,9")) && copy(t, length + 1) && put_callout(t);
 }
 
 static bool translate_next(struct translation *t)
@@ -180,7 +187,8 @@ static bool translate_next(struct translation *t)
     case '*':
     case '+':
     case '?':
-        return add_choice(t, next != '?') && copy(t, byte_is_among(peek(t, 1), "+?") ? 2 : 1);
+        return add_choice(t, next != '?') && copy(t, byte_is_among(peek(t, 1), "+?") ? 2 : 1) &&
+               (next == '?' || put_callout(t));
     case '|':
         if (t->depth == 0)
             t->choices = t->loops = 0;
