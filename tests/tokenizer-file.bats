@@ -59,7 +59,7 @@ snapshot() {
     mkdir folder
     mkfifo pipe.json
     local pair
-    for pair in 'cut.json:cut off' 'empty.json:not a tokenizer.json' 'missing.json:No such file' \
+    for pair in 'cut.json:cut off' 'empty.json:is empty' 'missing.json:No such file' \
         'folder:has no tokenizer.json' 'pipe.json:not a regular file'; do
         given abcd toon-count -t "${pair%:*}"
         fails 2 "tokenizer ${pair%:*}: " "${pair#*:}"
@@ -86,6 +86,8 @@ snapshot() {
 
 @test "a file saved with a byte-order mark, CRLF or merges as strings counts the same" {
     { printf '\357\273\277' && jq '.model.merges |= map(join(" "))' bytes.json | sed 's/$/\r/'; } >saved.json
+    sed 's/"type": "BPE"/"dropout": 0.0/' saved.json >older.json
+    counts_abcd older.json 3
     given 'ab cd the 1234' toon-count -t saved.json
     gives "$(printf 'ab cd the 1234' | toon-count -t bytes.json)"
 }
@@ -101,8 +103,7 @@ snapshot() {
     counts_abcd claude-3.json 3
     counts_abcd ./gpt-4o 3
     counts_abcd gpt-4o 1
-    TOON_TOKENIZER=model given abcd toon-count --json
-    satisfies '.tokenizer == "model" and .tokens == 3' <<<"$output"
+    printf abcd | TOON_TOKENIZER=model toon-count --json | satisfies '.tokenizer == "model" and .tokens == 3'
 }
 
 @test "OWNER/MODEL is found in the Hugging Face cache, at its main revision" {
@@ -124,7 +125,8 @@ snapshot() {
 @test "the cache is private, and a second run uses it" {
     (umask 0 && counts_abcd bytes.json 3)
     local entry=("$CACHE"/*)
-    [[ ${#entry[@]} -eq 1 && -z $(find "$HOME/.cache" -perm -004 -o -perm -040) ]]
+    [ ${#entry[@]} -eq 1 ]
+    prints_nothing find "$HOME/.cache" -perm -004 -o -perm -040
     ln "${entry[0]}" first
     counts_abcd bytes.json 3
     [ "${entry[0]}" -ef first ]
@@ -199,13 +201,13 @@ snapshot() {
     given '' toon-pack -t json.json table.json
     gives "$(cat table.json)"
     given '' toon-pack -t bytes.json table.json
-    [[ $output == '[4]{a,b}:'* ]]
+    [[ $status -eq 0 && $output == '[4]{a,b}:'* ]]
 }
 
 @test "a long text counts the same in parts as its lines do one by one" {
     tiny 'fallback | metaspace("always"; false) | added("\n"; {})' >prefixing.json
     local line="the abcd, 文字中 1234 and a b" each
     each=$(echo "$line" | toon-count -t prefixing.json)
-    run toon-count -t prefixing.json < <(yes "$line" | head -n 150000)
-    [ "$output" -eq $((each * 150000)) ]
+    run --separate-stderr toon-count -t prefixing.json < <(repeated 150000 "$line")
+    gives $((each * 150000))
 }

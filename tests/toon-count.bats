@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-# shellcheck disable=SC2154 # bats' run sets output and stderr
+# shellcheck disable=SC2154,SC2016 # bats' run sets output and stderr; jq has its own variables
 
 load helpers
 
@@ -91,7 +91,7 @@ setup() {
     toon-count --compare --json --price 2 --calls 500000 table.json |
         satisfies '.forms[1].tokens as $json | all(.forms[]; .cost_usd == .tokens and .saving_usd == $json - .tokens)'
     given '' toon-count --compare --price 2 table.json table.json
-    [[ $output == $'table.json:\nform'*'saving USD'*baseline*$'\n\ntable.json:'* ]]
+    [[ $status -eq 0 && $output == $'table.json:\nform'*'saving USD'*baseline*$'\n\ntable.json:'* ]]
 }
 
 @test "--compare reads TOON, JSON Lines and UTF-16 as the same data" {
@@ -103,9 +103,9 @@ setup() {
 
 @test "--compare says when TOON loses" {
     given '[[1,2],[3,4],[5,6]]' toon-count --compare
-    [[ $output == *'Plain TOON loses here: it costs '*$'more than compact JSON.\nCheapest: compact JSON.' ]]
+    [[ $status -eq 0 && $output == *'Plain TOON loses here: it costs '*$'more than compact JSON.\nCheapest: compact JSON.' ]]
     given "$(jq -nc '[range(30) | {id: ., ok: true}]')" toon-count --compare
-    [[ $output != *loses* && $output == *'which saves'* && $output != *'#'* ]]
+    [[ $status -eq 0 && $output != *loses* && $output == *'which saves'* && $output != *'#'* ]]
 }
 
 @test "--compare draws bars on a terminal" {
@@ -164,9 +164,8 @@ setup() {
     local line='The quick brown fox, 1234 times; 今天天气很好。' each i
     each=$(echo "$line" | toon-count)
     mkdir tree
-    for i in 1 2 3 4 5 6; do head -n $((i * 15000)) < <(yes "$line") >tree/$i; done
-    given '' toon-count --json -r tree
-    satisfies --argjson each "$each" '[.files[].tokens] == [range(1; 7) * 15000 * $each]' <<<"$output"
+    for i in 1 2 3 4 5 6; do repeated $((i * 15000)) "$line" >tree/$i; done
+    toon-count --json -r tree | satisfies --argjson each "$each" '[.files[].tokens] == [range(1; 7) * 15000 * $each]'
     [ "$(cat tree/* | toon-count)" -eq $((21 * 15000 * each)) ]
     printf 'ab\377' | tee -a tree/2 >>tree/6
     given '' toon-count -r tree

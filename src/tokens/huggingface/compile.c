@@ -31,12 +31,12 @@ static bool read_json(struct tape *tape, struct span text, struct node *root)
     if (values > MOST_VALUES)
         return unsupported(error, "a file of more than %d values", MOST_VALUES);
     memory.offset = 0;
-    if (!error_failed(error) && tape_read_json(tape, json, false, nobody, root))
+    if (!error_failed(error) && tape_read_json(tape, json, 0, nobody, root))
         return true;
     if (error->status == TOON_EINPUT || error->status == TOON_ELIMIT) {
         const struct toon_error fault = *error;
         error->status = TOON_OK;
-        error_set(error, TOON_EOPTION, "cut off, or not a tokenizer.json: line %" PRIu64 ": %s",
+        error_set(error, TOON_EOPTION, "cut off or malformed: line %" PRIu64 ": %s",
                   fault.line, fault.reason);
     }
     return false;
