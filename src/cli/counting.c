@@ -84,6 +84,7 @@ static void run_team(struct team *team, void *(*work)(void *), void *job)
     work(team->workers);
     while (team->running > 1)
         pthread_join(team->workers[--team->running].thread, NULL);
+    team->job = NULL;
 }
 
 /* A file that fails is left uncounted, to fail again when its turn comes to be reported. */

@@ -36,8 +36,8 @@ static bool read_json(struct tape *tape, struct span text, struct node *root)
     if (error->status == TOON_EINPUT || error->status == TOON_ELIMIT) {
         const struct toon_error fault = *error;
         error->status = TOON_OK;
-        error_set(error, TOON_EOPTION, "cut off or malformed: line %" PRIu64 ": %s",
-                  fault.line, fault.reason);
+        error_set(error, TOON_EOPTION, "cut off or malformed: line %" PRIu64 ": %s", fault.line,
+                  fault.reason);
     }
     return false;
 }

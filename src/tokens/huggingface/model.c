@@ -56,7 +56,8 @@ bool model_check(struct fields fields)
     if (!field_of_type(fields, "merges", TOON_ARRAY) ||
         !field_of_type(fields, "vocab", TOON_OBJECT))
         return unsupported(fields.error, "a model without the vocab and merges of BPE");
-    if (dropout && !(dropout->type == TOON_NUMBER && span_strip(node_text(dropout), "0.").length == 0))
+    if (dropout &&
+        !(dropout->type == TOON_NUMBER && span_strip(node_text(dropout), "0.").length == 0))
         return unsupported(fields.error, "dropout");
     static const char *const affixes[] = { "continuing_subword_prefix", "end_of_word_suffix" };
     for (size_t i = 0; i < COUNT_OF(affixes); i++)
