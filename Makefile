@@ -81,7 +81,7 @@ GET_CLAUDE_VOCAB = CLAUDE_VOCAB_DIR='$(CLAUDE_VOCAB_DIR)' scripts/vocab.sh --cla
 	&& touch $(CLAUDE_VOCAB)/verified
 
 .PHONY: all claude-vocab programs libraries units faulty demo test built-tests mutate sanitize conformance differential test-remote \
-	shapes test-claude-code test-arm64 coverage fuzz bench lint format install uninstall dist deb distcheck clean
+	shapes open-models test-claude-code test-arm64 coverage fuzz bench lint format install uninstall dist deb distcheck clean
 .SECONDARY:
 .DELETE_ON_ERROR:
 
@@ -134,7 +134,7 @@ $(B)/$(SHARED): $(PUBLIC_OBJECTS) src/include/libtoon.map
 
 $(B)/bin/%: $(B)/obj/src/cli/%.o $(B)/obj/libcli.a $(B)/obj/libtoon.a
 	@mkdir -p $(@D)
-	$(LINK) -o $@ $^ $(LIBRARIES)
+	$(LINK) -pthread -o $@ $^ $(LIBRARIES)
 
 $(B)/unit/%: $(B)/obj/tests/unit/%.o $(B)/obj/libcli.a $(B)/obj/libtoon.a
 	@mkdir -p $(@D)
@@ -142,14 +142,16 @@ $(B)/unit/%: $(B)/obj/tests/unit/%.o $(B)/obj/libcli.a $(B)/obj/libtoon.a
 
 $(B)/faulty/%: $(B)/obj/src/cli/%.o $(B)/obj/tests/faults/inject.o $(B)/obj/libcli.a $(B)/obj/libtoon.a
 	@mkdir -p $(@D)
-	$(LINK) $(patsubst %,-Xlinker --wrap=%,malloc calloc realloc read write) -o $@ $^ $(LIBRARIES)
+	$(LINK) -pthread $(patsubst %,-Xlinker --wrap=%,malloc calloc realloc read write) -o $@ $^ $(LIBRARIES)
 
 $(VOCAB)/verified:
 	$(GET_VOCAB)
 
 $(TABLES)/generate-%: src/tokens/generate/%.c $(wildcard src/tokens/*.h src/tokens/*/*.h)
 	@mkdir -p $(@D)
-	$(HOST_CC) $(LANGUAGE) $(WARNINGS) $(CPPFLAGS) -O2 $(LDFLAGS) -o $@ $< $(LIBRARIES)
+	$(HOST_CC) $(LANGUAGE) $(WARNINGS) $(CPPFLAGS) -O2 $(LDFLAGS) -o $@ $(filter %.c,$^) $(LIBRARIES)
+
+$(TABLES)/generate-vocabulary: src/tokens/vocabulary_build.c
 
 $(TABLES)/classes.bin: $(TABLES)/generate-classes
 	$< >$@
@@ -234,6 +236,11 @@ build/pydantic/bin/python:
 
 shapes: all $(MODULES)/installed $(PYDANTIC_PYTHON)
 	@PATH='$(abspath $(B))/bin':"$$PATH" MODULES=$(MODULES) $(PYDANTIC_PYTHON) -B tests/shapes/shapes.py $(SHAPES)
+
+open-models: all
+	@scripts/deps.sh run node
+	@tests/open-models.sh build/open-models
+	@build/open-models/reference/bin/python -B tests/differential/huggingface.py $(B)/bin build/open-models/*.json
 
 test-remote: all
 	@scripts/deps.sh test remote

@@ -62,7 +62,7 @@ bool fit_settings_open(struct fit_settings *settings, struct toon_error *error)
                          reason);
     }
     settings->options.keep = settings->keep ? &settings->compiled : NULL;
-    settings->options.counter = toon_counter_new(settings->tokenizer, error);
+    settings->options.counter = toon_counter_open(settings->tokenizer, error);
     return settings->options.counter != NULL;
 }
 

@@ -8,7 +8,7 @@
 /* It points into the options, and must not move while it is open. */
 struct fit_settings {
     struct fit_options options;
-    enum toon_tokenizer tokenizer;
+    const char *tokenizer;
     const char *keep, *folder; /* or NULL */
     regex_t compiled;
     bool explain;

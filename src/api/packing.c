@@ -28,7 +28,7 @@ bool pack_sections(struct tape *tape, struct section *sections, size_t count,
 {
     struct pack_options options = settings->options;
     struct form_choice choice;
-    options.form.counter = toon_counter_new(settings->tokenizer, tape->error);
+    options.form.counter = toon_counter_open(settings->tokenizer, tape->error);
     options.notes = notes;
     options.why = settings->explain ? notes : (struct toon_listener){ 0 };
     const bool packed = options.form.counter && pack(tape, sections, count, &options, &choice);

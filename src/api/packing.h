@@ -8,7 +8,7 @@
 /* Zeroed is the defaults. It points into the options, and into the tape. */
 struct pack_settings {
     struct pack_options options;
-    enum toon_tokenizer tokenizer;
+    const char *tokenizer;
     const char *name;
     unsigned reading; /* flags for tape_read_json */
     bool explain;

@@ -38,7 +38,7 @@ struct settings {
     struct search search;
     enum results_format format;
     uint64_t max_tokens; /* 0 for any number */
-    enum toon_tokenizer tokenizer;
+    const char *tokenizer;
     const char *directory, *output;
 };
 
@@ -162,7 +162,7 @@ static bool render_in_budget(struct listing *listing, const struct settings *set
     const size_t count = listing->results.length;
     size_t kept = count;
     if (max_tokens > 0 &&
-        (listing->counter = toon_counter_new(settings->tokenizer, listing->error)) &&
+        (listing->counter = toon_counter_open(settings->tokenizer, listing->error)) &&
         budget_fit(&(struct budget){ max_tokens, count, count, measure, listing }, &kept,
                    listing->error) &&
         kept < count)

@@ -113,7 +113,7 @@ class Converting(Case):
         self.refuses("comma", toon.pack, ROWS, fields=["id,name"])
         self.refuses("--rag takes no value", toon.pack, ROWS, rag="no")
         self.refuses("from 50", toon.fit, "", max_tokens=0)
-        self.refuses("no tokenizer", toon.count, "", tokenizer="claude")
+        self.refuses("Claude's version", toon.count, "", tokenizer="claude")
 
 
 class Prompting(Case):
