@@ -2,7 +2,10 @@
 import collections
 import dataclasses
 import datetime
+import enum
+import fractions
 import json
+import math
 import os
 import pickle
 import re
@@ -11,6 +14,7 @@ import sqlite3
 import subprocess
 import sys
 import tempfile
+import threading
 import types
 import unittest
 import uuid
@@ -21,9 +25,11 @@ from pathlib import Path
 from unittest import mock
 
 import toon_utils as toon
+from case import Case
 from toon_utils import TOONConverter, ToonError, ToonWarning
 
 DATA = Path(__file__).parents[1] / "data"
+SCRIPT = Path(toon.__file__).parent.with_suffix(".py")
 SHOP = json.loads((DATA / "shop.json").read_text())
 ROWS = [{"id": i, "name": f"user {i}", "bio": "word " * 30, "score": i / 7} for i in range(60)]
 LOG = "".join(f"test {i} passed\n" if i != 700 else "FAILED: disk\n" for i in range(2000))
@@ -35,16 +41,6 @@ FACT = {"title": "Use a | b", "summary": 'Say "no" to C:\\new and \\| too, ' + "
 
 def command(text, *arguments):
     return subprocess.run(arguments, input=text, text=True, capture_output=True, check=True).stdout
-
-
-class Case(unittest.TestCase):
-    def setUp(self):
-        warnings.simplefilter("error", ToonWarning)
-
-    def refuses(self, words, function, *arguments, **options):
-        with self.assertRaisesRegex(ValueError, words) as caught:
-            function(*arguments, **options)
-        return caught.exception
 
 
 class Converting(Case):
@@ -72,8 +68,29 @@ class Converting(Case):
         day = dataclasses.make_dataclass("Day", ["on"])(datetime.date(2026, 3, 1))
         self.assertEqual(toon.encode([day]), "[1]{on}:\n  2026-03-01")
         self.assertEqual(toon.encode([uuid.UUID(int=10), Path("a")]), "[2]: 00000000-0000-0000-0000-00000000000a,a")
-        self.refuses("a set has no form", toon.encode, {1})
         self.refuses("expected text", toon.decode, None)
+        colour = enum.Enum("Colour", {"RED": "r"}).RED
+        for value, expected in [
+            ({colour: colour, day.on: 1, Decimal("1.50"): 2, None: 3}, {"r": "r", "2026-03-01": 1, "1.50": 2, "null": 3}),
+            ([{10, 9, -1}, frozenset("cab"), {"z": 1, "y": 2}.keys()], [[-1, 9, 10], ["a", "b", "c"], ["z", "y"]]),
+            ([datetime.timedelta(1, 3610.5), -datetime.timedelta(0, 60), datetime.timedelta()],
+             ["P1DT1H10.5S", "-PT1M", "PT0S"]),
+            ([range(2), collections.deque("a"), "Infinity"], [[0, 1], ["a"], "Infinity"]),
+        ]:
+            self.assertEqual(toon.decode(toon.encode(value)), expected)
+
+    def test_a_value_with_no_right_form_raises(self):
+        user = types.SimpleNamespace(name="a", password_hash="secret")
+        lists_itself = []
+        lists_itself.append(lists_itself)
+        for value in (user, b"x", 1j, math.inf, Decimal("-inf"), fractions.Fraction(1, 3), iter([1]), toon.TOONField,
+                      {1: "a", "1": "b"}, {(1, 2): 3}, {uuid.UUID(int=0): 1, str(uuid.UUID(int=0)): 2}, lists_itself):
+            for write in (toon.encode, toon.pack, toon.encode_to_toon,
+                          lambda rows: toon.encode_contexts_to_toon(rows, fields="content,v")):
+                error = self.refuses("no form|repeat|be a key|Circular", write, [{"content": "c", "v": value}])
+                self.assertEqual((error.line, "secret" in str(error)), (0, False))
+        self.refuses("repeat", toon.encode_to_toon, [{1: "a", "1": "b"}])
+        self.refuses("surrogate|UTF-8", toon.encode, "\ud800")
 
     def test_an_error_has_its_place(self):
         error = pickle.loads(pickle.dumps(self.refuses("line 2", toon.decode, 'a: 1\né: "open')))
@@ -187,7 +204,33 @@ class Prompting(Case):
         hit.id, hit._score, database.row_factory = 1, Decimal("0.5"), sqlite3.Row
         row = database.execute("select 2 as id, 1 as score").fetchone()
         database.close()
-        self.assertEqual(toon.encode_to_toon([hit, row]), "[2]{id,score}:\n  1,0.5\n  2,1")
+        self.assertEqual(toon.encode_to_toon([hit, row], ["id", "score"]), "[2]{id,score}:\n  1,0.5\n  2,1")
+        self.assertEqual(toon.encode_to_toon([row]), "[1]{id,score}:\n  2,1")
+        self.refuses("name the fields to take from a Hit", toon.encode_to_toon, [hit])
+
+    def test_attributes_are_read_only_when_asked_for(self):
+        class Row:
+            name, owner = "n", types.SimpleNamespace(name="o", password_hash="secret")
+            costly = property(lambda _: self.fail("read a field that was not named"))
+
+        self.assertEqual(toon.encode_to_toon([Row()], ["name"]), "[1]{name}:\n  n")
+        self.refuses("field 'owner': a SimpleNamespace has no form", toon.encode_to_toon, [Row()], ["name", "owner"])
+        hit = types.SimpleNamespace(path="a.md", content="x", owner=Row.owner)
+        hit.owner.documents = [hit]
+        self.assertEqual(toon.encode_contexts_to_toon([hit], fields=["content", "owner.name"]).split()[-1], "x,o")
+        self.refuses("holds an object", toon.pack, [hit], rag=True, fields=["content", "owner"], format="toon")
+        self.refuses("holds an object", toon.encode_contexts_to_toon, [{"content": "x", "path": Row.owner}])
+
+    def test_a_nested_cell_is_valid_json_without_escapes(self):
+        table = toon.encode_to_toon([{"a": ["中😀", "\\u0041\0", math.nan]}])
+        self.assertEqual(toon.decode(table), [{"a": '["中😀","\\\\u0041\\u0000",null]'}])
+
+    def test_toon_can_be_switched_off_for_retrieval(self):
+        hits = [{"path": "a", "content": "x"}, {"path": "b", "content": "y"}]
+        with mock.patch.dict(os.environ, USE_TOON_FORMAT="False"):
+            self.assertEqual(toon.pack(hits, rag=True), command(json.dumps(hits), "toon-pack", "--rag"))
+            self.assertEqual(toon.pack(hits, rag=True), "x\n\ny\n")
+            self.assertIn("contexts[2]", toon.pack(hits, rag=True, format="toon"))
 
     def test_contexts_in_pairs_and_without_text(self):
         document = types.SimpleNamespace(page_content="x", metadata={"source": Path("a.md")})
@@ -201,7 +244,7 @@ class Prompting(Case):
         hit = types.SimpleNamespace(path="a.md", content="x, ```y```", metadata={"score": 0.5})
         self.assertEqual(toon.encode_contexts_to_toon([hit]),
                          'contexts[1]{path,content,score}:\n  a.md,"x, ```y```",0.5')
-        self.assertEqual(toon.encode_contexts_to_toon([]), "contexts: []")
+        self.assertEqual(toon.encode_contexts_to_toon([]) + toon.encode_to_toon(iter([]), ["a"]), "")
 
 
 def use_everything(seed):
@@ -218,6 +261,37 @@ class Services(Case):
         with ThreadPoolExecutor(8) as pool:
             self.assertEqual(list(pool.map(use_everything, range(300))), list(map(use_everything, range(300))))
 
+    def test_a_small_stack_gives_what_a_large_one_does(self):
+        def nested(depth):
+            value = 1
+            for _ in range(depth):
+                value = {"a": value}
+            return value
+
+        def outcomes():
+            for depth in 900, 1100, 50000:
+                value, as_json = nested(depth), '{"a":' * depth + "1" + "}" * depth
+                text = "".join("  " * level + "a:\n" for level in range(min(depth, 2000)))
+                schema = '{"items":' * depth + '{"type":"string"}' + "}" * depth
+                for call, given in [
+                    (toon.encode, value), (toon.pack, value), (toon.pack, [as_json] * 2), (toon.decode, text),
+                    (toon.unpack, text), (toon.fit, as_json), (toon.read_reply, text), (toon.reply_prompt, schema),
+                    (lambda reply: toon.read_reply(reply, json=True), as_json), (toon.encode_to_toon, [value]),
+                    (toon.encode_contexts_to_toon, [{"content": "c", "v": value}]),
+                    (TOONConverter.json_to_toon, [{**FACT, "title": value}]),
+                ]:
+                    try:
+                        result = call(given)
+                        yield result if isinstance(result, str) else type(result)
+                    except ToonError:
+                        yield ToonError
+
+        self.addCleanup(threading.stack_size, threading.stack_size(512 << 10))
+        with ThreadPoolExecutor(1) as pool:
+            small = pool.submit(list, outcomes()).result()
+        self.assertEqual(small, list(outcomes()))
+        self.assertEqual((small[6], small[18], small[24]), (dict, ToonError, ToonError))
+
     def test_calls_keep_no_memory(self):
         text, peaks = toon.encode(["x" * (1 << 20)]), []
         for _ in range(200):
@@ -232,7 +306,30 @@ class Facts(Case):
         self.assertEqual(table, command(json.dumps([FACT, FACT]), "toon-encode", "--facts"))
         self.assertEqual(TOONConverter.toon_to_json(table, TOONConverter.FACT_SCHEMA), [FACT, FACT])
         self.assertEqual(TOONConverter.validate(table), (True, []))
-        self.assertEqual(TOONConverter.toon_to_json(TOONConverter.json_to_toon([])), [])
+        self.assertEqual(TOONConverter.toon_to_json(toon_str=table), TOONConverter.toon_to_json(text=table))
+
+    def test_no_facts_are_no_table(self):
+        self.assertEqual((TOONConverter.json_to_toon([]), TOONConverter.toon_to_json("")), ("", []))
+        for text in "", " \n", "\ufeff":
+            self.assertEqual(TOONConverter.validate(text), (False, ["the text holds no table"]))
+        self.assertEqual(toon.TOONField("title", "T"), toon.TOONField(name="title", value="T", max_width=30))
+
+    def test_the_script_checks_that_entries_survive(self):
+        def validate(text):
+            done = subprocess.run([sys.executable, SCRIPT, "validate", text], capture_output=True, text=True)
+            piped = subprocess.run([sys.executable, "-m", "toon_utils", "validate", "-"], input=text,
+                                   capture_output=True, text=True)
+            self.assertEqual((done.returncode, done.stdout, done.stderr), (piped.returncode, piped.stdout, ""))
+            return done.returncode, done.stdout
+
+        store = (DATA / "store-1/entries.jsonl").read_text()
+        older = json.dumps({"title": "T\u2028t", "insight": "I."}, ensure_ascii=False)
+        self.assertEqual(validate("\ufeff" + store.replace("\n", "\r\n\n") + older), (0, ""))
+        self.assertEqual(validate(store + json.dumps({**FACT, "summary": "a\nb", "tags": ["a,b"]})),
+                         (1, "line 4: summary comes back as 'a b'\nline 4: tags comes back as ['a', 'b']\n"))
+        self.assertRegex(validate(store + '{"title": ')[1], "^line 4: not JSON")
+        self.assertRegex(validate(store + json.dumps({**FACT, "relevance_score": 7}))[1], "record 4 is not a fact")
+        self.assertEqual(validate("")[0], 1)
 
     def test_the_widths_are_those_of_wrapping(self):
         header = command("[]", "toon-encode", "--facts", "--wrap").splitlines()[1]
@@ -275,7 +372,7 @@ class Facts(Case):
         valid, errors = TOONConverter.validate(table)
         self.assertEqual((valid, len(errors)), (False, 1))
         for text, status, output in (table, 1, errors[0] + "\n"), (table[:-1] + "1", 0, ""):
-            done = subprocess.run([sys.executable, toon.__file__, "validate", text], capture_output=True, text=True)
+            done = subprocess.run([sys.executable, SCRIPT, "validate", text], capture_output=True, text=True)
             self.assertEqual((done.returncode, done.stdout), (status, output))
 
 

@@ -1,0 +1,73 @@
+"""Pydantic's models as values, and its types as schemas. It is imported only for a type that needs it."""
+from __future__ import annotations
+
+import functools
+import importlib
+import math
+from typing import Any, NamedTuple
+
+from ._errors import ToonError
+
+
+def is_model(item: Any) -> bool:
+    return hasattr(type(item), "model_dump")
+
+
+def _is_beyond_pydantic(value: Any) -> bool:
+    """Whether its JSON would refuse the value, or change it without a word."""
+    if isinstance(value, dict):
+        mixed_keys = len(set(map(type, value))) > 1
+        return mixed_keys or any(map(_is_beyond_pydantic, value)) or any(map(_is_beyond_pydantic, value.values()))
+    if isinstance(value, (list, tuple, set, frozenset)):
+        return any(map(_is_beyond_pydantic, value))
+    if isinstance(value, float):
+        return math.isinf(value)
+    return type(value).__module__.startswith(("numpy", "pandas"))
+
+
+def convert(model: Any) -> Any:
+    """The model's own JSON, in which it hides its secrets, but for fields that only we can write."""
+    fields = model.model_dump()
+    if not _is_beyond_pydantic(fields):
+        return model.model_dump(mode="json")
+    if getattr(model, "__pydantic_root_model__", False) or not isinstance(fields, dict):
+        return fields
+    ours = {name: value for name, value in fields.items() if _is_beyond_pydantic(value)}
+    written = {**model.model_dump(mode="json", exclude=set(ours)), **ours}
+    return {**{name: None for name in fields if name in written}, **written}
+
+
+class Adapted(NamedTuple):
+    adapter: Any
+    schema: Any
+    exact_schema: Any  # with text for each Decimal, whose number Pydantic would read as a float
+
+
+def _adapt(kind: Any) -> Adapted:
+    try:
+        pydantic = importlib.import_module("pydantic")
+        adapter_class = pydantic.TypeAdapter
+    except (ImportError, AttributeError):
+        raise ToonError(f"{kind!r} is no JSON Schema, and a type needs Pydantic 2",
+                        hint="pip install 'pydantic>=2'") from None
+    generator = type("DecimalsAsText", (pydantic.json_schema.GenerateJsonSchema,),
+                     {"decimal_schema": lambda self, schema: {"type": "string"}})
+    try:
+        adapter = kind if isinstance(kind, adapter_class) else adapter_class(kind)
+        return Adapted(adapter, adapter.json_schema(), adapter.json_schema(schema_generator=generator))
+    except pydantic.PydanticUserError as error:
+        raise ToonError(f"Pydantic has no schema for {kind!r}: {error.message}") from error
+
+
+@functools.lru_cache(maxsize=128)
+def _adapt_once(kind: Any, spelling: str) -> Adapted:
+    return _adapt(kind)
+
+
+def adapt(kind: Any) -> Adapted:
+    """A schema takes milliseconds to make, so it is kept. Unions in another order are equal, yet differ."""
+    try:
+        hash(kind)
+    except TypeError:
+        return _adapt(kind)
+    return _adapt_once(kind, repr(kind))
