@@ -5,7 +5,7 @@ import re
 from typing import Any, Iterable
 
 from ._errors import ToonError, warn
-from ._library import JSON_COMPACT, MAX_INDENT, Call, DecodeOptions, EncodeOptions, library
+from ._library import JSON_ASCII, JSON_COMPACT, MAX_INDENT, Call, DecodeOptions, EncodeOptions, library
 from ._options import c_string
 from ._records import table_json
 from ._values import ParseFloat, finite_float, from_json, to_json
@@ -53,8 +53,11 @@ def decode(text: str | bytes, *, indent: int = 2, name: str | None = None, spec:
            parse_float: ParseFloat = None) -> Any:
     """The value of some TOON."""
     call = Call(text)
+    # One wide character makes Python widen the whole text, which costs more than a few escapes.
+    few_wide = len(text) < len(call.input) < 1.1 * len(text)
     options = DecodeOptions(lenient=no_strict, expand_paths=expand_paths, refuse_foreign=not force,
-                            layout=JSON_COMPACT, listener=call.listener, **_layout(indent, spec, name))
+                            layout=JSON_ASCII if few_wide else JSON_COMPACT, listener=call.listener,
+                            **_layout(indent, spec, name))
     result = call.convert(library().toon_decode_buffer, options)
     if not (no_strict or expand_paths) and _is_packed(call.input, result, dict(indent=indent, name=name, spec=spec)):
         warn("this looks like packed TOON; unpack() restores the data")

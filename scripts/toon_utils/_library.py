@@ -12,7 +12,7 @@ from ._options import spell_options, utf8
 from ._stack import with_large_stack
 
 EINPUT, _EIO, _ENOMEM = 1, 4, 5
-JSON_COMPACT = 1
+JSON_COMPACT, JSON_ASCII = 1, 3
 MAX_INDENT = 64
 
 

@@ -3,6 +3,7 @@ from __future__ import annotations
 
 import datetime
 import json
+import os
 import sys
 from typing import Any
 
@@ -22,7 +23,13 @@ def is_series(item: Any) -> bool:
 
 
 def _texts(items: list[Any], write: Write) -> list[str]:
-    return scalar_texts(items) if _SCALARS.issuperset(map(type, items)) else list(map(write, items))
+    """One call writes them all, with a mark between each two."""
+    if _SCALARS.issuperset(map(type, items)):
+        return scalar_texts(items)
+    mark = os.urandom(16).hex()
+    marked = [mark] * (2 * len(items) - 1)
+    marked[::2] = items
+    return write(marked)[1:-1].split(f',"{mark}",')
 
 
 def _take(texts: list[str], codes: Any) -> list[str]:

@@ -6,6 +6,7 @@ import collections
 import dataclasses
 import datetime
 import enum
+import gc
 import json
 import math
 import os
@@ -84,7 +85,7 @@ def _checked(item: Any, otherwise: Callable[[Any], Any]) -> Any:
     return _checked(_convert(item, otherwise), otherwise)
 
 
-def _dump(value: Any, otherwise: Callable[[Any], Any]) -> str:
+def _dump(value: Any, otherwise: Callable[[Any], Any], allow_nan: bool) -> str:
     # json cannot be handed finished text, so a mark holds the place of each.
     mark, finished = os.urandom(16).hex(), []
 
@@ -95,21 +96,28 @@ def _dump(value: Any, otherwise: Callable[[Any], Any]) -> str:
         finished.append(item.text)
         return mark
 
-    text = json.dumps(value, separators=(",", ":"), default=convert)
+    # Looking for cycles takes a tenth of the time, and records that the collector does not track have none.
+    is_flat = type(value) is list and not any(map(gc.is_tracked, value))
+    text = json.dumps(value, separators=(",", ":"), default=convert, allow_nan=allow_nan, check_circular=not is_flat)
     if not finished:
         return text
     return "".join(piece for pair in zip(text.split(f'"{mark}"'), [*finished, ""]) for piece in pair)
 
 
 def _write(value: Any, otherwise: Callable[[Any], Any], check: bool) -> str:
+    """Nearly every value takes one pass in C. Only what that refuses is walked in Python."""
     if not check:
         try:
-            text = _dump(value, otherwise)
-            if "Infinity" not in text:
-                return text
+            try:
+                return _dump(value, otherwise, allow_nan=False)
+            except ToonError:
+                raise
+            except ValueError:
+                if "Infinity" not in (text := _dump(value, otherwise, allow_nan=True)):
+                    return text
         except TypeError:  # a key of another type
             pass
-    return _dump(_checked(value, otherwise), otherwise)
+    return _dump(_checked(value, otherwise), otherwise, allow_nan=False)
 
 
 def to_json(value: Any, *, otherwise: Callable[[Any], Any] = refuse, check: bool = False) -> str:

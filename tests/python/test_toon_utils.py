@@ -59,6 +59,11 @@ class Converting(Case):
         self.assertEqual(toon.unpack(toon.pack(value)), value)
         self.assertEqual(toon.read_reply("ids[1]: " + "9" * 40), {"ids": [10**40 - 1]})
 
+    def test_a_few_wide_characters_come_back_from_any_offset(self):
+        for padding in range(40, 52):
+            value = ["x" * padding + chr(code) + "\x7f" for code in (0x80, 0x7FF, 0x800, 0xFFFF, 0x10000, 0x10FFFF)] * 900
+            self.assertTrue(toon.decode(toon.encode(value)) == value)
+
     def test_decimals_keep_every_digit(self):
         value = [Decimal("0.12345678901234567890123"), Decimal("1E+400")]
         self.assertEqual(toon.decode(toon.encode(value), parse_float=Decimal), value)
