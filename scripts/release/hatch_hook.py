@@ -16,7 +16,8 @@ class MakeHook(BuildHookInterface[Any]):
         if self.target_name == "sdist":
             self.run("make", "-s", "vocabularies")
             for pattern in "vocab/*.tiktoken", "claude-vocab/*.json":
-                included.update({str(path): f"vocab/{path.name}" for path in Path(self.root, "build/tables").glob(pattern)})
+                for path in Path(self.root, "build/tables").glob(pattern):
+                    included[str(path)] = f"vocab/{path.name}"
         elif version == "editable":
             self.run("make", "-s")
         else:

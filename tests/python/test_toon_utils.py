@@ -61,7 +61,7 @@ class Converting(Case):
 
     def test_a_few_wide_characters_come_back_from_any_offset(self):
         for padding in range(40, 52):
-            value = ["x" * padding + chr(code) + "\x7f" for code in (0x80, 0x7FF, 0x800, 0xFFFF, 0x10000, 0x10FFFF)] * 900
+            value = ["x" * padding + wide + "\x7f" for wide in "\x80\u07ff\u0800\uffff\U00010000\U0010ffff"] * 900
             self.assertTrue(toon.decode(toon.encode(value)) == value)
 
     def test_decimals_keep_every_digit(self):
@@ -76,7 +76,8 @@ class Converting(Case):
         self.refuses("expected text", toon.decode, None)
         colour = enum.Enum("Colour", {"RED": "r"}).RED
         for value, expected in [
-            ({colour: colour, day.on: 1, Decimal("1.50"): 2, None: 3}, {"r": "r", "2026-03-01": 1, "1.50": 2, "null": 3}),
+            ({colour: colour, day.on: 1, Decimal("1.50"): 2, None: 3},
+             {"r": "r", "2026-03-01": 1, "1.50": 2, "null": 3}),
             ([{10, 9, -1}, frozenset("cab"), {"z": 1, "y": 2}.keys()], [[-1, 9, 10], ["a", "b", "c"], ["z", "y"]]),
             ([datetime.timedelta(1, 3610.5), -datetime.timedelta(0, 60), datetime.timedelta()],
              ["P1DT1H10.5S", "-PT1M", "PT0S"]),
@@ -273,9 +274,12 @@ class Services(Case):
                 value = {"a": value}
             return value
 
+        # Python 3.13 cannot even free these on a small stack.
+        values = {depth: nested(depth) for depth in (900, 1100, 50000)}
+
         def outcomes():
-            for depth in 900, 1100, 50000:
-                value, as_json = nested(depth), '{"a":' * depth + "1" + "}" * depth
+            for depth, value in values.items():
+                as_json = '{"a":' * depth + "1" + "}" * depth
                 text = "".join("  " * level + "a:\n" for level in range(min(depth, 2000)))
                 schema = '{"items":' * depth + '{"type":"string"}' + "}" * depth
                 for call, given in [

@@ -40,11 +40,20 @@ check_commands() {
     [ "$(printf 'hello world' | toon-count)" = 2 ]
 }
 
+# guide_block N: the guide's program, and then what it prints.
+guide_block() {
+    awk -v wanted="$1" '/^\.Ed/ { inside = 0 } inside && count == wanted; /^\.Bd/ { inside = 1; count++ }' \
+        'a venv/share/man/man3/toon_utils.3' | sed "s/\\\\(aq/'/g; s/\\\\e/\\\\/g"
+}
+
 check_installed() {
     [ "$(type -P toon-encode)" = "$PWD/a venv/bin/toon-encode" ]
     check_commands
     "$ROOT/tests/examples.sh" "a venv/share/man/man3/toon_utils.3"
-    "$ROOT/tests/examples.sh" "a venv/share/man/man3/toon_utils-guide.3"
+    guide_block 1 >guide.py
+    python -W error::UserWarning guide.py >printed
+    guide_block 2 | diff - printed
+    [ -s printed ]
 }
 
 has_claude() {
@@ -65,7 +74,7 @@ has_claude() {
     run -1 python -m mypy --strict typed.py
     [[ $output == *'has type "str"'*'Found 1 error'* ]]
     python -m pip uninstall -q -y toon-tools
-    [ -z "$(find 'a venv' -type f -ipath '*toon*' ! -name '*.pyc')" ]
+    find 'a venv' -type f -ipath '*toon*' ! -name '*.pyc' | diff /dev/null -
 }
 
 @test "the sdist builds offline, with every tokenizer" {
@@ -86,7 +95,9 @@ has_claude() {
 }
 
 @test "pipx gives the commands" {
-    PIPX_HOME=$PWD/pipx PIPX_BIN_DIR=$PWD/bin PIPX_MAN_DIR=$PWD/man "$PYTHON_ENV/bin/pipx" install -q "$WHEEL"
+    # pipx first installs a pip for itself.
+    PIP_FIND_LINKS=$("$PYTHON_ENV/bin/python" -c 'import ensurepip; print(ensurepip.__path__[0])')/_bundled \
+        PIPX_HOME=$PWD/pipx PIPX_BIN_DIR=$PWD/bin PIPX_MAN_DIR=$PWD/man "$PYTHON_ENV/bin/pipx" install -q "$WHEEL"
     PATH=$PWD/bin:$PATH
     [ "$(type -P toon-encode)" = "$PWD/bin/toon-encode" ]
     check_commands
@@ -113,7 +124,7 @@ has_claude() {
     # shellcheck disable=SC2046 # these paths hold no spaces
     cp -L --parents "$python" $(ldd "$python" "$standard"/lib-dynload/_{ctypes,decimal}.* | grep -o '/[^ :]* (' | tr -d '(') root
     cp -R --parents "$standard" root
-    [ -z "$(find root -name 'libcjson*' -o -name 'libutf8proc*' -o -name 'libstemmer*' -o -name 'libpcre*')" ]
+    find root -name 'libcjson*' -o -name 'libutf8proc*' -o -name 'libstemmer*' -o -name 'libpcre*' | diff /dev/null -
     "$PYTHON_ENV/bin/python" -m pip install -q --no-compile --target root/app "$WHEEL"
     # Without /proc, the loader takes a command's place from this.
     export LD_ORIGIN_PATH=/app/bin PYTHONPATH=/app TMPDIR=/tmp
