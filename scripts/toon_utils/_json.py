@@ -19,9 +19,16 @@ class Json:
         self.text = text
 
 
+def is_foreign_table(item: Any) -> bool:
+    """Such as Polars' or Arrow's, whose items are its columns."""
+    return hasattr(type(item), "__arrow_c_stream__") and hasattr(type(item), "columns")
+
+
 def refuse(item: Any) -> NoReturn:
     if isinstance(item, (float, Decimal)):
         raise ToonError(f"{item} has no form in JSON", hint="replace it with a number, text or None")
+    if is_foreign_table(item):
+        raise ToonError(f"a table of {type(item).__module__.split('.')[0]} is not read", hint="pass its to_pandas()")
     raise ToonError(f"a {type(item).__name__} has no form in JSON", hint="pass a dict of what to show, or text")
 
 

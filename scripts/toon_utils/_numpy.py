@@ -55,13 +55,15 @@ def items(values: Any) -> list[Any]:
 
 def convert(item: Any) -> Any:
     numpy = sys.modules["numpy"]
+    if isinstance(item, numpy.generic) and item.dtype.kind in "biu":
+        return item.item()
+    if isinstance(item, numpy.float32):
+        return float(numpy.format_float_scientific(item))
     if not isinstance(item, (numpy.ndarray, numpy.generic)):
         refuse(item)
     values = numpy.asarray(item)
-    if values.ndim > 1 and not numpy.ma.is_masked(item):
-        return list(map(convert, values))
     if values.ndim > 1:
-        return list(map(convert, item))
+        return list(map(convert, item if numpy.ma.is_masked(item) else values))
     flat = items(values.reshape(-1))
     if isinstance(item, numpy.ma.MaskedArray):
         if values.dtype.names:

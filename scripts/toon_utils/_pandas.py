@@ -5,13 +5,20 @@ import datetime
 import json
 import os
 import sys
-from typing import Any
+from typing import Any, NamedTuple
 
 from . import _numpy
 from ._errors import ToonError
 from ._json import Json, Write, join_records, key_texts, refuse, scalar_texts
 
 _SCALARS = {str, int, bool, type(None)}
+
+
+class _Level(NamedTuple):
+    """Of a MultiIndex, whose get_level_values makes floats of integers if one is missing."""
+
+    labels: Any
+    codes: Any
 
 
 def is_frame(item: Any) -> bool:
@@ -38,17 +45,18 @@ def _take(texts: list[str], codes: Any) -> list[str]:
     return taken
 
 
-def _fixed_width_cells(values: Any, missing: Any) -> list[str]:
+def _fixed_width_cells(present: Any, missing: Any) -> list[str]:
     """Each distinct value is written once. They are told apart by their bits, as 0.0 and -0.0 are equal."""
-    numpy, kind = sys.modules["numpy"], values.dtype.kind
-    values = values[~missing].astype(values.dtype.newbyteorder("="), copy=False)
+    numpy, kind = sys.modules["numpy"], present.dtype.kind
+    values = present.astype(present.dtype.newbyteorder("="), copy=False)
     found, bits = sys.modules["pandas"].factorize(values.view(f"i{values.itemsize}"))
     distinct = bits.astype(f"i{values.itemsize}").view(values.dtype)
     if kind == "f" and numpy.isinf(distinct).any():
         refuse(float(distinct[numpy.isinf(distinct)][0]))
     codes = numpy.full(len(missing), -1)
     codes[~missing] = found
-    return _take(scalar_texts(_numpy.items(distinct)), codes)
+    # A nullable column may hold NaN beside NA.
+    return _take(["null" if text == "NaN" else text for text in scalar_texts(_numpy.items(distinct))], codes)
 
 
 def _zoned_cells(times: Any, write: Write) -> list[str]:
@@ -60,25 +68,30 @@ def _zoned_cells(times: Any, write: Write) -> list[str]:
 
 
 def _cells(column: Any, write: Write) -> list[str]:
-    """The JSON of each value of a Series or an Index."""
+    """The JSON of each value of a Series, an Index or a level."""
+    if isinstance(column, _Level):
+        return _take(_cells(column.labels, write), column.codes)
     pandas, numpy, dtype = sys.modules["pandas"], sys.modules["numpy"], column.dtype
     if isinstance(column, pandas.MultiIndex):
-        return list(map(write, column))
+        return [f"[{','.join(row)}]" for row in zip(*(_cells(level, write) for level in _levels(column)))]
     if isinstance(dtype, pandas.CategoricalDtype):
         return _take(_cells(dtype.categories, write), column.array.codes)
     if isinstance(dtype, pandas.DatetimeTZDtype):
         return _zoned_cells(pandas.DatetimeIndex(column), write)
     if isinstance(dtype, pandas.SparseDtype):
-        return _cells(pandas.Series(numpy.asarray(column.array)), write)
+        stored, codes = column.array.sp_values, numpy.zeros(len(column), int)
+        codes[column.array.sp_index.to_int_index().indices] = range(1, len(stored) + 1)
+        fill = "null" if pandas.isna(dtype.fill_value) else write(dtype.fill_value)
+        return _take([fill, *_cells(pandas.Series(stored), write)], codes)
     if isinstance(dtype, pandas.StringDtype):
         return scalar_texts(column.array.to_numpy(object, na_value=None).tolist())
     missing = numpy.asarray(column.isna())
     if isinstance(dtype, numpy.dtype) and dtype.kind in "biufMm" and dtype.itemsize <= 8:
-        return _fixed_width_cells(column.to_numpy(), missing)
+        return _fixed_width_cells(column.to_numpy()[~missing], missing)
     if hasattr(dtype, "numpy_dtype") and dtype.kind in "biuf":
-        # A nullable column may hold NaN beside NA.
-        values = column.array.to_numpy(dtype.numpy_dtype, na_value=dtype.numpy_dtype.type(0))
-        return _fixed_width_cells(values, missing | (values != values))
+        return _fixed_width_cells(column.array[~missing].to_numpy(dtype.numpy_dtype), missing)
+    if str(dtype) == "time64[ns][pyarrow]":  # Python's own times have no nanoseconds
+        return scalar_texts(sys.modules["pyarrow"].array(column.array).cast("string").to_pylist())
     items = column.tolist()
     for row in missing.nonzero()[0].tolist():
         items[row] = None
@@ -93,9 +106,7 @@ def column_cells(name: str, column: Any, write: Write) -> list[str]:
 
 
 def _levels(index: Any) -> list[Any]:
-    """By place: get_level_values would take a number for a name, where a level has it."""
-    unnamed = index.set_names([None] * index.nlevels)
-    return [unnamed.get_level_values(place) for place in range(index.nlevels)]
+    return list(map(_Level, index.levels, index.codes)) if hasattr(index, "levels") else [index]
 
 
 def _is_row_numbers(index: Any) -> bool:
@@ -159,6 +170,8 @@ def convert(item: Any, write: Write) -> Any:
         return Json(_cells(pandas.DatetimeIndex([item]), write)[0]) if item.nanosecond else item.isoformat()
     if isinstance(item, pandas.Timedelta):
         return item.to_timedelta64()
-    if isinstance(item, (pandas.Period, pandas.Interval)):
+    if isinstance(item, pandas.Period):
+        return str(item).replace(" ", "T")
+    if isinstance(item, pandas.Interval):
         return str(item)
     refuse(item)

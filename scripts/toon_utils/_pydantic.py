@@ -15,13 +15,16 @@ def is_model(item: Any) -> bool:
 
 def _is_beyond_pydantic(value: Any) -> bool:
     """Whether its JSON would refuse the value, or change it without a word."""
-    if isinstance(value, dict):
-        mixed_keys = len(set(map(type, value))) > 1
-        return mixed_keys or any(map(_is_beyond_pydantic, value)) or any(map(_is_beyond_pydantic, value.values()))
-    if isinstance(value, (list, tuple, set, frozenset)):
-        return any(map(_is_beyond_pydantic, value))
+    if type(value) in (str, int, bool) or value is None:
+        return False
     if isinstance(value, float):
         return math.isinf(value)
+    if isinstance(value, dict):
+        key_types = set(map(type, value))
+        odd_keys = len(key_types) > 1 or key_types != {str} and any(map(_is_beyond_pydantic, value))
+        return odd_keys or any(map(_is_beyond_pydantic, value.values()))
+    if isinstance(value, (list, tuple, set, frozenset)):
+        return any(map(_is_beyond_pydantic, value))
     return type(value).__module__.startswith(("numpy", "pandas"))
 
 

@@ -8,7 +8,7 @@ from typing import Any, Iterable, Mapping
 
 from . import _pandas, _pydantic
 from ._errors import ToonError
-from ._json import Json, join_records, key_texts, refuse, scalar_texts, unescaped
+from ._json import Json, is_foreign_table, join_records, key_texts, refuse, scalar_texts, unescaped
 from ._values import is_dataclass_instance, to_json
 
 _ABSENT = object()
@@ -17,14 +17,9 @@ _SCALARS = {str, int, bool, type(None)}
 _HIT_DEPTH = 3
 
 
-def _is_foreign_table(item: Any) -> bool:
-    """Such as Polars' or Arrow's, whose items are its columns."""
-    return hasattr(type(item), "__arrow_c_stream__") and hasattr(type(item), "columns")
-
-
 def as_list(items: Any) -> list[Any]:
-    if _is_foreign_table(items):
-        raise ToonError(f"{type(items).__module__.split('.')[0]}'s tables are not read", hint="pass to_pandas()")
+    if is_foreign_table(items):
+        refuse(items)
     if isinstance(items, (str, bytes, Mapping)) or not isinstance(items, Iterable) or _pydantic.is_model(items):
         raise ToonError(f"expected a list, not a {type(items).__name__}")
     return list(items)
@@ -135,7 +130,7 @@ class Hits:
         return to_json(value, otherwise=lambda item: Json(self._write(self._open(item, depth), depth + 1)))
 
     def _open(self, item: Any, depth: int) -> Mapping[Any, Any]:
-        if not (_is_object(item) or hasattr(item, "keys")) or _is_foreign_table(item):
+        if not (_is_object(item) or hasattr(item, "keys")) or is_foreign_table(item):
             refuse(item)
         fields = {} if depth >= _HIT_DEPTH else _declared_fields(item)
         if fields is None:

@@ -6,11 +6,11 @@ import collections
 import dataclasses
 import datetime
 import enum
+import functools
 import gc
 import json
 import math
 import os
-import sys
 import uuid
 from decimal import Decimal
 from typing import AbstractSet, Any, Callable, Mapping, Optional, ValuesView
@@ -34,15 +34,23 @@ def _in_order(items: AbstractSet[Any]) -> list[Any]:
     return sorted(items) if is_numbers else sorted(items, key=to_json)
 
 
-def _is_from(item: Any, package: str) -> bool:
-    return package in sys.modules and any(kind.__module__.split(".")[0] == package for kind in type(item).__mro__)
+@functools.lru_cache(maxsize=256)
+def _packages(kind: type) -> set[str]:
+    """Those that define it or its bases."""
+    return {str(base.__module__).split(".")[0] for base in kind.__mro__}
 
 
 def _convert(item: Any, otherwise: Callable[[Any], Any]) -> Any:
     """The allow-list: one step from a value that json does not know towards those that it does."""
     if isinstance(item, Decimal):
         return Json(str(item)) if item.is_finite() else math.nan if item.is_nan() else refuse(item)
-    if type(item) in (datetime.datetime, datetime.date, datetime.time):
+    kind: type = type(item)
+    # Before the times, since NaT passes for a datetime.
+    if "pandas" in _packages(kind):
+        return _pandas.convert(item, to_json)
+    if "numpy" in _packages(kind):
+        return _numpy.convert(item)
+    if isinstance(item, (datetime.date, datetime.time)):
         return item.isoformat()
     if isinstance(item, enum.Enum):
         return item.value
@@ -56,13 +64,6 @@ def _convert(item: Any, otherwise: Callable[[Any], Any]) -> Any:
         return str(item)
     if isinstance(item, os.PathLike):
         return os.fsdecode(item)
-    # Before the times, since NaT passes for a datetime.
-    if _is_from(item, "pandas"):
-        return _pandas.convert(item, to_json)
-    if _is_from(item, "numpy"):
-        return _numpy.convert(item)
-    if isinstance(item, (datetime.date, datetime.time)):
-        return item.isoformat()
     if isinstance(item, datetime.timedelta):
         return duration(item // datetime.timedelta(microseconds=1), 6)
     if isinstance(item, (set, frozenset)):
@@ -85,6 +86,14 @@ def _checked(item: Any, otherwise: Callable[[Any], Any]) -> Any:
     return _checked(_convert(item, otherwise), otherwise)
 
 
+def _starts_wide(value: Any) -> bool:
+    """json writes escapes faster than it writes wide text, unless most of the text needs them."""
+    first = value[0] if type(value) is list and value else None
+    texts = first.values() if isinstance(first, dict) else [first]
+    sample = "".join(text[:100] for text in texts if isinstance(text, str))
+    return len(sample.encode("ascii", "ignore")) < len(sample) / 2
+
+
 def _dump(value: Any, otherwise: Callable[[Any], Any], allow_nan: bool) -> str:
     # json cannot be handed finished text, so a mark holds the place of each.
     mark, finished = os.urandom(16).hex(), []
@@ -98,7 +107,8 @@ def _dump(value: Any, otherwise: Callable[[Any], Any], allow_nan: bool) -> str:
 
     # Looking for cycles takes a tenth of the time, and records that the collector does not track have none.
     is_flat = type(value) is list and not any(map(gc.is_tracked, value))
-    text = json.dumps(value, separators=(",", ":"), default=convert, allow_nan=allow_nan, check_circular=not is_flat)
+    text = json.dumps(value, separators=(",", ":"), default=convert, allow_nan=allow_nan, check_circular=not is_flat,
+                      ensure_ascii=not _starts_wide(value))
     if not finished:
         return text
     return "".join(piece for pair in zip(text.split(f'"{mark}"'), [*finished, ""]) for piece in pair)

@@ -65,8 +65,8 @@ def booleans(rng, count):
 
 def texts(rng, count):
     truths = some(rng, count, lambda: rng.choice(TEXTS))
-    dtype = rng.choice(["object", "string[python]", "string[pyarrow]", "str", pd.ArrowDtype(pa.string())])
-    return Column(pd.array(truths, dtype), truths, same)
+    dtype = rng.choice(["object", "string[python]", "string[pyarrow]", None, pd.ArrowDtype(pa.string())])
+    return Column(pd.Series(truths, dtype=dtype).array, truths, same)
 
 
 def categories(rng, count):
@@ -239,6 +239,11 @@ class Frames(Case):
             ({np.int64(1): 2, pd.Timestamp("2024"): 3}, {"1": 2, "2024-01-01T00:00:00": 3}),
             (pd.Series(["b", None, "b"], dtype="category").unique(), ["b", None]),
             (pd.Series([1], [pd.Timestamp("2024", tz="UTC")]), {"2024-01-01T00:00:00+00:00": 1}),
+            (pd.MultiIndex([[2**60 + 1], ["a"]], [[0, -1], [0, 0]]), [[2**60 + 1, "a"], [None, "a"]]),
+            (pd.arrays.SparseArray([2**60 + 1], pd.arrays.SparseArray([0, 1]).sp_index, np.nan), [None, 2**60 + 1]),
+            (pd.arrays.ArrowExtensionArray(pa.array([1, None], pa.time64("ns"))), ["00:00:00.000000001", None]),
+            (pd.arrays.FloatingArray(np.array([np.nan, 1.0]), np.array([False, True])), [None, None]),
+            (pd.Period("2024-01-01 05:00", "min"), "2024-01-01T05:00"),
         ]:
             self.assertEqual(toon.decode(toon.encode(value)), expected)
         self.refuses("no fixed length", toon.encode, np.timedelta64(1, "M"))

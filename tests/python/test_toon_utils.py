@@ -57,6 +57,7 @@ class Converting(Case):
         value = {"big": [2**53 + 1, -10**30, 7**900], "": "\0 \n😀", "k\0": [[], {}, None, 0.1, 1e300]}
         self.assertEqual(toon.decode(toon.encode(value)), value)
         self.assertEqual(toon.unpack(toon.pack(value)), value)
+        self.assertEqual(toon.decode(toon.encode(["東京😀", value])), ["東京😀", value])
         self.assertEqual(toon.read_reply("ids[1]: " + "9" * 40), {"ids": [10**40 - 1]})
 
     def test_a_few_wide_characters_come_back_from_any_offset(self):

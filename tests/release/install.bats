@@ -65,10 +65,22 @@ check_installed() {
     git -c safe.directory='*' clone -q "file://$ROOT" clone
     run --separate-stderr make -s -j2 -C clone
     [[ $status -eq 0 && -x clone/build/bin/toon-decode && ! -e clone/build/bin/toon-count ]]
-    says 'Leaving out toon-count' VOCAB_DIR
+    says 'Leaving out toon-count' VOCAB_DIR 'Leaving out the tokenizers claude-3'
     run -1 env PYTHONPATH=clone/scripts python3 -B -c 'import toon_utils as t; print(t.encode([1])); t.count("a")'
     [[ $output == *'[1]: 1'* && $output == *'lacks the vocabularies'* ]]
     make -s -j2 -C clone install PREFIX="$PWD/prefix" VOCAB_DIR="$VOCAB"
     rm -rf clone
     check_installed "$PWD/prefix"
+}
+
+@test "make fetches Claude's vocabularies unasked, and fails only if a named folder lacks them" {
+    [ -f "$VOCAB/../claude-vocab/verified" ] || skip "the build lacks Claude's vocabularies"
+    run -2 make -s -C "$ROOT" vocabularies CLAUDE_VOCAB="$PWD/got" CLAUDE_VOCAB_DIR="$PWD"
+    [[ $output == *'does not hold both'* ]]
+    rm ../offline/curl
+    # shellcheck disable=SC2016 # the stand-in expands them
+    printf '%s\n' '#!/bin/bash' 'cp "$VOCAB/../claude-vocab/$(basename "${@: -1}")" "${@: -2:1}"' >../offline/curl
+    chmod +x ../offline/curl
+    make -s -C "$ROOT" vocabularies CLAUDE_VOCAB="$PWD/got"
+    diff -r "$VOCAB/../claude-vocab" got
 }
