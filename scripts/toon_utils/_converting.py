@@ -20,13 +20,13 @@ def _layout(indent: int, spec: int | str, name: str | None) -> dict[str, Any]:
 
 
 def encode(value: Any, *, delimiter: str = ",", indent: int = 2, name: str | None = None,
-           spec: int | str = 4) -> str:
+           spec: int | str = 4, no_strict: bool = False) -> str:
     """TOON for a value, with no final newline."""
     mark = {"comma": ",", "tab": "\t", "pipe": "|"}.get(delimiter, delimiter)
     if mark not in (",", "\t", "|"):
         raise ToonError(f"delimiter takes comma, tab or pipe, not {delimiter!r}")
     call = Call(to_json(value), has_places=False)
-    options = EncodeOptions(mark.encode(), listener=call.listener, **_layout(indent, spec, name))
+    options = EncodeOptions(mark.encode(), lenient=no_strict, listener=call.listener, **_layout(indent, spec, name))
     return call.convert(library().toon_encode_buffer, options)
 
 

@@ -27,7 +27,12 @@ def pack(value: Any, *, tokenizer: Tokenizer = None, report: dict[str, Any] | No
     if hits and not options.get("format") and os.environ.get("USE_TOON_FORMAT", "").lower() in ("false", "0"):
         options["format"] = "text"
     call = Call(hits.json if hits else to_json(value), has_places=False)
-    packed = call.run(library().toon_pack, options)
+    if report is None:
+        packed = call.run(library().toon_pack, options)
+    else:
+        address, written = call.start_with_report(library().toon_pack_with_report, options)
+        report.update(written)
+        packed = call.finish(address)
     if hits:
         hits.check(packed)
     return packed

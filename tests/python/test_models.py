@@ -124,7 +124,7 @@ class Writing(Case):
         self.assertEqual(metadata(a=pd.NaT, b=np.int64(3), c=pd.Timestamp(1)),
                          {"a": None, "b": 3, "c": "1970-01-01T00:00:00.000000001"})
         self.refuses("no form", metadata, a=math.inf)
-        self.refuses("repeat", metadata, a={1: "x", "1": "y"})
+        self.refuses("duplicate", metadata, a={1: "x", "1": "y"})
 
     def test_the_report_says_which_documents_were_kept(self):
         hits = [(Document(f"text {n} " * 20, metadata={"source": f"{n}.md"}), np.float32(score))

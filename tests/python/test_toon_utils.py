@@ -94,9 +94,10 @@ class Converting(Case):
                       {1: "a", "1": "b"}, {(1, 2): 3}, {uuid.UUID(int=0): 1, str(uuid.UUID(int=0)): 2}, lists_itself):
             for write in (toon.encode, toon.pack, toon.encode_to_toon,
                           lambda rows: toon.encode_contexts_to_toon(rows, fields="content,v")):
-                error = self.refuses("no form|repeat|be a key|Circular", write, [{"content": "c", "v": value}])
+                error = self.refuses("no form|repeat|duplicate|be a key|Circular", write, [{"content": "c", "v": value}])
                 self.assertEqual((error.line, "secret" in str(error)), (0, False))
         self.refuses("repeat", toon.encode_to_toon, [{1: "a", "1": "b"}])
+        self.assertEqual(toon.encode({1: "a", "1": "b"}, no_strict=True), '"1": b')
         self.refuses("surrogate|UTF-8", toon.encode, "\ud800")
 
     def test_an_error_has_its_place(self):
@@ -156,6 +157,13 @@ class Prompting(Case):
             text = toon.pack(ROWS, max_tokens=200, by="score")
         self.assertLessEqual(toon.count(text), 200)
         self.assertEqual(toon.unpack(text)[-1], ROWS[-1])
+
+    def test_a_report_names_the_records_kept_in_place_of_a_warning(self):
+        report = {}
+        rows = toon.unpack(toon.pack(ROWS, max_tokens=200, by="score", report=report))
+        self.assertEqual(([ROWS[row] for row in report["kept"]], report["records"]), (rows, 60))
+        self.assertLess(len(rows), 60)
+        self.assertWarnsRegex(ToonWarning, "pasword", toon.pack, ROWS, drop="pasword", report=report)
 
     def test_counting_follows_the_environment(self):
         text = "Привет, как дела у тебя?"
