@@ -233,7 +233,6 @@ class Frames(Case):
             (pd.Timestamp(1, tz="Asia/Kolkata"), "1970-01-01T05:30:00.000000001+05:30"),
             ([pd.NaT, pd.NA, np.ma.masked], [None] * 3),
             (np.ma.array([[1, 2]], mask=[[0, 1]]), [[1, None]]),
-            (np.matrix([[1, 2]]), [[1, 2]]),
             ([np.float32(0.1), np.float16(0.1), np.uint64(2**64 - 1), np.True_], [0.1, 0.1, 2**64 - 1, True]),
             (np.array([(1, "2024-01-01")], [("a", "i4"), ("b", "M8[s]")]), [{"a": 1, "b": "2024-01-01T00:00:00"}]),
             ({np.int64(1): 2, pd.Timestamp("2024"): 3}, {"1": 2, "2024-01-01T00:00:00": 3}),

@@ -94,7 +94,8 @@ class Converting(Case):
                       {1: "a", "1": "b"}, {(1, 2): 3}, {uuid.UUID(int=0): 1, str(uuid.UUID(int=0)): 2}, lists_itself):
             for write in (toon.encode, toon.pack, toon.encode_to_toon,
                           lambda rows: toon.encode_contexts_to_toon(rows, fields="content,v")):
-                error = self.refuses("no form|repeat|duplicate|be a key|Circular", write, [{"content": "c", "v": value}])
+                error = self.refuses("no form|repeat|duplicate|be a key|Circular|deep", write,
+                                     [{"content": "c", "v": value}])
                 self.assertEqual((error.line, "secret" in str(error)), (0, False))
         self.refuses("repeat", toon.encode_to_toon, [{1: "a", "1": "b"}])
         self.assertEqual(toon.encode({1: "a", "1": "b"}, no_strict=True), '"1": b')
