@@ -4,7 +4,7 @@ include Makefile
 # The token tables are 8 MB, so the commands share one library, which exports its private names too.
 COMMON = $(STAGE)/prefix/libexec/toon-tools/libtoon-commands.so
 # An RPATH, unlike a RUNPATH, also serves the libraries' own needs.
-LINK_WITH_PATH = $(LINK) -Wl,--as-needed,--disable-new-dtags,-rpath,'$$ORIGIN$(1)'
+LINK_WITH_PATH = $(LINK) -pthread -Wl,--as-needed,--disable-new-dtags,-rpath,'$$ORIGIN$(1)'
 
 .PHONY: staged
 staged: $(COMMANDS:%=$(STAGE)/prefix/bin/%) $(STAGE)/package/$(SONAME)
