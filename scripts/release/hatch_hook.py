@@ -9,7 +9,7 @@ from typing import Any
 from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
 
-class MakeHook(BuildHookInterface[Any]):
+class MakeHook(BuildHookInterface):  # type: ignore[type-arg]  # older releases are not generic
     def initialize(self, version: str, build_data: dict[str, Any]) -> None:
         self.stage = tempfile.TemporaryDirectory()
         stage, included = Path(self.stage.name), build_data["force_include"]

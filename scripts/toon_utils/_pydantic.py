@@ -8,6 +8,8 @@ from typing import Any, NamedTuple
 
 from ._errors import ToonError
 
+_NUMBER = r"^[-+]?([0-9]+[.]?[0-9]*|[.][0-9]+)([eE][-+]?[0-9]+)?$"
+
 
 def is_model(item: Any) -> bool:
     return hasattr(type(item), "model_dump")
@@ -42,8 +44,22 @@ def convert(model: Any) -> Any:
 
 class Adapted(NamedTuple):
     adapter: Any
-    schema: Any
-    exact_schema: Any  # with text for each Decimal, whose number Pydantic would read as a float
+    schema: dict[str, Any]
+    exact_schema: dict[str, Any]  # with text for each Decimal, whose number Pydantic would read as a float
+    is_scalar: bool  # both schemas then ask for it as the one field `value`
+
+
+def _is_scalar(schema: dict[str, Any], definitions: dict[str, Any]) -> bool:
+    schema = definitions[schema["$ref"].rpartition("/")[2]] if "$ref" in schema else schema
+    if "anyOf" in schema:
+        return all(_is_scalar(branch, definitions) for branch in schema["anyOf"])
+    return schema.get("type") not in ("object", "array") and not schema.keys().isdisjoint(("type", "enum", "const"))
+
+
+def _as_field(schema: dict[str, Any]) -> dict[str, Any]:
+    definitions = schema.pop("$defs", {})
+    return {"type": "object", "properties": {"value": schema}, "required": ["value"], "additionalProperties": False,
+            "$defs": definitions}
 
 
 def _adapt(kind: Any) -> Adapted:
@@ -54,12 +70,15 @@ def _adapt(kind: Any) -> Adapted:
         raise ToonError(f"{kind!r} is no JSON Schema, and a type needs Pydantic 2",
                         hint="pip install 'pydantic>=2'") from None
     generator = type("DecimalsAsText", (pydantic.json_schema.GenerateJsonSchema,),
-                     {"decimal_schema": lambda self, schema: {"type": "string"}})
+                     {"decimal_schema": lambda self, schema: {"type": "string", "pattern": _NUMBER}})
     try:
         adapter = kind if isinstance(kind, adapter_class) else adapter_class(kind)
-        return Adapted(adapter, adapter.json_schema(), adapter.json_schema(schema_generator=generator))
+        schema, exact = adapter.json_schema(), adapter.json_schema(schema_generator=generator)
     except pydantic.PydanticUserError as error:
         raise ToonError(f"Pydantic has no schema for {kind!r}: {error.message}") from error
+    if _is_scalar(schema, schema.get("$defs", {})):
+        return Adapted(adapter, _as_field(schema), _as_field(exact), True)
+    return Adapted(adapter, schema, exact, False)
 
 
 @functools.lru_cache(maxsize=128)
@@ -69,6 +88,7 @@ def _adapt_once(kind: Any, spelling: str) -> Adapted:
 
 def adapt(kind: Any) -> Adapted:
     """A schema takes milliseconds to make, so it is kept. Unions in another order are equal, yet differ."""
+    kind = type(kind) if is_model(kind) else kind
     try:
         hash(kind)
     except TypeError:

@@ -64,7 +64,8 @@ class Reading(Case):
             [line] = toon.read_model(reply, list[Line])
             self.assertEqual((line.sku, str(line.price), line.weight, line.due, line.status, str(line.refund)),
                              ("007", LONG, 0.1, datetime.date(2026, 1, 2), Status.PAID, "1.10"))
-        self.assertIsNone(toon.read_model(lines("1,2,3,2026-01-02,paid,null"), list[Line])[0].refund)
+        for missing in "null", "":
+            self.assertIsNone(toon.read_model(lines(f"1,2,3,2026-01-02,paid,{missing}"), list[Line])[0].refund)
 
     def test_read_reply_rounds_no_decimal_field(self):
         value = toon.read_reply(f"sku: 1\nprice: {LONG}\nweight: 0.1\ndue: 2026-01-02\nstatus: paid", Line)
@@ -77,6 +78,7 @@ class Reading(Case):
             (point, f"x: 1\nid: {uuid.UUID(int=1)}", point(1, uuid.UUID(int=1))),
             (TypedDict("Row", {"zip": str}), "zip: 01067", {"zip": "01067"}),
             (dict[str, Decimal], "a: 1.50", {"a": Decimal("1.50")}),
+            (Annotated[Cat, Field(description="A pet")], "kind: cat\nlives: 9", Cat(kind="cat", lives=9)),
             (set[int], "ids[2]: 1,2", {1, 2}),
             (tuple[int, str], '[1, "a"]', (1, "a")),
             (TypeAdapter(list[pet]), '[{"kind": "dog", "Name": "Rex"}]', [Dog(kind="dog", Name="Rex")]),
@@ -85,18 +87,28 @@ class Reading(Case):
             self.assertEqual(toon.reply_prompt(kind), toon.reply_prompt(
                 (kind if isinstance(kind, TypeAdapter) else TypeAdapter(kind)).json_schema()))
 
+    def test_a_scalar_is_asked_for_as_one_field(self):
+        self.assertRegex(toon.reply_prompt(Literal["spam", "ham"]), "\nvalue: .*spam.*ham")
+        for kind, text, expected in [(int, "42", 42), (str, "007", "007"), (Optional[Status], "paid", Status.PAID),
+                                     (Optional[bool], "null", None), (Decimal, LONG, Decimal(LONG))]:
+            for reply in text, f"Sure:\n```toon\nvalue: {text}\n```":
+                self.assertEqual(toon.read_model(reply, kind), expected)
+        for reply in "eggs", "", "I think so.":
+            self.assertRaises(toon.ToonError, toon.read_model, reply, Literal["spam", "ham"])
+
     def test_a_reply_that_is_not_valid_raises(self):
         good = "1,2,3,2026-01-02,paid,null"
-        for row in "13,2,3,2026-01-02,paid,null", "1,-2,3,2026-01-02,paid,null", "1,two,3,2026-01-02,paid,null":
+        for row in "13,2,3,2026-01-02,paid,null", "1,-2,3,2026-01-02,paid,null":
             self.assertRaises(ValidationError, toon.read_model, lines(good, row), list[Line])
         self.refuses("too large", toon.read_model, lines("1,2,1e400,2026-01-02,paid,null"), list[Line])
-        damaged, report = lines(good, "1,2,heavy,2026-01-02,paid,null"), {}
-        self.assertEqual(self.refuses("weight", toon.read_model, damaged, list[Line]).line, 3)
+        damaged, report = lines(good, "1,two,3,2026-01-02,paid,null"), {}
+        self.assertEqual(self.refuses("price", toon.read_model, damaged, list[Line]).line, 3)
         self.assertEqual(len(toon.read_model(damaged, list[Line], partial=True, report=report)), 1)
         self.assertEqual(report["dropped"], 1)
 
     def test_a_type_that_cannot_be_used_is_named(self):
         self.refuses("no schema for <class 'case.Case'>", toon.reply_prompt, Case)
+        self.refuses("takes a type", toon.read_model, "a: 1", {"type": "object"})
         with mock.patch.dict(sys.modules, pydantic=None):
             self.refuses("needs Pydantic 2", toon.read_model, "[1]: 1", list[bool])
 

@@ -189,7 +189,7 @@ class Prompting(Case):
     def test_a_reply_is_held_to_the_schema(self):
         reply = "Sure:\nt[2]{zip,n}:\n007, 3\n008, many\n"
         with self.assertWarnsRegex(ToonWarning, "line 4: dropped a row"):
-            self.assertEqual(toon.read_reply(reply, schema=SCHEMA), [{"zip": "007", "n": 3}])
+            self.assertEqual(toon.read_reply(reply, schema=SCHEMA, partial=True), [{"zip": "007", "n": 3}])
         report = {}
         error = self.refuses("not whole: dropped a row", toon.read_reply, reply, json.dumps(SCHEMA),
                              whole=True, report=report)
