@@ -5,7 +5,7 @@ HOST_CC ?= $(CC)
 NM ?= nm
 PKG_CONFIG ?= pkg-config
 VOCAB_DIR ?= $(wildcard vocab)
-CLAUDE_VOCAB_DIR ?=
+CLAUDE_VOCAB_DIR ?= $(dir $(wildcard vocab/pieces_v3.json))
 FIXTURES ?= ../shared/fixtures-4.4
 DATA ?= $(wildcard $(FIXTURES)/../data)
 
@@ -67,7 +67,7 @@ object = $(patsubst %.c,$(B)/obj/%.o,$(1))
 PUBLIC_OBJECTS = $(LIBRARY_SOURCES:%.c=$(B)/public/%.o)
 # The names that the archive $< defines, less the underscore that some systems put before them.
 DEFINED_NAMES = $(NM) -gP $< | awk 'NF > 2 && $$2 != "U" { sub(/^_/, ""); print $$1 }' | grep '^[a-z]' | sort -u
-PYTHON_FILES := $(wildcard scripts/*.py tests/*/*.py)
+PYTHON_FILES := $(wildcard scripts/*.py scripts/*/*.py tests/*/*.py)
 MAKEFLAGS += --no-print-directory
 JOBS := $(shell getconf _NPROCESSORS_ONLN)
 # Another build, on all cores: $(call variant,NAME,FLAGS) GOALS.
@@ -76,6 +76,7 @@ SMALL = -DTOON_SMALL_BUFFERS
 SANITIZERS = -O1 -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
 RUN_TESTS = BIN=$(abspath $(1))/bin VOCAB=$(abspath $(VOCAB)) tests/run.sh
 MODULES = build/node
+PYTHON_ENV ?= build/python
 GET_VOCAB = VOCAB_DIR='$(VOCAB_DIR)' scripts/vocab.sh $(VOCAB) && touch $(VOCAB)/verified
 GET_CLAUDE_VOCAB = CLAUDE_VOCAB_DIR='$(CLAUDE_VOCAB_DIR)' scripts/vocab.sh --claude $(CLAUDE_VOCAB) \
 	&& touch $(CLAUDE_VOCAB)/verified
@@ -87,10 +88,15 @@ GET_CLAUDE_VOCAB = CLAUDE_VOCAB_DIR='$(CLAUDE_VOCAB_DIR)' scripts/vocab.sh --cla
 
 all:
 	@CC='$(CC)' CPPFLAGS='$(HEADER_PATHS) $(CPPFLAGS)' scripts/deps.sh --check build
+	@$(MAKE) vocabularies
+	@$(MAKE) programs libraries
+
+.PHONY: vocabularies
+vocabularies:
 	@[ -f $(VOCAB)/verified ] || { $(GET_VOCAB); } || \
 		echo 'Leaving out $(COUNTING), which count tokens.' >&2
-	@[ -z '$(CLAUDE_VOCAB_DIR)' ] || [ -f $(CLAUDE_VOCAB)/verified ] || { $(GET_CLAUDE_VOCAB); }
-	@$(MAKE) programs libraries
+	@[ -f $(CLAUDE_VOCAB)/verified ] || { $(GET_CLAUDE_VOCAB); } || \
+		{ [ -z '$(CLAUDE_VOCAB_DIR)' ] && echo 'Leaving out the tokenizers claude-3 and claude-4.7.' >&2; }
 
 claude-vocab:
 	@$(GET_CLAUDE_VOCAB)
@@ -286,11 +292,11 @@ $(B)/fuzzers/%: $(B)/obj/tests/fuzz/%.o $(B)/obj/libcli.a $(B)/obj/libtoon.a bui
 	@mkdir -p $(@D)
 	$(LINK) -fsanitize=fuzzer -o $@ $^ $(LIBRARIES)
 
-bench: all $(MODULES)/installed
+bench: all $(MODULES)/installed $(PYTHON_ENV)/bin/python
 	@scripts/deps.sh bench run
 	@$(MAKE) -s $(B)/tools/bench/measure $(B)/tools/bench/cjson $(B)/tools/bench/simdjson \
 		$(B)/tools/bench/devices
-	python3 -B tests/bench/bench.py --build $(B) --modules $(MODULES) --vocab $(VOCAB) $(BENCH)
+	PYTHON_ENV=$(abspath $(PYTHON_ENV)) python3 -B tests/bench/bench.py --build $(B) --modules $(MODULES) --vocab $(VOCAB) $(BENCH)
 
 $(B)/tools/bench/measure $(B)/tools/bench/cjson: $(B)/tools/%: tests/%.c
 	@mkdir -p $(@D)
@@ -310,6 +316,7 @@ lint:
 	@awk -f tests/lint.awk $(filter tests/%.bash tests/%.bats,$(SHELL_FILES))
 	@flake8 $(PYTHON_FILES)
 	@mypy --strict --cache-dir $(B)/mypy scripts/*.py
+	@mypy --strict --cache-dir $(B)/mypy scripts/toon_utils
 	@mandoc -Tlint -Wwarning man/*.[1-8]
 	@$(MAKE) -s -j$(JOBS) $(patsubst %,build/tidy-$(TIDY_NODES)/%.ok,$(filter %.c,$(C_FILES)))
 
@@ -340,6 +347,7 @@ install: all
 	$(call put,644,lib,$(B)/$(SONAME)) && ln -sf $(SONAME) "$(TO)/lib/$(SHARED)"
 	$(if $(filter Linux/usr Linux/usr/local,$(SYSTEM)$(TO)),-ldconfig)
 	$(call put,644,share/toon-tools/python,scripts/toon_utils.py)
+	$(call put,644,share/toon-tools/python/toon_utils,scripts/toon_utils/*.py scripts/toon_utils/py.typed)
 	sed 's|@VERSION@|$(VERSION)|; s|@HEADERS@|$(HEADER_PATHS)|; s|@LIBRARIES@|$(LIBRARIES)|' \
 		scripts/release/libtoon.pc.in >$(B)/libtoon.pc
 	$(call put,644,lib/pkgconfig,$(B)/libtoon.pc)
@@ -358,16 +366,28 @@ uninstall:
 		$(patsubst %,share/bash-completion/completions/%,toon-tools.bash $(EVERY_COMMAND))
 
 RELEASE = toon-tools-$(VERSION)
-dist: $(VOCAB)/verified
+dist: $(VOCAB)/verified vocabularies
 	rm -rf build/$(RELEASE) && mkdir -p build/$(RELEASE)/vocab
-	cp -R .ci .clang-format .clang-tidy .flake8 CHANGELOG.md LICENSE Makefile README.md man scripts src tests build/$(RELEASE)
+	cp -R .ci .clang-format .clang-tidy .flake8 CHANGELOG.md LICENSE Makefile README.md pyproject.toml man scripts src tests build/$(RELEASE)
 	cp $(VOCAB)/*.tiktoken build/$(RELEASE)/vocab
+	[ ! -f $(CLAUDE_VOCAB)/verified ] || cp $(CLAUDE_VOCAB)/*.json build/$(RELEASE)/vocab
 	cd build && tar -czf $(RELEASE).tar.gz $(RELEASE) && rm -r $(RELEASE)
 
 deb: $(VOCAB)/verified
 	@scripts/deps.sh build package
 	rm -rf build/deb && $(MAKE) -s install DESTDIR=$(abspath build/deb) PREFIX=/usr
 	scripts/release/deb.sh build/deb $(VERSION) build
+
+.PHONY: wheel test-python
+wheel:
+	python3 -m pip wheel --no-deps --wheel-dir build .
+
+test-python: all $(PYTHON_ENV)/bin/python
+	@scripts/deps.sh test package
+	@PYTHON_ENV=$(abspath $(PYTHON_ENV)) $(call RUN_TESTS,$(B)) tests/python/*.bats
+
+$(PYTHON_ENV)/bin/python:
+	micromamba create -q -y -p $(abspath $(PYTHON_ENV)) -c conda-forge --file tests/python/packages.txt
 
 distcheck:
 	@scripts/deps.sh test package

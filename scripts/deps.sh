@@ -14,7 +14,7 @@ needs_of() {
     test) echo "command:bats:bats command:jq:jq command:git:git command:iconv:libc-bin command:ps:procps" \
         "command:python3:python3 package:-:python3-jsonschema command:zsh:zsh command:mlr:miller" \
         "command:yq:yq command:pkg-config:pkg-config" ;;
-    vocabularies) echo "either:npm,curl:npm" ;;
+    vocabularies) echo "either:npm,curl:npm command:curl:curl" ;;
     lint) echo "command:clang:clang command:clang-tidy:clang-tidy" \
         "command:clang-format:clang-format command:shellcheck:shellcheck command:mandoc:mandoc" \
         "command:flake8:flake8 command:mypy:mypy" ;;

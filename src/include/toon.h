@@ -91,6 +91,7 @@ enum toon_json_layout {
     TOON_JSON_PRETTY,  /* indented by 2 */
     TOON_JSON_COMPACT, /* on one line */
     TOON_JSON_LINES,   /* each element of a root array on a line, each line terminated */
+    TOON_JSON_ASCII,   /* on one line, with \u escapes for all that is not ASCII */
 };
 
 struct toon_decode_options {

@@ -125,7 +125,9 @@ bool json_writer_open(struct json_writer *writer, struct toon_sink sink,
                       enum toon_json_layout layout, struct toon_error *error)
 {
     *writer = (struct json_writer){ .consumer = { take_pretty, writer }, .indent = 2 };
-    if (layout == TOON_JSON_COMPACT)
+    if (layout == TOON_JSON_ASCII)
+        sink = ascii_sink(&writer->ascii, sink);
+    if (layout == TOON_JSON_COMPACT || layout == TOON_JSON_ASCII)
         writer->consumer.take = take_compact;
     else if (layout == TOON_JSON_LINES)
         writer->consumer.take = take_lines;

@@ -4,10 +4,12 @@
 
 #include "base/event.h"
 #include "base/output.h"
+#include "json/ascii.h"
 
 struct json_writer {
     struct output output;
     struct consumer consumer; /* give it the events */
+    struct ascii_filter ascii;
     size_t depth;
     uint8_t indent; /* for TOON_JSON_PRETTY; may be changed before the first event */
     bool follows_value;

@@ -72,9 +72,16 @@ static void comment_on_losses(struct packing *packing, size_t kept)
                 packing->ranking.count - kept, packing->ranking.count, lists);
 }
 
+/* A report takes the place of these notes. */
+static const struct toon_listener *loss_listener(const struct packing *packing)
+{
+    static const struct toon_listener none;
+    return packing->options->report ? &none : &packing->options->notes;
+}
+
 static void note_losses(const struct packing *packing, size_t kept)
 {
-    const struct toon_listener *const notes = &packing->options->notes;
+    const struct toon_listener *const notes = loss_listener(packing);
     const struct node *whole = packing->ranking.whole;
     listener_note(notes, "dropped %zu of %zu records to fit %" PRIu64 " tokens",
                   packing->ranking.count - kept, packing->ranking.count,
@@ -147,7 +154,7 @@ static bool shorten_hit(struct search *search)
     uint64_t tokens;
     if (length < 2 || !budget_fit(&budget, &characters, &(struct toon_error){ .status = TOON_OK }))
         return false;
-    listener_note(&packing->options->notes, "cut the one hit's text after %zu of %zu characters",
+    listener_note(loss_listener(packing), "cut the one hit's text after %zu of %zu characters",
                   characters, length);
     return !tape_failed(packing->tape) && measure(search, characters, &tokens);
 }

@@ -74,7 +74,7 @@ has_claude() {
     run -1 python -m mypy --strict typed.py
     [[ $output == *'has type "str"'*'Found 1 error'* ]]
     python -m pip uninstall -q -y toon-tools
-    find 'a venv' -type f -ipath '*toon*' ! -name '*.pyc' | diff /dev/null -
+    prints_nothing find 'a venv' -type f -ipath '*toon*' ! -name '*.pyc'
 }
 
 @test "the sdist builds offline, with every tokenizer" {
@@ -124,7 +124,7 @@ has_claude() {
     # shellcheck disable=SC2046 # these paths hold no spaces
     cp -L --parents "$python" $(ldd "$python" "$standard"/lib-dynload/_{ctypes,decimal}.* | grep -o '/[^ :]* (' | tr -d '(') root
     cp -R --parents "$standard" root
-    find root -name 'libcjson*' -o -name 'libutf8proc*' -o -name 'libstemmer*' -o -name 'libpcre*' | diff /dev/null -
+    prints_nothing find root -name 'libcjson*' -o -name 'libutf8proc*' -o -name 'libstemmer*' -o -name 'libpcre*'
     "$PYTHON_ENV/bin/python" -m pip install -q --no-compile --target root/app "$WHEEL"
     # Without /proc, the loader takes a command's place from this.
     export LD_ORIGIN_PATH=/app/bin PYTHONPATH=/app TMPDIR=/tmp

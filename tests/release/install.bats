@@ -48,7 +48,7 @@ check_installed() {
     mv 'a stage' stage
     (check_installed "$PWD/stage/opt/toon")
     make -s -C toon-tools-* uninstall DESTDIR="$PWD/stage" PREFIX=/opt/toon
-    [ -z "$(find stage ! -type d)" ]
+    prints_nothing find stage ! -type d
 }
 
 @test "the Debian package installs, and this system meets its dependencies" {

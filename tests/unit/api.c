@@ -92,7 +92,7 @@ static void check_errors(void)
                   error.status == TOON_EOPTION,
               "bad encoding option %zu is refused", i);
     const struct toon_decode_options bad_decoding[] = { { .indent = 65 },
-                                                        { .layout = (enum toon_json_layout)3 } };
+                                                        { .layout = (enum toon_json_layout)4 } };
     for (size_t i = 0; i < 2; i++)
         check(!toon_decode_buffer("1", 1, NULL, bad_decoding + i, &error) &&
                   error.status == TOON_EOPTION,
