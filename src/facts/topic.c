@@ -16,8 +16,9 @@ static const double REPEATED = 1.5, SHARE_OF_BEST = 0.6, PAIR_OF_CHARACTERS = 0.
 static double rarity_in_language(struct span word)
 {
     static const double COMMON_RANK = 1000, RARE_RANK = 32000;
-    char spaced[LONGEST_TOKEN + PADDING] = " ";
-    if (word.length >= LONGEST_TOKEN)
+    enum { LONGEST_WORD = 64 };
+    char spaced[LONGEST_WORD + PADDING] = " ";
+    if (word.length >= LONGEST_WORD)
         return 1;
     if (word.length < 3 && is_digit(word.text[0]))
         return 0;
