@@ -55,11 +55,10 @@ class DecodeOptions(c.Structure):
 @functools.lru_cache(maxsize=None)
 def library() -> c.CDLL:
     loaded = c.CDLL(find_library())
-    for call in ("encode_buffer", "decode_buffer", "counter_new", "pack", "pack_with_report", "unpack", "fit",
+    for call in ("encode_buffer", "decode_buffer", "counter_open", "pack", "pack_with_report", "unpack", "fit",
                  "read_reply", "reply_prompt"):
         getattr(loaded, f"toon_{call}").restype = c.c_void_p
     loaded.toon_memory_source.restype = _Source
-    loaded.toon_tokenizer_find.restype = c.c_bool
     return loaded
 
 

@@ -6,7 +6,6 @@ import os
 from typing import Any, Iterable, Mapping, Union
 
 from . import _pandas, _pydantic
-from ._errors import ToonError
 from ._library import Call, library
 from ._options import c_string
 from ._records import Hits, as_list
@@ -58,11 +57,7 @@ def unpack(text: str | bytes, *, parse_float: ParseFloat = None, **options: Any)
 def count(text: str | bytes, *, tokenizer: Tokenizer = None) -> int:
     """The tokens of a text."""
     call, tokens = Call(text), c.c_uint64()
-    kind, name = c.c_int(), _tokenizer(tokenizer)
-    if not library().toon_tokenizer_find(c_string(name), c.byref(kind)):
-        raise ToonError(f"no tokenizer or model is called {os.fsdecode(name)!r}",
-                        hint="there are o200k_base, cl100k_base, claude-3 and claude-4.7")
-    counter = c.c_void_p(call.invoke(library().toon_counter_new, kind))
+    counter = c.c_void_p(call.invoke(library().toon_counter_open, c_string(_tokenizer(tokenizer))))
     try:
         call.check()
         call.invoke(library().toon_count_buffer, counter, call.input, c.c_size_t(len(call.input)), c.byref(tokens))

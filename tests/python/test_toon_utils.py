@@ -196,7 +196,7 @@ class Prompting(Case):
         self.assertEqual((error.line, report["dropped"], report["complete"]), (4, 1, False))
         self.refuses("JSON", toon.read_reply, "[{'a': 1},]")
         self.assertEqual(toon.read_reply("[{'a': 1},]", json=True), [{"a": 1}])
-        self.refuses("--schema: .*pattern", toon.read_reply, "", {"pattern": "a"})
+        self.refuses("--schema: .*pattern", toon.read_reply, "", {"pattern": "("})
 
     def test_a_model_class_is_a_schema(self):
         model = types.SimpleNamespace(model_json_schema=lambda: SCHEMA)

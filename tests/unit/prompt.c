@@ -55,12 +55,13 @@ static void check_packing(void)
         "null,{\"title\":\"T\",\"url\":\"u\",\"content\":\"Web\",\"score\":0.5},"
         "{\"path\":\"b\",\"content\":\"Best\",\"score\":0.9}]";
     char *report = NULL;
-    check(has(toon_pack_with_report(TEXT(hits), NULL,
-                                    OPTIONS({ "rag", NULL }, { "max-tokens", "66" }),
-                                    &(struct toon_listener){ keep_last, &note }, &report, NULL),
+    check(has(toon_pack(TEXT(hits), NULL, OPTIONS({ "rag", NULL }, { "max-tokens", "66" }),
+                        &(struct toon_listener){ keep_last, &note }, NULL),
               "Best") &&
               strstr(note.reason, "'contexts' lost 1 of 2"),
           "the listener hears what a budget drops");
+    free(toon_pack_with_report(TEXT(hits), NULL, OPTIONS({ "rag", NULL }, { "max-tokens", "66" }),
+                               NULL, &report, NULL));
     check(is(report, "{\"records\":3,\"kept\":[3,2],"
                      "\"comments\":[\"1 of 3 records left out: 1 from contexts\"]}"),
           "the report gives the input's index of each hit, in the order written");
