@@ -64,7 +64,7 @@ END
 @test "no module includes itself by way of others" {
     cd "$ROOT/src"
     # The kernels are part of scan, and layout recurs: the cells of a table are values again.
-    grep -r '^#include "' -- */ | sed -E 's/\.[ch]:#include "/ /; s/\.h".*//; s/_kernels//g' |
+    grep -r '^#include "' -- */ | sed -E 's/\.[ch]:#include "/ /; s/\.h".*//; s/_kernels?//g' |
         grep -vx 'pack/layout pack/table' >"$TMPDIR/edges"
     tsort "$TMPDIR/edges" 2>&1 >/dev/null | diff - /dev/null
 }

@@ -6,7 +6,7 @@
 #ifndef FIT_DOCUMENT_H
 #define FIT_DOCUMENT_H
 
-#include "fit/fit.h"
+#include "fit/options.h"
 #include "tree/tape.h"
 
 enum role {

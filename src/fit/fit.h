@@ -2,24 +2,8 @@
 #ifndef FIT_FIT_H
 #define FIT_FIT_H
 
-#include <regex.h>
-
 #include "base/buffer.h"
-#include "toon_tokens.h"
-
-enum { FIT_FEWEST_TOKENS = 50 };
-
-struct fit_options {
-    struct toon_counter *counter;
-    uint64_t max_tokens;
-    size_t max_bytes;    /* of an output that differs from the input; 0 for any */
-    const regex_t *keep; /* without REG_NOSUB; or NULL */
-    const char *query;   /* or NULL */
-    /* Called once, if something is cut. Returns words for the last line that say where the whole
-     * input is, or NULL. May be NULL itself. */
-    const char *(*save)(void *context);
-    void *context;
-};
+#include "fit/options.h"
 
 struct fitted {
     struct buffer text; /* the caller frees it, whether or not fitting succeeds */

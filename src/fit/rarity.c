@@ -110,7 +110,7 @@ static uint32_t surprise_of(const struct rarity *rarity, uint32_t slot)
     return 31 - (uint32_t)__builtin_clz(all / rare);
 }
 
-void rarity_judge(struct rarity *rarity, struct traits *traits, size_t count)
+void rarity_judge(struct rarity *rarity)
 {
     struct tally_slot *const words = rarity->words.slots;
     for (uint32_t slot = 0; slot <= rarity->words.mask; slot++)
@@ -126,12 +126,14 @@ void rarity_judge(struct rarity *rarity, struct traits *traits, size_t count)
         if (is_rare && rarity->word_places[slot] & IS_NUMBER)
             words[slot].hash = mix(rarity->word_places[slot], 0);
     }
-    const uint32_t *seen = (void *)rarity->seen.bytes;
-    for (size_t i = 0; i < count; i++, seen++) {
-        struct tally_slot rarest = { 0, 0 };
-        for (; *seen != END_OF_UNIT; seen++)
-            rarest = words[*seen].count > rarest.count ? words[*seen] : rarest;
-        traits[i].surprise = (uint8_t)(rarest.count / BANDS);
-        traits[i].rarest = rarest.hash;
-    }
+}
+
+struct rarest rarity_take(struct rarity *rarity)
+{
+    const struct tally_slot *const words = rarity->words.slots;
+    const uint32_t *const seen = (void *)rarity->seen.bytes;
+    struct tally_slot rarest = { 0, 0 };
+    for (uint32_t slot; (slot = seen[rarity->taken++]) != END_OF_UNIT;)
+        rarest = words[slot].count > rarest.count ? words[slot] : rarest;
+    return (struct rarest){ rarest.hash, (uint8_t)(rarest.count / BANDS) };
 }

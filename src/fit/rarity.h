@@ -2,8 +2,8 @@
 #ifndef FIT_RARITY_H
 #define FIT_RARITY_H
 
+#include "fit/fields.h"
 #include "fit/tally.h"
-#include "fit/traits.h"
 
 struct rarity {
     struct tally words;
@@ -11,6 +11,7 @@ struct rarity {
     struct place_tally *places;
     uint32_t place_mask;
     struct buffer seen; /* the slots of each unit's words, and then an end mark */
+    size_t taken;       /* of those */
     bool failed;
 };
 
@@ -22,7 +23,12 @@ void rarity_close(struct rarity *rarity);
 void rarity_add(struct rarity *rarity, const struct field *field, const struct words *words);
 bool rarity_end_unit(struct rarity *rarity);
 
-/* Sets `surprise` and `rarest`. */
-void rarity_judge(struct rarity *rarity, struct traits *traits, size_t count);
+/* Judges the words when all are added. Then each unit's rarest can be taken, in their order. */
+struct rarest {
+    uint32_t hash;
+    uint8_t surprise; /* in bits */
+};
+void rarity_judge(struct rarity *rarity);
+struct rarest rarity_take(struct rarity *rarity);
 
 #endif

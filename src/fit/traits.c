@@ -164,7 +164,12 @@ bool find_traits(const struct document *document, struct traits *traits)
         if (column->numbers >= FEWEST_NUMBERS && column->least.value < column->greatest.value)
             traits[column->least.unit].is_extreme = traits[column->greatest.unit].is_extreme = true;
     if (found)
-        rarity_judge(&reading->rarity, traits + 1, document->count - 1);
+        rarity_judge(&reading->rarity);
+    for (size_t unit = 1; found && unit < document->count; unit++) {
+        const struct rarest rarest = rarity_take(&reading->rarity);
+        traits[unit].rarest = rarest.hash;
+        traits[unit].surprise = rarest.surprise;
+    }
     rarity_close(&reading->rarity);
     free(reading);
     return found;

@@ -2,6 +2,26 @@
 #include "base/scan.h"
 #include "reply/aside.h"
 
+bool read_scalar(struct reader *reader, const struct text_line *line, struct span text,
+                   struct node *value)
+{
+    struct row *const row = &reader->row;
+    if (text.text[0] == '"' && span_ends(text, "\",") &&
+        past_string(text.text, span_end(text)) == span_end(text) - 1) {
+        reader_note(reader, NOTE_REREAD, line, "a comma after a field");
+        text.length--;
+    }
+    if (!row_split(row, text, (struct cell_syntax){ '\n', .quotes = true }, 1) ||
+        !reader_cell(reader, 0, value))
+        return reader_fail(reader, line, "%s", row->fault);
+    if (line->unended && row->cells->form != CELL_QUOTED &&
+        (line->enclosure || text.text[0] == '"'))
+        return reader_fail(reader, line, "the reply stops inside it");
+    reader_note_repairs(reader, line);
+    aside_end_line(reader, line, reader_has_comment_after(reader, line), value);
+    return true;
+}
+
 /* A line is asked about as a candidate's end, as the next one's start, and as a member. */
 const struct heading *heading_on(struct reader *reader, const struct text_line *line)
 {
@@ -74,7 +94,7 @@ bool read_field_value(struct reader *reader, const struct text_line *line,
     if (has_text_block(reader, heading, nesting.margin))
         return read_text_block(reader, heading, nesting.margin, value);
     if (heading->value.length > 0)
-        return reader_scalar(reader, line, heading->value, value);
+        return read_scalar(reader, line, heading->value, value);
     if (list_follows(reader, nesting))
         return read_list(reader, line, heading, nesting, value);
     *value = node_of(TOON_OBJECT);

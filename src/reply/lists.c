@@ -70,7 +70,7 @@ static bool read_item(struct reader *reader, const struct list *list, const stru
     if (heading.kind == HEADING_NONE || heading.dashed || heading_is_address(&heading) ||
         (heading.loose && heading.kind != HEADING_TABLE))
         return text.text[0] == '{' ? reader_fail(reader, line, "an item is JSON")
-                                   : reader_scalar(reader, line, text, item);
+                                   : read_scalar(reader, line, text, item);
     if (list->marker == MARKER_NONE)
         return reader_fail(reader, line, "an item with fields has no hyphen");
     if (heading.key.length > 0)

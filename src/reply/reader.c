@@ -1,7 +1,6 @@
 #include "reply/reader.h"
 
 #include "base/escape.h"
-#include "reply/aside.h"
 
 static struct reply_note *add_note(struct reader *reader, enum note_kind kind,
                                    const struct text_line *line, const struct text_line *after)
@@ -136,26 +135,6 @@ bool reader_cell(struct reader *reader, size_t cell, struct node *value)
         return false;
     *value = tape_string(reader->tape, text);
     value->rule = reader->row.cells[cell].form == CELL_BARE ? WRITTEN_BARE : WRITTEN_TYPED;
-    return true;
-}
-
-bool reader_scalar(struct reader *reader, const struct text_line *line, struct span text,
-                   struct node *value)
-{
-    struct row *const row = &reader->row;
-    if (text.text[0] == '"' && span_ends(text, "\",") &&
-        past_string(text.text, span_end(text)) == span_end(text) - 1) {
-        reader_note(reader, NOTE_REREAD, line, "a comma after a field");
-        text.length--;
-    }
-    if (!row_split(row, text, (struct cell_syntax){ '\n', .quotes = true }, 1) ||
-        !reader_cell(reader, 0, value))
-        return reader_fail(reader, line, "%s", row->fault);
-    if (line->unended && row->cells->form != CELL_QUOTED &&
-        (line->enclosure || text.text[0] == '"'))
-        return reader_fail(reader, line, "the reply stops inside it");
-    reader_note_repairs(reader, line);
-    aside_end_line(reader, line, reader_has_comment_after(reader, line), value);
     return true;
 }
 

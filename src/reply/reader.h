@@ -121,10 +121,6 @@ void reader_skip(struct reader *reader, uint32_t margin);
 /* A cell of reader->row as written, or false with the row's fault. */
 bool reader_cell(struct reader *reader, size_t cell, struct node *value);
 
-/* The same for all of a line's `text`, with the candidate's fault. */
-bool reader_scalar(struct reader *reader, const struct text_line *line, struct span text,
-                   struct node *value);
-
 /* A key as it is written, in quotes or not. NULL after a fault. */
 struct name *reader_key(struct reader *reader, const struct text_line *line, struct span text);
 

@@ -25,7 +25,7 @@ static bool take(void *context, const struct key *key, struct event event)
         return true;
     }
     cJSON *const node = node_create(event, key ? key->text : NULL, key ? key->length : 0,
-                                    builder->numbers, &builder->scratch, builder->error);
+                                    &builder->scratch, builder->error);
     cJSON_AddItemToArray(builder->open[builder->open_count - 1], node);
     return node && (!event_opens(event) || push(builder, node));
 }

@@ -5,8 +5,7 @@
 #include "tree/node.h"
 
 struct builder {
-    /* Set these, and zero the rest. */
-    enum tree_numbers numbers;
+    /* Set this, and zero the rest. */
     struct toon_error *error;
 
     cJSON **open; /* the first is an array of the roots */

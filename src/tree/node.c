@@ -60,7 +60,7 @@ static cJSON *create_string(struct event string, struct buffer *scratch, struct 
     return node;
 }
 
-static cJSON *create_value(struct event event, enum tree_numbers numbers, struct buffer *scratch,
+static cJSON *create_value(struct event event, struct buffer *scratch,
                            struct toon_error *error)
 {
     double value;
@@ -68,8 +68,7 @@ static cJSON *create_value(struct event event, enum tree_numbers numbers, struct
     case TOON_STRING:
         return create_string(event, scratch, error);
     case TOON_NUMBER:
-        if (numbers == TREE_NUMBERS_AS_DOUBLES &&
-            double_from_text(event.text, event.length, &value))
+        if (double_from_text(event.text, event.length, &value))
             return cJSON_CreateNumber(value);
         return create_text(cJSON_Raw, event.text, event.length);
     case TOON_OBJECT:
@@ -84,9 +83,9 @@ static cJSON *create_value(struct event event, enum tree_numbers numbers, struct
 }
 
 cJSON *node_create(struct event event, const char *name, size_t name_length,
-                   enum tree_numbers numbers, struct buffer *scratch, struct toon_error *error)
+                   struct buffer *scratch, struct toon_error *error)
 {
-    cJSON *const node = create_value(event, numbers, scratch, error);
+    cJSON *const node = create_value(event, scratch, error);
     if (node && (!name || (node->string = copy_text(name, name_length))))
         return node;
     cJSON_Delete(node);

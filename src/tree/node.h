@@ -6,11 +6,6 @@
 #include "base/event.h"
 #include "toon_cjson.h"
 
-enum tree_numbers {
-    TREE_NUMBERS_AS_DOUBLES, /* where that is exact */
-    TREE_NUMBERS_AS_TEXT,    /* always cJSON_Raw, in canonical form; much faster */
-};
-
 /* How U+0000 stands in a key, which is a C string. */
 #define KEY_NUL "\xC0\x80"
 
@@ -19,6 +14,6 @@ bool node_append_key(struct buffer *text, const char *name);
 
 /* A scalar or an empty container, under the key `name` unless that is NULL. */
 cJSON *node_create(struct event event, const char *name, size_t name_length,
-                   enum tree_numbers numbers, struct buffer *scratch, struct toon_error *error);
+                   struct buffer *scratch, struct toon_error *error);
 
 #endif

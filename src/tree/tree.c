@@ -7,10 +7,9 @@
 #include "tree/builder.h"
 #include "tree/tape_io.h"
 
-cJSON *tree_read_json(struct toon_source source, bool slurp, enum tree_numbers numbers,
-                      struct toon_listener listener, struct toon_error *error)
+cJSON *tree_read_json(struct toon_source source, bool slurp, struct toon_listener listener, struct toon_error *error)
 {
-    struct builder builder = { .numbers = numbers, .error = error };
+    struct builder builder = { .error = error };
     if (builder_open(&builder) &&
         json_walk_with((struct json_rules){ .unique_keys = true }, source,
                        builder_consumer(&builder), listener, error) &&
@@ -20,20 +19,14 @@ cJSON *tree_read_json(struct toon_source source, bool slurp, enum tree_numbers n
     return several ? builder_finish(&builder) : builder_finish_one(&builder);
 }
 
-static cJSON *build(const struct node *root, const char *name, enum tree_numbers numbers,
-                    struct toon_error *error)
+static cJSON *build(const struct node *root, const char *name, struct toon_error *error)
 {
-    struct builder builder = { .numbers = numbers, .error = error };
+    struct builder builder = { .error = error };
     struct selection selection;
     if (builder_open(&builder) &&
         tape_walk(root, selection_open(&selection, name, builder_consumer(&builder)), error))
         selection_finish(&selection, error);
     return builder_finish_one(&builder);
-}
-
-cJSON *tree_from_tape(const struct node *root, struct toon_error *error)
-{
-    return build(root, NULL, TREE_NUMBERS_AS_TEXT, error);
 }
 
 bool tree_write_json(const cJSON *tree, struct toon_sink sink, enum toon_json_layout layout,
@@ -69,7 +62,7 @@ cJSON *toon_decode_tree(const char *toon, size_t length, const struct toon_decod
     tape_open(&tape, error_begin(error, &spare));
     cJSON *const tree = tape_read_toon(&tape, toon_memory_source(&memory), options,
                                        &(uint64_t){ UINT64_MAX }, &root)
-                            ? build(&root, options->name, TREE_NUMBERS_AS_DOUBLES, tape.error)
+                            ? build(&root, options->name, tape.error)
                             : NULL;
     tape_close(&tape);
     return tree;
@@ -79,8 +72,7 @@ cJSON *toon_parse_json(const char *json, size_t length, struct toon_error *error
 {
     struct toon_error spare;
     struct toon_memory memory = { json, length, 0 };
-    return tree_read_json(toon_memory_source(&memory), false, TREE_NUMBERS_AS_DOUBLES,
-                          (struct toon_listener){ 0 }, error_begin(error, &spare));
+    return tree_read_json(toon_memory_source(&memory), false, (struct toon_listener){ 0 }, error_begin(error, &spare));
 }
 
 char *toon_encode_tree(const cJSON *tree, size_t *result_length,

@@ -6,12 +6,7 @@
 #include "tree/node.h"
 
 /* Several values form an array, and so do one or none with `slurp`. */
-cJSON *tree_read_json(struct toon_source source, bool slurp, enum tree_numbers numbers,
-                      struct toon_listener listener, struct toon_error *error);
-
-/* With numbers as text. */
-struct node;
-cJSON *tree_from_tape(const struct node *root, struct toon_error *error);
+cJSON *tree_read_json(struct toon_source source, bool slurp, struct toon_listener listener, struct toon_error *error);
 
 /* Gives the consumer the events of a tree, leaving out the root's own key. */
 bool tree_walk(const cJSON *tree, struct consumer consumer, struct toon_error *error);

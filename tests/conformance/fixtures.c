@@ -14,8 +14,7 @@ static cJSON *load(const char *path, bool slurp)
     struct toon_error error = { .status = TOON_OK };
     FILE *const file = fopen(path, "rb");
     cJSON *const tree = file
-                            ? tree_read_json(toon_file_source(file), slurp, TREE_NUMBERS_AS_DOUBLES,
-                                             (struct toon_listener){ 0 }, &error)
+                            ? tree_read_json(toon_file_source(file), slurp, (struct toon_listener){ 0 }, &error)
                             : NULL;
     if (file)
         fclose(file);

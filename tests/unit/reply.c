@@ -6,7 +6,6 @@
 #include "check.h"
 #include "facts/reading.h"
 #include "tree/tape_io.h"
-#include "tree/tree.h"
 
 #define HEADER "facts[N|]{title|summary|source|tags|relevance_score}:\n"
 
@@ -16,30 +15,23 @@ static const char facts_json[] =
     "{\"title\":\"Two\",\"summary\":\"Wait 0.5 s.\",\"source\":\"review\",\"tags\":[],"
     "\"relevance_score\":0.15}]";
 
-static cJSON *read_facts(struct span text, struct toon_error *error)
+/* How many facts it gives, or -1 with an error. `right` is whether they start facts_json. */
+static int read_facts(struct span text, bool *right, struct toon_error *error)
 {
     struct toon_memory memory = { text.text, text.length, 0 };
     struct reply_report report = { 0 };
+    struct buffer json = { 0 };
     struct tape tape;
     struct node facts;
     tape_open(&tape, error_begin(error, NULL));
-    cJSON *const tree = facts_read_reply(&tape, toon_memory_source(&memory),
-                                         (struct reply_options){ .partial = true }, &facts, &report)
-                            ? tree_from_tape(&facts, error)
-                            : NULL;
+    const bool read = facts_read_reply(&tape, toon_memory_source(&memory),
+                                       (struct reply_options){ .partial = true }, &facts, &report) &&
+                      tape_write_json(&facts, buffer_sink(&json), TOON_JSON_COMPACT, error);
+    *right = read && strncmp(json.bytes, facts_json, json.length - strlen("]\n")) == 0;
+    buffer_free(&json);
     report_free(&report);
     tape_close(&tape);
-    return tree;
-}
-
-/* Whether the facts are the first `count` of facts_json. */
-static bool are_first(const cJSON *facts, int count)
-{
-    char *const json = toon_print_json(facts, NULL, TOON_JSON_COMPACT, NULL);
-    const bool right =
-        cJSON_GetArraySize(facts) == count && strncmp(json, facts_json, strlen(json) - 1) == 0;
-    free(json);
-    return right;
+    return read ? (int)facts.length : -1;
 }
 
 /* Each ends with a row whose score, cut to 0.1, only the count or a closing pipe can expose. */
@@ -66,37 +58,13 @@ static void test_cuts(const char *name, struct span reply)
     bool right = true;
     for (size_t length = 0; length <= reply.length && right; length++) {
         struct toon_error error;
-        cJSON *const facts = read_facts((struct span){ reply.text, length }, &error);
-        right = facts ? are_first(facts, length == reply.length ? 2 : cJSON_GetArraySize(facts))
-                      : error.status == TOON_EINPUT && length < reply.length;
+        const int count = read_facts((struct span){ reply.text, length }, &right, &error);
+        right = length == reply.length ? right && count == 2
+                                       : right || (count < 0 && error.status == TOON_EINPUT);
         if (!right)
             printf("# cut after: %.*s\n", (int)length, reply.text);
-        cJSON_Delete(facts);
     }
     check(right, "no cut of a reply with %s gives a wrong fact", name);
-}
-
-static size_t allocations_left;
-
-static void *scarce_malloc(size_t size)
-{
-    return allocations_left-- == 0 ? NULL : malloc(size);
-}
-
-static void test_scarcity(const char *name, struct span reply)
-{
-    bool right = true;
-    for (size_t failing = 0, done = 0; !done; failing++) {
-        struct toon_error error;
-        allocations_left = failing;
-        cJSON_InitHooks(&(cJSON_Hooks){ scarce_malloc, free });
-        cJSON *const facts = read_facts(reply, &error);
-        cJSON_InitHooks(NULL);
-        done = allocations_left <= failing;
-        right &= done ? facts && are_first(facts, 2) : !facts && error.status == TOON_ENOMEM;
-        cJSON_Delete(facts);
-    }
-    check(right, "every failed allocation in a reply with %s is reported", name);
 }
 
 /* Quadratic work would take minutes, and the timer then ends the program. It is too loose to
@@ -112,11 +80,10 @@ static void test_repetition(const char *start, const char *piece)
     buffer_append(&reply, good, strlen(good));
     struct toon_error error;
     setitimer(ITIMER_VIRTUAL, &(struct itimerval){ .it_value.tv_sec = CPU_SECONDS }, NULL);
-    cJSON *const facts = read_facts((struct span){ reply.bytes, reply.length }, &error);
+    const int count = read_facts((struct span){ reply.bytes, reply.length }, &(bool){ 0 }, &error);
     setitimer(ITIMER_VIRTUAL, &(struct itimerval){ 0 }, NULL);
-    check(cJSON_GetArraySize(facts) == 1, "a table is found after 2 MiB of '%.*s'",
+    check(count == 1, "a table is found after 2 MiB of '%.*s'",
           (int)strcspn(piece, "\n"), piece);
-    cJSON_Delete(facts);
     buffer_free(&reply);
 }
 
@@ -133,10 +100,8 @@ int main(void)
         { "facts[1]:\n", "  - title: a\n" },
         { "# extracted_facts\nT|S|web|a|1\n", "|more|||\n" },
     };
-    for (size_t i = 0; i < sizeof replies / sizeof *replies; i++) {
+    for (size_t i = 0; i < sizeof replies / sizeof *replies; i++)
         test_cuts(replies[i][0], span_of(replies[i][1]));
-        test_scarcity(replies[i][0], span_of(replies[i][1]));
-    }
     for (size_t i = 0; i < sizeof repetitions / sizeof *repetitions; i++)
         test_repetition(repetitions[i][0], repetitions[i][1]);
     return check_finish();
