@@ -295,7 +295,7 @@ $(B)/fuzzers/%: $(B)/obj/tests/fuzz/%.o $(B)/obj/libcli.a $(B)/obj/libtoon.a bui
 bench: all $(MODULES)/installed $(PYTHON_ENV)/bin/python
 	@scripts/deps.sh bench run
 	@$(MAKE) -s $(B)/tools/bench/measure $(B)/tools/bench/cjson $(B)/tools/bench/simdjson \
-		$(B)/tools/bench/devices
+		$(B)/tools/bench/transforms
 	PYTHON_ENV=$(abspath $(PYTHON_ENV)) python3 -B tests/bench/bench.py --build $(B) --modules $(MODULES) --vocab $(VOCAB) $(BENCH)
 
 $(B)/tools/bench/measure $(B)/tools/bench/cjson: $(B)/tools/%: tests/%.c

@@ -91,7 +91,7 @@ sweep() {
     sweep chunks.jsonl toon-pack --rag --max-tokens 40
 }
 
-@test "every device survives each fault" {
+@test "every transform survives each fault" {
     needs toon-pack
     cp "$ROOT"/tests/data/shop.* ..
     sweep shop.notation-2.toon toon-decode --unpack

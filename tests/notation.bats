@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
 # shellcheck disable=SC2154,SC2016 # bats' run sets output and stderr; $ is jq's
-# Packed TOON: what each device writes, stored files, and the limit on unpacking.
+# Packed TOON: what each transform writes, stored files, and the limit on unpacking.
 
 load helpers
 

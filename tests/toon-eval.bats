@@ -36,7 +36,7 @@ What is "ref" in the record whose "id" is 9007199254740993 in "orders"? "A-1"' ]
     [[ $status -eq 0 && $output == 'What is "k" in item '[12]' (counting from 1)? "same"' ]]
 }
 
-@test "half of the questions are about values that a device moved, also inside JSON in a string" {
+@test "half of the questions are about values that a transform moved, also inside JSON in a string" {
     jq -nc '[range(30) | {id: (. * 71), at: {x: .}, url: "https://example.org/things/\(. * 71)"}] | {text: tojson}' >moved.json
     toon-eval.sh --dry-run --json moved.json >known.json
     satisfies 'map(select(.moved)) | length >= 5 and all(.answer | startswith("https://example.org/things/"))' known.json

@@ -23,7 +23,7 @@ def tally_key($path): "\($path | map(strings) | last // "" | sub(" ?\\(=[^(]*\\)
 
 def tally: . as $data | reduce paths(strings) as $path ({}; .[$data | tally_key($path)] += 1);
 
-# The paths of the values that a device moved: the packed form has them under their key less often
+# The paths of the values that a transform moved: the packed form has them under their key less often
 # than the data does.
 def moved_paths($packed):
     . as $data | tally as $all | ($packed | tally) as $left

@@ -5,9 +5,9 @@
 #include "agent/shell.h"
 
 /* For these, Claude Code takes status 1 as an answer, such as that nothing matched. */
-static bool ends_in_question(struct tape *tape, struct span line)
+static bool ends_in_question(struct tree *tree, struct span line)
 {
-    const struct shell_command *last = shell_commands(tape, line);
+    const struct shell_command *last = shell_commands(tree, line);
     while (last && last->next)
         last = last->next;
     struct span words = last ? last->words : span_of("");
@@ -17,11 +17,11 @@ static bool ends_in_question(struct tape *tape, struct span line)
                : shell_word_is_among(name, " grep egrep fgrep rg find diff test [ ");
 }
 
-struct limit claude_bash_limit(struct tape *tape, struct span line, int status)
+struct limit claude_bash_limit(struct tree *tree, struct span line, int status)
 {
     const bool passed =
         WIFEXITED(status) &&
-        (WEXITSTATUS(status) == 0 || (WEXITSTATUS(status) == 1 && ends_in_question(tape, line)));
+        (WEXITSTATUS(status) == 0 || (WEXITSTATUS(status) == 1 && ends_in_question(tree, line)));
     return passed ? CLAUDE_BASH : CLAUDE_FAILED_BASH;
 }
 

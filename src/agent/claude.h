@@ -10,7 +10,7 @@
 #define CLAUDE_MCP ((struct limit){ .characters = 50000, .room = 40000 })
 
 /* `status` is as from wait(2), and `line` is the model's command. */
-struct limit claude_bash_limit(struct tape *tape, struct span line, int status);
+struct limit claude_bash_limit(struct tree *tree, struct span line, int status);
 
 /* The name of the tokenizer for Claude, or NULL if the build lacks it. */
 const char *claude_tokenizer(void);

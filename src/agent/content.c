@@ -1,7 +1,7 @@
 #include "agent/content.h"
 
 #include "agent/shell.h"
-#include "tree/tape_io.h"
+#include "tree/io.h"
 
 enum {
     SUMMARY_BYTES = 500,
@@ -20,18 +20,18 @@ struct texts {
     size_t count;
 };
 
-static bool find_texts(struct tape *tape, const struct splice *items, struct texts *texts)
+static bool find_texts(struct tree *tree, const struct splice *items, struct texts *texts)
 {
     size_t most = 1;
     SLOT_EACH (item, items)
         most++;
-    *texts = (struct texts){ tape_allocate(tape, most, sizeof *texts->blocks),
-                             tape_allocate(tape, most, sizeof *texts->origins), 0 };
+    *texts = (struct texts){ tree_allocate(tree, most, sizeof *texts->blocks),
+                             tree_allocate(tree, most, sizeof *texts->origins), 0 };
     if (!texts->blocks || !texts->origins)
         return false;
     SLOT_EACH (item, items) {
         struct splice members;
-        splice_enter(tape, item, TOON_OBJECT, &members);
+        splice_enter(tree, item, TOON_OBJECT, &members);
         const struct span text = splice_string(&members, "text");
         if (span_is(splice_string(&members, "type"), "text") && text.length > 0) {
             texts->origins[texts->count] = (struct origin){ item, members };
@@ -57,7 +57,7 @@ static bool are_alike(const struct node *a, const struct node *b)
 }
 
 /* Whether the text is either value, as JSON or as a bare string. `other` may be NULL. */
-static bool is_copy(struct tape *tape, struct span text, const struct node *value,
+static bool is_copy(struct tree *tree, struct span text, const struct node *value,
                     const struct node *other)
 {
     const struct node *const last = other ? other : value;
@@ -65,19 +65,19 @@ static bool is_copy(struct tape *tape, struct span text, const struct node *valu
     struct node read;
     if (last->type == TOON_STRING && span_equal(text, node_text(last)))
         return true;
-    return tape_try_json(tape, text, &read, &fault) &&
+    return tree_try_json(tree, text, &read, &fault) &&
            (are_alike(&read, value) || are_alike(&read, other));
 }
 
 /* Python's SDK gives each item of a list a block. One with annotations has to stay. */
-static bool are_items(struct tape *tape, const struct texts *texts, const struct node *list)
+static bool are_items(struct tree *tree, const struct texts *texts, const struct node *list)
 {
     if (!node_is(list, TOON_ARRAY) || list->length != texts->count || texts->count == 0)
         return false;
     for (size_t i = 0; i < texts->count; i++) {
         const struct splice *const members = &texts->origins[i].members;
         if (members->first->next != members->last ||
-            !is_copy(tape, texts->blocks[i].text, list->items + i, NULL))
+            !is_copy(tree, texts->blocks[i].text, list->items + i, NULL))
             return false;
     }
     return true;
@@ -101,13 +101,13 @@ static bool is_cheap_to_add(const struct texts *texts, struct span structure)
 }
 
 /* Returns whether the texts now hold all that the structure does. */
-static bool take_structure(struct tape *tape, const struct rules *rules, struct texts *texts,
+static bool take_structure(struct tree *tree, const struct rules *rules, struct texts *texts,
                            struct span structure)
 {
     const struct block whole = { structure, .changed = true };
     struct toon_error fault;
     struct node value;
-    const bool read = tape_try_json(tape, structure, &value, &fault);
+    const bool read = tree_try_json(tree, structure, &value, &fault);
     const struct node *const sole =
         read && value.type == TOON_OBJECT && value.length == 1 ? value.items : NULL;
     if (texts->count > 0 && (span_is(structure, "{}") || span_is(structure, "null")))
@@ -116,12 +116,12 @@ static bool take_structure(struct tape *tape, const struct rules *rules, struct 
         struct block *const block = texts->blocks + i;
         if (is_wrapped_text(sole) && span_equal(block->text, node_text(sole)))
             return true;
-        if (is_copy(tape, block->text, &value, sole)) {
+        if (is_copy(tree, block->text, &value, sole)) {
             *block = span_equal(block->text, structure) ? *block : whole;
             return true;
         }
     }
-    if (are_items(tape, texts, sole)) {
+    if (are_items(tree, texts, sole)) {
         for (size_t i = 1; i < texts->count; i++)
             texts->origins[i].item->removed = true;
         texts->blocks[0] = whole;
@@ -134,32 +134,32 @@ static bool take_structure(struct tape *tape, const struct rules *rules, struct 
     return true;
 }
 
-static void put_back(struct tape *tape, struct splice *items, const struct block *block,
+static void put_back(struct tree *tree, struct splice *items, const struct block *block,
                      const struct origin *origin)
 {
     if (block->removed && origin->item) {
         origin->item->removed = true;
     } else if (block->changed && origin->item) {
-        splice_member(&origin->members, "text")->json = splice_quote(tape, block->text);
-        origin->item->json = splice_write(tape, &origin->members);
+        splice_member(&origin->members, "text")->json = splice_quote(tree, block->text);
+        origin->item->json = splice_write(tree, &origin->members);
     } else if (block->changed && !block->removed) {
-        splice_add(tape, items, "", splice_text_block(tape, block->text));
+        splice_add(tree, items, "", splice_text_block(tree, block->text));
     }
 }
 
-bool content_rework(struct tape *tape, const struct rules *rules, struct limit limit,
+bool content_rework(struct tree *tree, const struct rules *rules, struct limit limit,
                     struct slot *content, struct span *structure)
 {
     struct splice items;
     struct texts texts;
-    if (!splice_enter(tape, content, TOON_ARRAY, &items) || !find_texts(tape, &items, &texts))
+    if (!splice_enter(tree, content, TOON_ARRAY, &items) || !find_texts(tree, &items, &texts))
         return false;
-    const bool taken = structure->length > 0 && take_structure(tape, rules, &texts, *structure);
-    if (!rules_apply(tape, rules, limit, texts.blocks, texts.count) && !taken)
+    const bool taken = structure->length > 0 && take_structure(tree, rules, &texts, *structure);
+    if (!rules_apply(tree, rules, limit, texts.blocks, texts.count) && !taken)
         return false;
     for (size_t i = 0; i < texts.count; i++)
-        put_back(tape, &items, texts.blocks + i, texts.origins + i);
-    content->json = splice_write(tape, &items);
+        put_back(tree, &items, texts.blocks + i, texts.origins + i);
+    content->json = splice_write(tree, &items);
     structure->length = taken ? 0 : structure->length;
-    return !tape_failed(tape);
+    return !tree_failed(tree);
 }

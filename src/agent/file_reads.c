@@ -11,7 +11,7 @@ static const char readers[] = " cat head tail nl tac bat batcat less more zcat "
 static const char prefixes[] = " eval exec command builtin time timeout env nice nohup busybox ";
 static const char runners[] = " sudo doas xargs find sh bash zsh dash ssh docker podman kubectl ";
 
-static bool commands_read(struct tape *tape, struct span line, unsigned depth);
+static bool commands_read(struct tree *tree, struct span line, unsigned depth);
 
 static bool edits_in_place(struct span words)
 {
@@ -33,7 +33,7 @@ static bool names_saved_copy(struct span words)
     return false;
 }
 
-static bool words_read(struct tape *tape, struct span words, unsigned depth)
+static bool words_read(struct tree *tree, struct span words, unsigned depth)
 {
     if (names_saved_copy(words))
         return true;
@@ -41,7 +41,7 @@ static bool words_read(struct tape *tape, struct span words, unsigned depth)
         const char *const word = words.text;
         const struct span name = shell_take_name(&words);
         if (!first && strpbrk(word, " \t\n;&|<")) {
-            if (commands_read(tape, span_of(word), depth + 1))
+            if (commands_read(tree, span_of(word), depth + 1))
                 return true;
         } else if (shell_word_is_among(name, readers)) {
             return true;
@@ -59,28 +59,28 @@ static bool words_read(struct tape *tape, struct span words, unsigned depth)
     return false;
 }
 
-static bool commands_read(struct tape *tape, struct span line, unsigned depth)
+static bool commands_read(struct tree *tree, struct span line, unsigned depth)
 {
     if (depth > DEEPEST_QUOTING)
         return true;
-    for (const struct shell_command *each = shell_commands(tape, line); each; each = each->next)
-        if (each->prints && words_read(tape, each->words, depth))
+    for (const struct shell_command *each = shell_commands(tree, line); each; each = each->next)
+        if (each->prints && words_read(tree, each->words, depth))
             return true;
-    return tape_failed(tape);
+    return tree_failed(tree);
 }
 
-bool line_reads_file(struct tape *tape, struct span line)
+bool line_reads_file(struct tree *tree, struct span line)
 {
-    return commands_read(tape, line, 0);
+    return commands_read(tree, line, 0);
 }
 
-bool command_reads_file(struct tape *tape, char *const *command)
+bool command_reads_file(struct tree *tree, char *const *command)
 {
     struct buffer words = { 0 };
     bool whole = true;
     for (; *command; command++)
         whole &= buffer_append(&words, *command, strlen(*command) + 1);
-    const bool reads = !whole || words_read(tape, (struct span){ words.bytes, words.length }, 0);
+    const bool reads = !whole || words_read(tree, (struct span){ words.bytes, words.length }, 0);
     buffer_free(&words);
     return reads;
 }
@@ -113,13 +113,13 @@ bool tool_reads_files(struct span name)
             has_word(name, " file blob "));
 }
 
-bool call_reads_file(struct tape *tape, struct span name, const struct splice *arguments)
+bool call_reads_file(struct tree *tree, struct span name, const struct splice *arguments)
 {
     const bool reads = has_word(name, " read view ");
     SLOT_EACH (argument, arguments)
         if (reads ? has_word(argument->key, " path paths file files filename filepath ")
                   : argument->type == TOON_STRING && has_word(argument->key, " command cmd ") &&
-                        (span_is(argument->text, "view") || line_reads_file(tape, argument->text)))
+                        (span_is(argument->text, "view") || line_reads_file(tree, argument->text)))
             return true;
     return tool_reads_files(name);
 }

@@ -5,11 +5,11 @@
 
 #include "agent/splice.h"
 
-bool line_reads_file(struct tape *tape, struct span line);
-bool command_reads_file(struct tape *tape, char *const *command);
+bool line_reads_file(struct tree *tree, struct span line);
+bool command_reads_file(struct tree *tree, char *const *command);
 
 /* By its name alone, and by the arguments of one call. */
 bool tool_reads_files(struct span name);
-bool call_reads_file(struct tape *tape, struct span name, const struct splice *arguments);
+bool call_reads_file(struct tree *tree, struct span name, const struct splice *arguments);
 
 #endif

@@ -8,8 +8,8 @@
 #include "base/scan.h"
 #include "base/source.h"
 #include "base/utf8.h"
-#include "pack/records.h"
-#include "tree/tape_io.h"
+#include "pack/records/records.h"
+#include "tree/io.h"
 
 enum { MOST_BYTES_A_TOKEN = 16 }; /* on a page; it bounds the search for the page's end */
 
@@ -24,13 +24,13 @@ const char more_listing[] =
     "\"required\":[\"id\"]},\"annotations\":{\"readOnlyHint\":true,\"openWorldHint\":false}}";
 
 /* Models write numbers with and without quotes, and null for what they leave out. */
-static const char *argument(struct tape *tape, const struct splice *arguments, const char *name)
+static const char *argument(struct tree *tree, const struct splice *arguments, const char *name)
 {
     const struct slot *const slot = splice_member(arguments, name);
     if (!slot || slot->type == TOON_NULL)
         return "";
     const bool scalar = slot->type != TOON_OBJECT && slot->type != TOON_ARRAY;
-    return splice_terminated(tape, scalar ? slot->text : slot->json);
+    return splice_terminated(tree, scalar ? slot->text : slot->json);
 }
 
 static bool load(const struct rules *rules, const char *id, struct buffer *copy,
@@ -46,33 +46,33 @@ static bool load(const struct rules *rules, const char *id, struct buffer *copy,
                                     error_set(error, TOON_EINPUT, "that result is not text"));
 }
 
-static bool find_value(struct tape *tape, struct node *root, const char *path, struct node *value)
+static bool find_value(struct tree *tree, struct node *root, const char *path, struct node *value)
 {
     struct toon_error missing = { .status = TOON_OK };
-    if (path_value(tape, root, path, value))
+    if (path_value(tree, root, path, value))
         return true;
-    records_at(tape, &(struct records){ NULL, NULL }, root, path, &missing);
-    return error_set(tape->error, TOON_EINPUT, "nothing is at that path; %s", missing.hint);
+    records_at(tree, &(struct records){ NULL, NULL }, root, path, &missing);
+    return error_set(tree->error, TOON_EINPUT, "nothing is at that path; %s", missing.hint);
 }
 
 /* A string gives its text, and a list one line of JSON for each item. */
-static struct span text_at(struct tape *tape, struct span copy, const char *path)
+static struct span text_at(struct tree *tree, struct span copy, const char *path)
 {
     struct toon_memory memory = { copy.text, copy.length, 0 };
     struct buffer lines = { 0 };
     struct node root, value;
-    if (!tape_read_json(tape, toon_memory_source(&memory), 0, (struct toon_listener){ 0 }, &root)) {
-        *tape->error = (struct toon_error){ .status = TOON_OK };
-        error_set(tape->error, TOON_EINPUT, "that result is not JSON; use lines or query");
+    if (!tree_read_json(tree, toon_memory_source(&memory), 0, (struct toon_listener){ 0 }, &root)) {
+        *tree->error = (struct toon_error){ .status = TOON_OK };
+        error_set(tree->error, TOON_EINPUT, "that result is not JSON; use lines or query");
         return span_of("");
     }
-    if (!find_value(tape, &root, path, &value))
+    if (!find_value(tree, &root, path, &value))
         return span_of("");
     if (value.type == TOON_STRING)
         return node_text(&value);
-    tape_write_json(&value, buffer_sink(&lines),
-                    value.length > 0 ? TOON_JSON_LINES : TOON_JSON_COMPACT, tape->error);
-    const struct span text = SPLICE_JOIN(tape, { lines.bytes, lines.length });
+    tree_write_json(&value, buffer_sink(&lines),
+                    value.length > 0 ? TOON_JSON_LINES : TOON_JSON_COMPACT, tree->error);
+    const struct span text = SPLICE_JOIN(tree, { lines.bytes, lines.length });
     buffer_free(&lines);
     return text;
 }
@@ -122,7 +122,7 @@ static bool find_range(struct span text, const char *lines, const char *offset, 
 }
 
 /* At most `length` bytes of the range, in whole lines if it can, and how to go on from there. */
-static struct span page_of(struct tape *tape, const struct range *range, size_t length)
+static struct span page_of(struct tree *tree, const struct range *range, size_t length)
 {
     struct span shown = { range->text.text, utf8_boundary(range->text.text, length) };
     const size_t lines = span_count(shown, '\n');
@@ -133,11 +133,11 @@ static struct span page_of(struct tape *tape, const struct range *range, size_t 
         snprintf(offset, sizeof offset, " with offset %zu", range->offset + shown.length);
     snprintf(notice, sizeof notice, "%s# not shown: lines %" PRIu64 "-%" PRIu64 "%s\n",
              lines > 0 ? "" : "\n", range->first + lines, range->last, offset);
-    return SPLICE_JOIN(tape, shown, span_of(notice));
+    return SPLICE_JOIN(tree, shown, span_of(notice));
 }
 
 /* Nothing is left out of a page's middle, or the model would meet the same cut again. */
-static struct span first_page(struct tape *tape, const struct rules *rules,
+static struct span first_page(struct tree *tree, const struct rules *rules,
                               const struct range *range)
 {
     const uint64_t budget = rules->fitting->options.max_tokens;
@@ -147,54 +147,54 @@ static struct span first_page(struct tape *tape, const struct rules *rules,
     else if (rules_count(rules, range->text) <= budget)
         return range->text;
     while (low + 1 < high) {
-        const struct tape_mark mark = tape_mark(tape);
+        const struct tree_mark mark = tree_mark(tree);
         const size_t middle = low + (high - low) / 2;
-        *(rules_count(rules, page_of(tape, range, middle)) <= budget ? &low : &high) = middle;
-        tape_release(tape, mark);
+        *(rules_count(rules, page_of(tree, range, middle)) <= budget ? &low : &high) = middle;
+        tree_release(tree, mark);
     }
-    return page_of(tape, range, low);
+    return page_of(tree, range, low);
 }
 
-static struct span read_more(struct tape *tape, const struct rules *rules, struct span copy,
+static struct span read_more(struct tree *tree, const struct rules *rules, struct span copy,
                              const struct splice *arguments)
 {
-    const char *const path = argument(tape, arguments, "path");
-    const char *const query = argument(tape, arguments, "query");
-    const char *lines = argument(tape, arguments, "lines");
-    struct block block = { .text = *path ? text_at(tape, copy, path) : copy };
+    const char *const path = argument(tree, arguments, "path");
+    const char *const query = argument(tree, arguments, "query");
+    const char *lines = argument(tree, arguments, "lines");
+    struct block block = { .text = *path ? text_at(tree, copy, path) : copy };
     struct range range = { .text = block.text };
     if (!*lines && !*path && !*query)
         lines = "1-";
-    if (tape_failed(tape) ||
+    if (tree_failed(tree) ||
         (*lines &&
-         !find_range(block.text, lines, argument(tape, arguments, "offset"), &range, tape->error)))
+         !find_range(block.text, lines, argument(tree, arguments, "offset"), &range, tree->error)))
         return span_of("");
     if (*lines && !*query)
-        return first_page(tape, rules, &range);
+        return first_page(tree, rules, &range);
     block.text = range.text;
     rules->fitting->options.query = *query ? query : NULL;
-    rules_apply(tape, rules, NO_LIMIT, &block, 1);
+    rules_apply(tree, rules, NO_LIMIT, &block, 1);
     rules->fitting->options.query = NULL;
     return block.text;
 }
 
-struct span more_answer(struct tape *tape, const struct rules *rules, struct span id,
+struct span more_answer(struct tree *tree, const struct rules *rules, struct span id,
                         const struct splice *arguments)
 {
     struct toon_error error = { .status = TOON_OK };
     struct buffer copy = { 0 };
     struct span text = span_of("");
-    struct tape own;
-    tape_open(&own, &error);
+    struct tree own;
+    tree_open(&own, &error);
     if (load(rules, argument(&own, arguments, "id"), &copy, &error))
         text = read_more(&own, rules, (struct span){ copy.bytes, copy.length }, arguments);
     const bool failed = error_failed(&error);
     const struct span answer =
-        SPLICE_JOIN(tape, span_of("{\"jsonrpc\":\"2.0\",\"id\":"), id,
+        SPLICE_JOIN(tree, span_of("{\"jsonrpc\":\"2.0\",\"id\":"), id,
                     span_of(",\"result\":{\"resultType\":\"complete\",\"content\":["),
-                    splice_text_block(tape, failed ? span_of(error.reason) : text),
+                    splice_text_block(tree, failed ? span_of(error.reason) : text),
                     span_of(failed ? "],\"isError\":true}}" : "]}}"));
-    tape_close(&own);
+    tree_close(&own);
     buffer_free(&copy);
     return answer;
 }

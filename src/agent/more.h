@@ -11,7 +11,7 @@
 extern const char more_listing[];
 
 /* The whole message that answers a call of it. `id` is the request's, as JSON. */
-struct span more_answer(struct tape *tape, const struct rules *rules, struct span id,
+struct span more_answer(struct tree *tree, const struct rules *rules, struct span id,
                         const struct splice *arguments);
 
 #endif

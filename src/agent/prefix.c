@@ -48,9 +48,9 @@ static int reopen_output(void)
 }
 
 /* Claude Code sets the shell up, gives the model's command to eval, and notes the folder. */
-static struct span model_command(struct tape *tape, struct span line)
+static struct span model_command(struct tree *tree, struct span line)
 {
-    for (const struct shell_command *each = shell_commands(tape, line); each; each = each->next) {
+    for (const struct shell_command *each = shell_commands(tree, line); each; each = each->next) {
         struct span words = each->words;
         if (span_is(shell_take_word(&words), "eval"))
             return shell_take_word(&words);
@@ -69,7 +69,7 @@ static void replace(int file, off_t start, const struct stat *before, const stru
         (void)!ftruncate(file, start + (off_t)text->length);
 }
 
-static void rework_file(struct tape *tape, int file, off_t start, const struct stat *output,
+static void rework_file(struct tree *tree, int file, off_t start, const struct stat *output,
                         struct limit limit)
 {
     struct fit_settings fitting = FIT_DEFAULTS;
@@ -77,11 +77,11 @@ static void rework_file(struct tape *tape, int file, off_t start, const struct s
     struct rules rules;
     if (claude_tokenizer())
         fit_take_option(&fitting, (struct toon_option){ "tokenizer", claude_tokenizer() },
-                        tape->error);
+                        tree->error);
     rules_open(&rules, &fitting);
-    if (fit_settings_open(&fitting, tape->error) && lseek(file, start, SEEK_SET) == start &&
-        printout_open(&printout, printout_source(&file), tape->error) &&
-        printout_rework(&printout, tape, &rules, limit))
+    if (fit_settings_open(&fitting, tree->error) && lseek(file, start, SEEK_SET) == start &&
+        printout_open(&printout, printout_source(&file), tree->error) &&
+        printout_rework(&printout, tree, &rules, limit))
         replace(file, start, output, &printout.text);
     printout_close(&printout);
     fit_settings_close(&fitting);
@@ -91,15 +91,15 @@ void prefix_rework(const char *line, off_t start, int status)
 {
     struct toon_error error = { .status = TOON_OK };
     struct stat output;
-    struct tape tape;
+    struct tree tree;
     if (fstat(STDOUT_FILENO, &output) != 0 || output.st_size <= start)
         return;
-    tape_open(&tape, &error);
-    const int file = line_reads_file(&tape, span_of(line)) ? -1 : reopen_output();
+    tree_open(&tree, &error);
+    const int file = line_reads_file(&tree, span_of(line)) ? -1 : reopen_output();
     if (file >= 0) {
-        rework_file(&tape, file, start, &output,
-                    claude_bash_limit(&tape, model_command(&tape, span_of(line)), status));
+        rework_file(&tree, file, start, &output,
+                    claude_bash_limit(&tree, model_command(&tree, span_of(line)), status));
         close(file);
     }
-    tape_close(&tape);
+    tree_close(&tree);
 }

@@ -34,7 +34,7 @@ static ptrdiff_t read_again(void *context, char *bytes, size_t size)
     return (ptrdiff_t)size;
 }
 
-bool printout_rework(struct printout *printout, struct tape *tape, const struct rules *rules,
+bool printout_rework(struct printout *printout, struct tree *tree, const struct rules *rules,
                      struct limit limit)
 {
     struct block block = { .text = { printout->start.bytes, printout->start.length } };
@@ -44,10 +44,10 @@ bool printout_rework(struct printout *printout, struct tape *tape, const struct 
     if (!printout->whole)
         return rules_cut(rules, (struct toon_source){ read_again, NULL, printout },
                          rules->fitting->options.max_tokens, limit.room, &printout->text,
-                         tape->error);
-    return rules_apply(tape, rules, limit, &block, 1) &&
+                         tree->error);
+    return rules_apply(tree, rules, limit, &block, 1) &&
            (buffer_append(&printout->text, block.text.text, block.text.length) ||
-            error_memory(tape->error));
+            error_memory(tree->error));
 }
 
 static ptrdiff_t read_descriptor(void *context, char *bytes, size_t size)

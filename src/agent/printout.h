@@ -18,7 +18,7 @@ bool printout_open(struct printout *printout, struct toon_source source, struct 
 void printout_close(struct printout *printout);
 
 /* Returns whether `text` is to be shown in its place. */
-bool printout_rework(struct printout *printout, struct tape *tape, const struct rules *rules,
+bool printout_rework(struct printout *printout, struct tree *tree, const struct rules *rules,
                      struct limit limit);
 
 /* A source that reads the descriptor. */

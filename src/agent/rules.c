@@ -7,7 +7,7 @@
 #include "agent/splice.h"
 #include "base/utf8.h"
 #include "pack/pack.h"
-#include "tree/tape_io.h"
+#include "tree/io.h"
 
 enum {
     MOST_BYTES_A_TOKEN = 256, /* longer text is over a budget, packed or not */
@@ -50,11 +50,11 @@ static void note_loss(void *context, const struct toon_error *finding)
 }
 
 /* One value, or the objects of JSON Lines. The reader warns where it changes one, such as NaN. */
-static bool read_exactly(struct tape *tape, struct span text, struct node *data)
+static bool read_exactly(struct tree *tree, struct span text, struct node *data)
 {
     struct toon_memory memory = { text.text, text.length, 0 };
     bool lost = false;
-    if (!tape_read_json(tape, toon_memory_source(&memory), TAPE_SLURP,
+    if (!tree_read_json(tree, toon_memory_source(&memory), TREE_SLURP,
                         (struct toon_listener){ note_loss, &lost }, data) ||
         lost)
         return false;
@@ -71,7 +71,7 @@ static bool is_hopeless(const struct rules *rules, struct span text)
            text.length / MOST_BYTES_A_TOKEN > rules->fitting->options.max_tokens;
 }
 
-static struct span packed(struct tape *tape, const struct rules *rules, struct span text)
+static struct span packed(struct tree *tree, const struct rules *rules, struct span text)
 {
     const struct span json = span_trim(text);
     if (json.length == 0 || !byte_is_among(*json.text, "[{") ||
@@ -84,13 +84,13 @@ static struct span packed(struct tape *tape, const struct rules *rules, struct s
     struct section section = { .name = NULL };
     struct form_choice choice;
     struct buffer form = { 0 };
-    struct tape data;
-    tape_open(&data, &fault);
+    struct tree data;
+    tree_open(&data, &fault);
     if (read_exactly(&data, text, &section.data) && pack(&data, &section, 1, &options, &choice) &&
         choice.costs[choice.chosen.form].tokens * 10 <= rules_count(rules, text) * 9 &&
         form_write(&choice.chosen, buffer_sink(&form), &fault))
-        text = SPLICE_JOIN(tape, { form.bytes, form.length });
-    tape_close(&data);
+        text = SPLICE_JOIN(tree, { form.bytes, form.length });
+    tree_close(&data);
     buffer_free(&form);
     return text;
 }
@@ -152,7 +152,7 @@ struct claim {
 };
 
 struct sharing {
-    struct tape *tape;
+    struct tree *tree;
     const struct rules *rules;
     struct block *blocks;
     struct claim *claims;
@@ -211,7 +211,7 @@ static void grant_short_claims(struct sharing *sharing)
 /* Moves the text of all open claims to the first of them. */
 static void join_open_claims(struct sharing *sharing)
 {
-    struct span *const parts = tape_allocate(sharing->tape, sharing->open, 2 * sizeof *parts);
+    struct span *const parts = tree_allocate(sharing->tree, sharing->open, 2 * sizeof *parts);
     size_t first = 0, count = 0;
     for (size_t i = 0; parts && i < sharing->count; i++) {
         struct block *const block = sharing->blocks + i;
@@ -223,7 +223,7 @@ static void join_open_claims(struct sharing *sharing)
         parts[count++] = block->text;
         parts[count++] = span_of(span_ends(block->text, "\n") ? "" : "\n");
     }
-    sharing->blocks[first].text = splice_join(sharing->tape, parts, count);
+    sharing->blocks[first].text = splice_join(sharing->tree, parts, count);
     sharing->open = 1;
 }
 
@@ -236,24 +236,24 @@ static struct span cut(const struct sharing *sharing, struct span text, uint64_t
     /* The fitter leaves alone what is within its tokens, however many bytes that is. */
     const bool too_wide = room > 0 && text.length > room && tokens <= share + 1;
     if (rules_cut(sharing->rules, toon_memory_source(&memory), too_wide ? tokens * 9 / 10 : share,
-                  room, &fitted, sharing->tape->error))
-        text = SPLICE_JOIN(sharing->tape, { fitted.bytes, fitted.length });
+                  room, &fitted, sharing->tree->error))
+        text = SPLICE_JOIN(sharing->tree, { fitted.bytes, fitted.length });
     buffer_free(&fitted);
     return text;
 }
 
-bool rules_apply(struct tape *tape, const struct rules *rules, struct limit limit,
+bool rules_apply(struct tree *tree, const struct rules *rules, struct limit limit,
                  struct block *blocks, size_t count)
 {
     const uint64_t budget = rules->fitting->options.max_tokens;
-    struct claim *const claims = count > 0 ? tape_allocate(tape, count, sizeof *claims) : NULL;
+    struct claim *const claims = count > 0 ? tree_allocate(tree, count, sizeof *claims) : NULL;
     struct sharing sharing = {
-        tape, rules, blocks, claims, count, count, budget, budget, limit.room
+        tree, rules, blocks, claims, count, count, budget, budget, limit.room
     };
     if (!claims)
         return false;
     for (size_t i = 0; i < count; i++)
-        claims[i].whole = packed(tape, rules, blocks[i].text);
+        claims[i].whole = packed(tree, rules, blocks[i].text);
     const bool over = is_over(&sharing, limit);
     if (over)
         grant_short_claims(&sharing);
@@ -261,7 +261,7 @@ bool rules_apply(struct tape *tape, const struct rules *rules, struct limit limi
         (sharing.open > MOST_COPIES || sharing.left / sharing.open < USEFUL_SHARE))
         join_open_claims(&sharing);
     bool changed = false;
-    for (size_t i = 0; i < count && !tape_failed(tape); i++) {
+    for (size_t i = 0; i < count && !tree_failed(tree); i++) {
         struct block *const block = blocks + i;
         const bool cuts = over && !claims[i].granted && !block->removed;
         const struct span text =
@@ -270,5 +270,5 @@ bool rules_apply(struct tape *tape, const struct rules *rules, struct limit limi
         block->text = text;
         changed |= block->changed || block->removed;
     }
-    return changed && !tape_failed(tape);
+    return changed && !tree_failed(tree);
 }

@@ -5,7 +5,7 @@
 
 #include "api/fitting.h"
 #include "fit/saving.h"
-#include "tree/tape.h"
+#include "tree/tree.h"
 
 struct rules {
     struct fit_settings *fitting; /* open */
@@ -28,8 +28,8 @@ struct block {
     bool changed, removed;
 };
 
-/* Returns whether any block changed. After a failure, which is in the tape, none may be used. */
-bool rules_apply(struct tape *tape, const struct rules *rules, struct limit limit,
+/* Returns whether any block changed. After a failure, which is in the tree, none may be used. */
+bool rules_apply(struct tree *tree, const struct rules *rules, struct limit limit,
                  struct block *blocks, size_t count);
 
 /* Fits a text that is known to be too long. Reads nothing if no copy can be begun. If the copy

@@ -28,20 +28,20 @@ static bool put(struct toon_sink sink, const struct buffer *text)
     return text->length == 0 || sink.write(sink.context, text->bytes, text->length);
 }
 
-static bool put_reworked(struct child *child, struct tape *tape, const struct rules *rules,
+static bool put_reworked(struct child *child, struct tree *tree, const struct rules *rules,
                          struct toon_sink sink)
 {
     static const char lost[] = "\n[toon-run failed, and lost output here]\n";
     const struct toon_source source = { read_child, NULL, child };
     struct printout printout;
-    const bool read = printout_open(&printout, source, tape->error);
+    const bool read = printout_open(&printout, source, tree->error);
     if (printout.whole)
         child_wait(child);
     /* Of a long output the status comes too late, so there the smaller limit holds. */
     const struct limit limit = rules->fitting->has_budget             ? NO_LIMIT
                                : printout.whole && child->status == 0 ? CLAUDE_BASH
                                                                       : CLAUDE_FAILED_BASH;
-    const bool reworked = read && printout_rework(&printout, tape, rules, limit);
+    const bool reworked = read && printout_rework(&printout, tree, rules, limit);
     if (!reworked && rules->fitting->explain)
         listener_note(&rules->fitting->notes, "the output passes as it is");
     bool written;
@@ -58,13 +58,13 @@ static bool put_reworked(struct child *child, struct tape *tape, const struct ru
 bool run_collect(struct child *child, char *const *command, const struct rules *rules,
                  struct toon_sink sink, struct toon_error *trouble)
 {
-    struct tape tape;
-    tape_open(&tape, trouble);
-    const bool written = command_reads_file(&tape, command)
+    struct tree tree;
+    tree_open(&tree, trouble);
+    const bool written = command_reads_file(&tree, command)
                              ? copy((struct toon_source){ read_child, NULL, child }, sink)
-                             : put_reworked(child, &tape, rules, sink);
+                             : put_reworked(child, &tree, rules, sink);
     const int reason = errno;
-    tape_close(&tape);
+    tree_close(&tree);
     if (!written) {
         close(child->output);
         child->output = -1;

@@ -60,7 +60,7 @@ static struct span read_word(struct scanner *scanner)
     return span_between(scanner->end, end);
 }
 
-static void read_redirection(struct tape *tape, struct scanner *scanner, bool of_output)
+static void read_redirection(struct tree *tree, struct scanner *scanner, bool of_output)
 {
     const bool here = !span_take(&scanner->rest, "<<<") &&
                       (span_take(&scanner->rest, "<<-") || span_take(&scanner->rest, "<<"));
@@ -74,7 +74,7 @@ static void read_redirection(struct tape *tape, struct scanner *scanner, bool of
     if (writes && of_output && !duplicates && !span_starts(target, "/dev/std"))
         scanner->prints = false;
     if (here && scanner->delimiter_count < MOST_HERE_DOCUMENTS) {
-        const struct node copy = tape_string(tape, target);
+        const struct node copy = tree_string(tree, target);
         scanner->delimiters[scanner->delimiter_count++] = node_text(&copy);
     }
 }
@@ -96,21 +96,21 @@ static void skip_here_documents(struct scanner *scanner)
     scanner->delimiter_count = 0;
 }
 
-static void add_word(struct tape *tape, struct scanner *scanner)
+static void add_word(struct tree *tree, struct scanner *scanner)
 {
     const struct span word = read_word(scanner);
     const bool leads = scanner->end == scanner->start &&
                        (span_find(word, '=') ||
                         shell_word_is_among(word, " ! { } if then elif else while until do "));
     if (word.length == 1 && is_digit(*word.text) && comes_next(scanner, "<>")) {
-        read_redirection(tape, scanner, *word.text == '1');
+        read_redirection(tree, scanner, *word.text == '1');
     } else if (word.length > 0 && !leads) {
         scanner->end += word.length;
         *scanner->end++ = '\0';
     }
 }
 
-static void read_command(struct tape *tape, struct scanner *scanner)
+static void read_command(struct tree *tree, struct scanner *scanner)
 {
     while (scanner->rest.length > 0) {
         if (skip_substitution(scanner))
@@ -120,9 +120,9 @@ static void read_command(struct tape *tape, struct scanner *scanner)
         else if (comes_next(scanner, "#"))
             take_line(scanner);
         else if (comes_next(scanner, "<>"))
-            read_redirection(tape, scanner, true);
+            read_redirection(tree, scanner, true);
         else if (!comes_next(scanner, "\n;&|()"))
-            add_word(tape, scanner);
+            add_word(tree, scanner);
         else
             break;
     }
@@ -132,15 +132,15 @@ static void read_command(struct tape *tape, struct scanner *scanner)
         scanner->prints &= take_byte(scanner) != '|';
 }
 
-struct shell_command *shell_commands(struct tape *tape, struct span line)
+struct shell_command *shell_commands(struct tree *tree, struct span line)
 {
     struct shell_command *first = NULL, **link = &first;
-    struct scanner scanner = { line, .end = tape_allocate(tape, line.length + 1, 2) };
+    struct scanner scanner = { line, .end = tree_allocate(tree, line.length + 1, 2) };
     while (scanner.end && scanner.rest.length > 0) {
         scanner.start = scanner.end;
         scanner.prints = true;
-        read_command(tape, &scanner);
-        if (scanner.end > scanner.start && (*link = tape_allocate(tape, 1, sizeof **link))) {
+        read_command(tree, &scanner);
+        if (scanner.end > scanner.start && (*link = tree_allocate(tree, 1, sizeof **link))) {
             **link = (struct shell_command){ span_between(scanner.start, scanner.end),
                                              scanner.prints, NULL };
             link = &(*link)->next;

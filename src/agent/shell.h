@@ -2,7 +2,7 @@
 #ifndef AGENT_SHELL_H
 #define AGENT_SHELL_H
 
-#include "tree/tape.h"
+#include "tree/tree.h"
 
 struct shell_command {
     struct span words; /* unquoted, each with a NUL after it; no redirections */
@@ -11,7 +11,7 @@ struct shell_command {
 };
 
 /* In order, without the keywords and assignments before them. Nothing is expanded. */
-struct shell_command *shell_commands(struct tape *tape, struct span line);
+struct shell_command *shell_commands(struct tree *tree, struct span line);
 
 /* Takes the first word off. Empty when there are no more. */
 struct span shell_take_word(struct span *words);

@@ -1,27 +1,27 @@
 #include "agent/splice.h"
 
 #include "json/walk.h"
-#include "tree/tape_io.h"
+#include "tree/io.h"
 
 /* Opening a reader costs more than a short message does, so that is read to some depth at once. In
  * a long one, slots for data that is never looked at would take many times its size. */
 enum { SHORT_JSON = 2048, EAGER_LEVELS = 6 };
 
-static struct span joined(struct tape *tape, struct span text)
+static struct span joined(struct tree *tree, struct span text)
 {
-    return splice_join(tape, &text, 1);
+    return splice_join(tree, &text, 1);
 }
 
-static struct slot *add_slot(struct tape *tape, struct splice *splice)
+static struct slot *add_slot(struct tree *tree, struct splice *splice)
 {
-    struct slot *const slot = tape_allocate(tape, 1, sizeof *slot);
+    struct slot *const slot = tree_allocate(tree, 1, sizeof *slot);
     if (slot)
         splice->last = *(splice->last ? &splice->last->next : &splice->first) = slot;
     return slot;
 }
 
 struct reading {
-    struct tape *tape;
+    struct tree *tree;
     struct json_reader *reader;
     struct span json;
     size_t levels; /* that get slots */
@@ -47,7 +47,7 @@ static struct span text_of(const struct reading *reading, const char *start, str
 {
     return event.type == TOON_STRING && event.spelling == SPELLING_CLEAN
                ? (struct span){ start + 1, event.length }
-               : joined(reading->tape, (struct span){ event.text, event.length });
+               : joined(reading->tree, (struct span){ event.text, event.length });
 }
 
 static bool read_value(struct reading *reading, const char *start, size_t depth, struct slot *slot)
@@ -79,7 +79,7 @@ static bool read_slots(struct reading *reading, const char *opening, size_t dept
     enum json_step step = json_next(reader, closer, true);
     for (; step == JSON_MORE; step = json_next(reader, closer, false)) {
         const char *const before = splice->last ? end + 1 : end, *start = next_place(reading);
-        struct slot *const slot = add_slot(reading->tape, splice);
+        struct slot *const slot = add_slot(reading->tree, splice);
         struct event key = event_of(TOON_STRING, start, 0, SPELLING_CLEAN);
         if (!slot || (closer == '}' && !json_read_raw_key(reader, &key)))
             return false;
@@ -96,7 +96,7 @@ static bool read_slots(struct reading *reading, const char *opening, size_t dept
     return step == JSON_DONE;
 }
 
-bool splice_read(struct tape *tape, struct span json, enum toon_event_type type,
+bool splice_read(struct tree *tree, struct span json, enum toon_event_type type,
                  struct splice *splice)
 {
     *splice = (struct splice){ .first = NULL };
@@ -105,15 +105,15 @@ bool splice_read(struct tape *tape, struct span json, enum toon_event_type type,
     struct toon_memory memory = { json.text, json.length, 0 };
     struct toon_error fault = { .status = TOON_OK };
     struct json_reader reader;
-    struct reading reading = { tape, &reader, json, json.length <= SHORT_JSON ? EAGER_LEVELS : 1 };
+    struct reading reading = { tree, &reader, json, json.length <= SHORT_JSON ? EAGER_LEVELS : 1 };
     const bool read = json_open(&reader, toon_memory_source(&memory), false,
                                 (struct toon_listener){ 0 }, &fault) &&
                       json_is_container(json_peek(&reader)) &&
                       read_slots(&reading, json.text, 1, splice) &&
-                      next_place(&reading) == span_end(json) && !tape_failed(tape);
+                      next_place(&reading) == span_end(json) && !tree_failed(tree);
     json_close(&reader);
     if (fault.status == TOON_ENOMEM)
-        error_memory(tape->error);
+        error_memory(tree->error);
     if (read)
         splice->closing = span_between(splice->closing.text, span_end(json));
     else
@@ -121,11 +121,11 @@ bool splice_read(struct tape *tape, struct span json, enum toon_event_type type,
     return read;
 }
 
-bool splice_enter(struct tape *tape, const struct slot *slot, enum toon_event_type type,
+bool splice_enter(struct tree *tree, const struct slot *slot, enum toon_event_type type,
                   struct splice *splice)
 {
     if (!slot || slot->type != type || slot->inner.opening.text != slot->json.text)
-        return splice_read(tape, slot ? slot->json : span_of(""), type, splice);
+        return splice_read(tree, slot ? slot->json : span_of(""), type, splice);
     *splice = slot->inner;
     return true;
 }
@@ -150,10 +150,10 @@ struct span splice_string(const struct splice *object, const char *key)
     return slot && slot->type == TOON_STRING ? slot->text : span_of("");
 }
 
-struct splice splice_object(struct tape *tape, const struct splice *object, const char *key)
+struct splice splice_object(struct tree *tree, const struct splice *object, const char *key)
 {
     struct splice inner;
-    splice_enter(tape, splice_member(object, key), TOON_OBJECT, &inner);
+    splice_enter(tree, splice_member(object, key), TOON_OBJECT, &inner);
     return inner;
 }
 
@@ -164,19 +164,19 @@ bool splice_remove(struct splice *object, const char *key)
     return splice_member(object, key) != NULL;
 }
 
-void splice_add(struct tape *tape, struct splice *splice, const char *before, struct span json)
+void splice_add(struct tree *tree, struct splice *splice, const char *before, struct span json)
 {
-    struct slot *const slot = add_slot(tape, splice);
+    struct slot *const slot = add_slot(tree, splice);
     if (slot)
         *slot = (struct slot){ .key = span_of(""), .json = json, .before = span_of(before) };
 }
 
-struct span splice_write(struct tape *tape, const struct splice *splice)
+struct span splice_write(struct tree *tree, const struct splice *splice)
 {
     size_t count = 0, most = 2;
     SLOT_EACH (slot, splice)
         most += 4;
-    struct span *const parts = tape_allocate(tape, most, sizeof *parts);
+    struct span *const parts = tree_allocate(tree, most, sizeof *parts);
     if (!parts)
         return span_of("");
     parts[count++] = splice->opening;
@@ -190,33 +190,33 @@ struct span splice_write(struct tape *tape, const struct splice *splice)
         parts[count++] = slot->after;
     }
     parts[count++] = splice->closing;
-    return splice_join(tape, parts, count);
+    return splice_join(tree, parts, count);
 }
 
-struct span splice_quote(struct tape *tape, struct span text)
+struct span splice_quote(struct tree *tree, struct span text)
 {
-    const struct node string = tape_string(tape, text);
+    const struct node string = tree_string(tree, text);
     struct buffer json = { 0 };
-    tape_write_json(&string, buffer_sink(&json), TOON_JSON_COMPACT, tape->error);
-    const struct span quoted = joined(tape, span_trim((struct span){ json.bytes, json.length }));
+    tree_write_json(&string, buffer_sink(&json), TOON_JSON_COMPACT, tree->error);
+    const struct span quoted = joined(tree, span_trim((struct span){ json.bytes, json.length }));
     buffer_free(&json);
     return quoted;
 }
 
-struct span splice_text_block(struct tape *tape, struct span text)
+struct span splice_text_block(struct tree *tree, struct span text)
 {
-    return SPLICE_JOIN(tape, span_of("{\"type\":\"text\",\"text\":"), splice_quote(tape, text),
+    return SPLICE_JOIN(tree, span_of("{\"type\":\"text\",\"text\":"), splice_quote(tree, text),
                        span_of("}"));
 }
 
-const char *splice_terminated(struct tape *tape, struct span text)
+const char *splice_terminated(struct tree *tree, struct span text)
 {
-    const struct span copy = SPLICE_JOIN(tape, text, { "", 1 });
+    const struct span copy = SPLICE_JOIN(tree, text, { "", 1 });
     return copy.length > 0 ? copy.text : "";
 }
 
-struct span splice_join(struct tape *tape, const struct span *parts, size_t count)
+struct span splice_join(struct tree *tree, const struct span *parts, size_t count)
 {
-    const struct node string = tape_join(tape, parts, count);
+    const struct node string = tree_join(tree, parts, count);
     return node_text(&string);
 }

@@ -2,9 +2,9 @@
 #ifndef AGENT_SPLICE_H
 #define AGENT_SPLICE_H
 
-#include "tree/tape.h"
+#include "tree/tree.h"
 
-/* One level of a container. It lasts as long as the text and the tape do. */
+/* One level of a container. It lasts as long as the text and the tree do. */
 struct splice {
     struct slot *first, *last;
     struct span opening, closing;
@@ -25,11 +25,11 @@ struct slot {
     for (struct slot * (item) = (splice)->first; (item); (item) = (item)->next)
 
 /* False, with no members, unless the text is exactly one container of that type. */
-bool splice_read(struct tape *tape, struct span json, enum toon_event_type type,
+bool splice_read(struct tree *tree, struct span json, enum toon_event_type type,
                  struct splice *splice);
 
 /* The same for a value, which may be NULL. */
-bool splice_enter(struct tape *tape, const struct slot *slot, enum toon_event_type type,
+bool splice_enter(struct tree *tree, const struct slot *slot, enum toon_event_type type,
                   struct splice *splice);
 
 /* The last member of that name, as JSON.parse takes it, or NULL. */
@@ -40,26 +40,26 @@ struct span splice_json(const struct splice *object, const char *key);
 struct span splice_string(const struct splice *object, const char *key);
 
 /* The members of a member; none if it is no object. */
-struct splice splice_object(struct tape *tape, const struct splice *object, const char *key);
+struct splice splice_object(struct tree *tree, const struct splice *object, const char *key);
 
 /* Returns whether there was such a member. */
 bool splice_remove(struct splice *object, const char *key);
 
 /* `before` is an object's key and colon as JSON, or "". */
-void splice_add(struct tape *tape, struct splice *splice, const char *before, struct span json);
-struct span splice_write(struct tape *tape, const struct splice *splice);
+void splice_add(struct tree *tree, struct splice *splice, const char *before, struct span json);
+struct span splice_write(struct tree *tree, const struct splice *splice);
 
 /* The text as a JSON string, and as MCP's block of text. */
-struct span splice_quote(struct tape *tape, struct span text);
-struct span splice_text_block(struct tape *tape, struct span text);
+struct span splice_quote(struct tree *tree, struct span text);
+struct span splice_text_block(struct tree *tree, struct span text);
 
 /* A copy with a NUL after it. */
-const char *splice_terminated(struct tape *tape, struct span text);
+const char *splice_terminated(struct tree *tree, struct span text);
 
 /* The parts, one after another. */
-#define SPLICE_JOIN(tape, ...)                                                                     \
-    splice_join(tape, (const struct span[]){ __VA_ARGS__ },                                        \
+#define SPLICE_JOIN(tree, ...)                                                                     \
+    splice_join(tree, (const struct span[]){ __VA_ARGS__ },                                        \
                 COUNT_OF(((const struct span[]){ __VA_ARGS__ })))
-struct span splice_join(struct tape *tape, const struct span *parts, size_t count);
+struct span splice_join(struct tree *tree, const struct span *parts, size_t count);
 
 #endif

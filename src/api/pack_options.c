@@ -1,6 +1,6 @@
 #include "api/packing.h"
 #include "api/tokenizer.h"
-#include "tree/tape_io.h"
+#include "tree/io.h"
 
 enum { MOST_DECIMALS = 1000 };
 
@@ -28,12 +28,12 @@ struct list {
     void *array;
 };
 
-static struct list list_open(struct tape *tape, const char *text, const void *array, size_t count,
+static struct list list_open(struct tree *tree, const char *text, const void *array, size_t count,
                              size_t item_size)
 {
     const size_t size = strlen(text) + 1;
-    char *const copy = tape_allocate(tape, size, 1);
-    void *const grown = tape_allocate(tape, count + size, item_size);
+    char *const copy = tree_allocate(tree, size, 1);
+    void *const grown = tree_allocate(tree, count + size, item_size);
     if (!copy || !grown)
         return (struct list){ NULL, NULL };
     return (struct list){ memcpy(copy, text, size),
@@ -49,47 +49,47 @@ static char *list_take(struct list *list)
     return item;
 }
 
-static void add_fields(struct fields_named *fields, const char *text, struct tape *tape)
+static void add_fields(struct fields_named *fields, const char *text, struct tree *tree)
 {
-    struct list list = list_open(tape, text, fields->items, fields->count, sizeof *fields->items);
+    struct list list = list_open(tree, text, fields->items, fields->count, sizeof *fields->items);
     for (struct field *const items = list.array; list.rest; fields->items = items) {
         char *const name = list_take(&list);
         char *path = strchr(name, '=');
         if (path)
             *path++ = '\0';
         if (!*name || (path && !*path))
-            error_set(tape->error, TOON_EOPTION,
+            error_set(tree->error, TOON_EOPTION,
                       "--fields takes FIELD or NAME=FIELD between commas, and one is empty");
         for (size_t i = 0; i < fields->count; i++)
             if (strcmp(name, items[i].name) == 0)
-                error_set(tape->error, TOON_EOPTION, "--fields names '%s' twice", name);
+                error_set(tree->error, TOON_EOPTION, "--fields names '%s' twice", name);
         items[fields->count++] =
-            (struct field){ option_utf8(name, tape->error), path ? path : name };
+            (struct field){ option_utf8(name, tree->error), path ? path : name };
     }
 }
 
-static void add_drops(struct fields_named *drops, const char *text, struct tape *tape)
+static void add_drops(struct fields_named *drops, const char *text, struct tree *tree)
 {
-    struct list list = list_open(tape, text, drops->items, drops->count, sizeof *drops->items);
+    struct list list = list_open(tree, text, drops->items, drops->count, sizeof *drops->items);
     drops->at_any_depth = true;
     for (struct field *const items = list.array; list.rest; drops->items = items) {
         const char *const path = list_take(&list);
         if (!*path)
-            error_set(tape->error, TOON_EOPTION,
+            error_set(tree->error, TOON_EOPTION,
                       "--drop takes fields between commas, and one is empty");
         items[drops->count++] = (struct field){ path, path };
     }
 }
 
-static void add_cuts(struct pack_options *options, const char *text, struct tape *tape)
+static void add_cuts(struct pack_options *options, const char *text, struct tree *tree)
 {
     struct list list =
-        list_open(tape, text, options->cuts, options->cut_count, sizeof *options->cuts);
+        list_open(tree, text, options->cuts, options->cut_count, sizeof *options->cuts);
     for (struct cut *const cuts = list.array; list.rest; options->cuts = cuts) {
         char *const field = list_take(&list);
         char *length = strrchr(field, '=');
         if (!length || length == field) {
-            error_set(tape->error, TOON_EOPTION,
+            error_set(tree->error, TOON_EOPTION,
                       "--truncate takes FIELD=N or FIELD=all between commas, not '%s'", field);
             return;
         }
@@ -98,34 +98,34 @@ static void add_cuts(struct pack_options *options, const char *text, struct tape
         cuts[options->cut_count++] =
             (struct cut){ field, strcmp(length, "all") == 0
                                      ? WHOLE_TEXT
-                                     : option_number(number, 1, INT64_MAX, tape->error) };
+                                     : option_number(number, 1, INT64_MAX, tree->error) };
     }
 }
 
-void pack_take_option(struct pack_settings *settings, struct toon_option option, struct tape *tape)
+void pack_take_option(struct pack_settings *settings, struct toon_option option, struct tree *tree)
 {
     struct pack_options *const options = &settings->options;
-    struct toon_error *const error = tape->error;
+    struct toon_error *const error = tree->error;
     if (option_has_value(option, "format", error))
         options->form.forms = forms_named(option.value, error);
     else if (option_has_value(option, "name", error))
         settings->name = option_utf8(option.value, error);
     else if (option_is_flag(option, "slurp", error))
-        settings->reading |= TAPE_SLURP;
+        settings->reading |= TREE_SLURP;
     else if (option_is_flag(option, "no-strict", error))
-        settings->reading |= TAPE_LENIENT;
+        settings->reading |= TREE_LENIENT;
     else if (option_has_value(option, "tokenizer", error))
         settings->tokenizer = option_tokenizer("--tokenizer", option.value, error);
     else if (option_has_value(option, "path", error))
         options->path = option.value;
     else if (option_has_value(option, "fields", error))
-        add_fields(&options->fields, option.value, tape);
+        add_fields(&options->fields, option.value, tree);
     else if (option_has_value(option, "drop", error))
-        add_drops(&options->drops, option.value, tape);
+        add_drops(&options->drops, option.value, tree);
     else if (option_is_flag(option, "drop-empty", error))
         options->drops_empty = true;
     else if (option_has_value(option, "truncate", error))
-        add_cuts(options, option.value, tape);
+        add_cuts(options, option.value, tree);
     else if (option_has_value(option, "round", error))
         options->rounds = true,
         options->decimals = (uint16_t)option_number(option, 0, MOST_DECIMALS, error);

@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "tree/tape_io.h"
+#include "tree/io.h"
 
 static void explain_choice(const struct form_choice *choice, const struct toon_listener *notes)
 {
@@ -22,16 +22,16 @@ static void explain_choice(const struct form_choice *choice, const struct toon_l
                       100.0 * (double)apart / (double)json);
 }
 
-bool pack_sections(struct tape *tape, struct section *sections, size_t count,
+bool pack_sections(struct tree *tree, struct section *sections, size_t count,
                    const struct pack_settings *settings, struct toon_listener notes,
                    struct rendering *rendering)
 {
     struct pack_options options = settings->options;
     struct form_choice choice;
-    options.form.counter = toon_counter_open(settings->tokenizer, tape->error);
+    options.form.counter = toon_counter_open(settings->tokenizer, tree->error);
     options.notes = notes;
     options.why = settings->explain ? notes : (struct toon_listener){ 0 };
-    const bool packed = options.form.counter && pack(tape, sections, count, &options, &choice);
+    const bool packed = options.form.counter && pack(tree, sections, count, &options, &choice);
     toon_counter_free(options.form.counter);
     if (!packed)
         return false;
@@ -44,7 +44,7 @@ bool pack_sections(struct tape *tape, struct section *sections, size_t count,
 static char *report_text(const struct node *report, struct toon_error *error)
 {
     struct buffer text = { 0 };
-    tape_write_json(report, buffer_sink(&text), TOON_JSON_COMPACT, error);
+    tree_write_json(report, buffer_sink(&text), TOON_JSON_COMPACT, error);
     return buffer_release(&text, NULL, error);
 }
 
@@ -56,20 +56,20 @@ char *toon_pack_with_report(struct toon_source json, size_t *result_length,
     struct toon_error spare;
     struct node summary = node_of(TOON_NULL);
     struct pack_settings settings = { .options.report = report ? &summary : NULL };
-    struct tape tape;
+    struct tree tree;
     struct rendering rendering;
     struct buffer text = { 0 };
-    tape_open(&tape, error = error_begin(error, &spare));
+    tree_open(&tree, error = error_begin(error, &spare));
     OPTION_EACH (option, options)
-        pack_take_option(&settings, *option, &tape);
+        pack_take_option(&settings, *option, &tree);
     pack_check_options(&settings, error);
     struct section section = { .name = settings.name };
     if (!error_failed(error) &&
-        tape_read_json(&tape, json, settings.reading, notes, &section.data) &&
-        pack_sections(&tape, &section, 1, &settings, notes, &rendering))
+        tree_read_json(&tree, json, settings.reading, notes, &section.data) &&
+        pack_sections(&tree, &section, 1, &settings, notes, &rendering))
         form_write(&rendering, buffer_sink(&text), error);
     char *const reported = report && !error_failed(error) ? report_text(&summary, error) : NULL;
-    tape_close(&tape);
+    tree_close(&tree);
     char *const result = buffer_release(&text, result_length, error);
     if (!result)
         free(reported);

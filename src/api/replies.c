@@ -1,7 +1,7 @@
 #include "api/replies.h"
 
 #include "reply/require.h"
-#include "tree/tape_io.h"
+#include "tree/io.h"
 
 void reply_take_option(struct reply_options *reading, const char **required,
                        struct toon_option option, struct toon_error *error)
@@ -18,16 +18,16 @@ void reply_take_option(struct reply_options *reading, const char **required,
         option_refuse(option, error);
 }
 
-static const struct schema *option_schema(struct tape *tape, const char *json)
+static const struct schema *option_schema(struct tree *tree, const char *json)
 {
-    if (tape_failed(tape))
+    if (tree_failed(tree))
         return NULL;
     const struct schema *const schema =
-        schema_load(tape, toon_memory_source(&(struct toon_memory){ json, strlen(json), 0 }));
-    if (tape->error->status == TOON_EINPUT || tape->error->status == TOON_ELIMIT) {
-        const struct toon_error fault = *tape->error;
-        tape->error->status = TOON_EOPTION;
-        snprintf(tape->error->reason, sizeof fault.reason, "--schema: %.180s", fault.reason);
+        schema_load(tree, toon_memory_source(&(struct toon_memory){ json, strlen(json), 0 }));
+    if (tree->error->status == TOON_EINPUT || tree->error->status == TOON_ELIMIT) {
+        const struct toon_error fault = *tree->error;
+        tree->error->status = TOON_EOPTION;
+        snprintf(tree->error->reason, sizeof fault.reason, "--schema: %.180s", fault.reason);
     }
     return schema;
 }
@@ -53,22 +53,22 @@ char *toon_read_reply(struct toon_source reply, size_t *result_length,
     const char *required = NULL;
     struct reply_report notes = { 0 };
     struct buffer json = { 0 };
-    struct tape tape;
+    struct tree tree;
     struct node value;
-    tape_open(&tape, error = error_begin(error, &spare));
+    tree_open(&tree, error = error_begin(error, &spare));
     OPTION_EACH (option, options) {
         if (option_has_value(*option, "schema", error))
-            reading.schema = option_schema(&tape, option->value);
+            reading.schema = option_schema(&tree, option->value);
         else
             reply_take_option(&reading, &required, *option, error);
     }
     reading.json |= reading.schema != NULL;
     if (reading.schema && reading.decoding.expand_paths)
         error_set(error, TOON_EOPTION, "--schema does not go with --expand-paths");
-    if (!error_failed(error) && reply_read(&tape, reply, &reading, &value, &notes) &&
-        require_fields(&tape, &value, reading.decoding.name, required,
+    if (!error_failed(error) && reply_read(&tree, reply, &reading, &value, &notes) &&
+        require_fields(&tree, &value, reading.decoding.name, required,
                        reading.schema ? NULL : &notes))
-        tape_write_selected(&value, buffer_sink(&json), &reading.decoding, error);
+        tree_write_selected(&value, buffer_sink(&json), &reading.decoding, error);
     for (size_t i = 0; i < notes.note_count; i++) {
         const struct toon_error finding = note_as_finding(notes.notes + i);
         listener_notify(&reading.decoding.listener, &finding);
@@ -76,7 +76,7 @@ char *toon_read_reply(struct toon_source reply, size_t *result_length,
     if (report)
         *report = report_as_text(&notes, error);
     report_free(&notes);
-    tape_close(&tape);
+    tree_close(&tree);
     return buffer_release(&json, result_length, error);
 }
 
@@ -86,11 +86,11 @@ char *toon_reply_prompt(size_t *result_length, const struct toon_option *options
     struct toon_error spare;
     const struct schema *schema = NULL;
     struct buffer prompt = { 0 };
-    struct tape tape;
-    tape_open(&tape, error = error_begin(error, &spare));
+    struct tree tree;
+    tree_open(&tree, error = error_begin(error, &spare));
     OPTION_EACH (option, options) {
         if (option_has_value(*option, "schema", error))
-            schema = option_schema(&tape, option->value);
+            schema = option_schema(&tree, option->value);
         else
             option_refuse(*option, error);
     }
@@ -98,6 +98,6 @@ char *toon_reply_prompt(size_t *result_length, const struct toon_option *options
         error_set(error, TOON_EOPTION, "--prompt needs --schema");
     if (!error_failed(error))
         schema_write_prompt(schema, &prompt, error);
-    tape_close(&tape);
+    tree_close(&tree);
     return buffer_release(&prompt, result_length, error);
 }

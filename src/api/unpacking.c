@@ -1,7 +1,7 @@
 #include "api/unpacking.h"
 
-#include "pack/unpack.h"
-#include "tree/tape_io.h"
+#include "pack/unpack/unpack.h"
+#include "tree/io.h"
 
 uint64_t option_unpack_limit(const char *value, struct toon_error *error)
 {
@@ -12,12 +12,12 @@ void unpack_to_json(struct toon_source packed, struct toon_sink json,
                     const struct toon_decode_options *options, uint64_t limit,
                     struct toon_error *error)
 {
-    struct tape tape;
+    struct tree tree;
     struct node root;
-    tape_open(&tape, error);
-    if (unpack_read(&tape, packed, &(struct unpack_options){ *options, UNPACK_ANY, limit }, &root))
-        tape_write_selected(&root, json, options, error);
-    tape_close(&tape);
+    tree_open(&tree, error);
+    if (unpack_read(&tree, packed, &(struct unpack_options){ *options, UNPACK_ANY, limit }, &root))
+        tree_write_selected(&root, json, options, error);
+    tree_close(&tree);
 }
 
 char *toon_unpack(struct toon_source packed, size_t *result_length,

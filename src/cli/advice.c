@@ -1,9 +1,9 @@
 #include "cli/advice.h"
 
 #include "cli/report.h"
-#include "pack/unpack.h"
+#include "pack/unpack/unpack.h"
 #include "reply/reply.h"
-#include "tree/tape_io.h"
+#include "tree/io.h"
 
 enum { WATCHED_BYTES = 128 << 10, TRIAL_ALLOWANCE = 64 << 20 };
 
@@ -34,23 +34,23 @@ static const char *option_that_reads(struct span text, struct toon_decode_option
     struct toon_memory first = { text.text, text.length, 0 }, second = first;
     struct toon_error error = { .status = TOON_OK };
     struct reply_report report = { 0 };
-    struct tape tape;
+    struct tree tree;
     struct node mended, forgiven;
     const char *option = NULL;
     decoding.listener = (struct toon_listener){ 0 };
-    tape_open(&tape, &error);
-    if (reply_read(&tape, toon_memory_source(&first),
+    tree_open(&tree, &error);
+    if (reply_read(&tree, toon_memory_source(&first),
                    &(struct reply_options){ .decoding = decoding }, &mended, &report) &&
         report.counts[NOTE_REREAD] == 0 &&
         (!decoding.name || node_member(&mended, span_of(decoding.name)))) {
         decoding.lenient = true;
-        const bool agrees = tape_read_toon(&tape, toon_memory_source(&second), &decoding,
+        const bool agrees = tree_read_toon(&tree, toon_memory_source(&second), &decoding,
                                            &(uint64_t){ TRIAL_ALLOWANCE }, &forgiven) &&
                             nodes_equal(&mended, &forgiven);
         option = agrees ? "--no-strict" : "--reply";
     }
     report_free(&report);
-    tape_close(&tape);
+    tree_close(&tree);
     return option;
 }
 

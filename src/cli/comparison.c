@@ -10,7 +10,7 @@
 #include "cli/print_json.h"
 #include "cli/report.h"
 #include "pack/forms.h"
-#include "pack/unpack.h"
+#include "pack/unpack/unpack.h"
 
 enum { BAR_WIDTH = 24 };
 
@@ -100,7 +100,7 @@ static void print_table(const struct comparison *comparison, const struct form_c
     print_verdict(choice);
 }
 
-static bool read_data(struct tape *tape, struct input_file *file, const char *path,
+static bool read_data(struct tree *tree, struct input_file *file, const char *path,
                       struct node *data)
 {
     const struct unpack_options options = {
@@ -110,7 +110,7 @@ static bool read_data(struct tape *tape, struct input_file *file, const char *pa
     struct toon_source source = file->source;
     struct utf16_source utf16;
     const bool read =
-        utf16_open(&utf16, &source, tape->error) && unpack_read(tape, source, &options, data);
+        utf16_open(&utf16, &source, tree->error) && unpack_read(tree, source, &options, data);
     utf16_close(&utf16);
     return read;
 }
@@ -127,12 +127,12 @@ enum exit_status compare_file(const struct comparison *comparison, const char *p
                                           .counts_losers = true,
                                           .measured = FORMS_AUTO | 1 << FORM_PRETTY_JSON };
     struct form_choice choice;
-    struct tape tape;
+    struct tree tree;
     struct node data;
-    tape_open(&tape, &error);
+    tree_open(&tree, &error);
     const bool compared =
-        read_data(&tape, &file, path, &data) && form_choose(&tape, &data, &options, &choice);
-    tape_close(&tape);
+        read_data(&tree, &file, path, &data) && form_choose(&tree, &data, &options, &choice);
+    tree_close(&tree);
     if (!input_file_finish(&file, &error) || !compared)
         return report(file.name, &error);
     if (comparison->json) {

@@ -21,13 +21,13 @@
 enum { MOST_THREADS = 32 };
 
 struct worker {
-    struct team *team;
+    struct thread_pool *pool;
     struct toon_counter *counter;
     pthread_t thread;
 };
 
 /* The first worker is the main thread, which alone starts the others. */
-struct team {
+struct thread_pool {
     struct worker workers[MOST_THREADS];
     size_t size, running;
     void *(*work)(void *worker);
@@ -35,7 +35,7 @@ struct team {
 };
 
 struct file_job {
-    struct tally *tallies;
+    struct file_count *counts;
     size_t count;
     atomic_size_t next;
     atomic_uint_least64_t bytes;
@@ -63,47 +63,47 @@ static size_t count_cores(void)
 /* Starts the threads that this much text is worth. One that cannot start costs only time. */
 static void recruit(const struct worker *caller, uint64_t bytes)
 {
-    struct team *const team = caller->team;
-    while (caller == team->workers && team->running < team->size &&
-           team->running <= bytes / BYTES_A_THREAD) {
-        struct worker *const worker = team->workers + team->running;
-        worker->team = team;
+    struct thread_pool *const pool = caller->pool;
+    while (caller == pool->workers && pool->running < pool->size &&
+           pool->running <= bytes / BYTES_A_THREAD) {
+        struct worker *const worker = pool->workers + pool->running;
+        worker->pool = pool;
         if ((worker->counter || (worker->counter = counter_copy(caller->counter))) &&
-            pthread_create(&worker->thread, NULL, team->work, worker) == 0)
-            team->running++;
+            pthread_create(&worker->thread, NULL, pool->work, worker) == 0)
+            pool->running++;
         else
-            team->size = team->running;
+            pool->size = pool->running;
     }
 }
 
-static void run_team(struct team *team, void *(*work)(void *), void *job)
+static void run_team(struct thread_pool *pool, void *(*work)(void *), void *job)
 {
-    team->work = work;
-    team->job = job;
-    team->running = 1;
-    work(team->workers);
-    while (team->running > 1)
-        pthread_join(team->workers[--team->running].thread, NULL);
-    team->job = NULL;
+    pool->work = work;
+    pool->job = job;
+    pool->running = 1;
+    work(pool->workers);
+    while (pool->running > 1)
+        pthread_join(pool->workers[--pool->running].thread, NULL);
+    pool->job = NULL;
 }
 
 /* A file that fails is left uncounted, to fail again when its turn comes to be reported. */
 static void *count_small_files(void *context)
 {
     const struct worker *const worker = context;
-    struct file_job *const job = worker->team->job;
+    struct file_job *const job = worker->pool->job;
     for (size_t i; (i = job->next++) < job->count;) {
-        struct tally *const tally = job->tallies + i;
+        struct file_count *const result = job->counts + i;
         struct toon_error error = { .status = TOON_OK };
         struct input_file file;
         struct stat status;
-        if (strcmp(tally->path, "-") == 0 || stat(tally->path, &status) != 0 ||
+        if (strcmp(result->path, "-") == 0 || stat(result->path, &status) != 0 ||
             !S_ISREG(status.st_mode) || status.st_size >= (off_t)LARGE_FILE ||
-            !input_file_open(&file, tally->path, &error))
+            !input_file_open(&file, result->path, &error))
             continue;
         recruit(worker, atomic_fetch_add(&job->bytes, (uint64_t)status.st_size));
-        toon_count(worker->counter, file.source, &tally->tokens, &error);
-        tally->counted = input_file_finish(&file, &error);
+        toon_count(worker->counter, file.source, &result->tokens, &error);
+        result->counted = input_file_finish(&file, &error);
     }
     return NULL;
 }
@@ -133,15 +133,15 @@ static void take_part(struct text_job *job, struct meter *meter, bool alone, str
 static void *count_parts(void *context)
 {
     const struct worker *const worker = context;
-    struct team *const team = worker->team;
-    struct text_job *const job = team->job;
+    struct thread_pool *const pool = worker->pool;
+    struct text_job *const job = pool->job;
     struct meter meter = { .counter = worker->counter };
     struct toon_error error = { .status = TOON_OK };
     struct buffer part = { 0 };
     pthread_mutex_lock(&job->lock);
     while (!job->finished && !error_failed(job->input.error)) {
         recruit(worker, input_offset(&job->input));
-        take_part(job, &meter, worker == team->workers && team->running == 1, &part);
+        take_part(job, &meter, worker == pool->workers && pool->running == 1, &part);
         pthread_mutex_unlock(&job->lock);
         if (part.length > 0)
             meter_add_part(&meter, &(const char *){ part.bytes }, part.bytes + part.length,
@@ -156,34 +156,33 @@ static void *count_parts(void *context)
     return NULL;
 }
 
-static enum exit_status count_in_parts(struct team *team, struct tally *tally)
+static enum exit_status count_in_parts(struct thread_pool *pool, struct file_count *result)
 {
     struct toon_error error = { .status = TOON_OK };
     struct text_job job = { .lock = PTHREAD_MUTEX_INITIALIZER };
     struct input_file file;
-    if (input_file_open(&file, tally->path, &error)) {
+    if (input_file_open(&file, result->path, &error)) {
         if (input_open(&job.input, file.source, &error))
-            run_team(team, count_parts, &job);
+            run_team(pool, count_parts, &job);
         input_close(&job.input);
-        tally->counted = input_file_finish(&file, &error);
+        result->counted = input_file_finish(&file, &error);
     }
-    tally->tokens = job.tokens;
-    return tally->counted ? EXIT_DONE : report(file.name, &error);
+    result->tokens = job.tokens;
+    return result->counted ? EXIT_DONE : report(file.name, &error);
 }
 
-enum exit_status count_files(struct toon_counter *counter, struct tally *tallies, size_t count)
+enum exit_status count_files(struct toon_counter *counter, struct file_count *counts, size_t count)
 {
-    struct team team = { .workers = { { .team = &team, .counter = counter } },
-                         .size = count_cores() };
+    struct thread_pool pool = { .workers = { { .pool = &pool, .counter = counter } },
+                                .size = count_cores() };
     if (count > 1)
-        run_team(&team, count_small_files,
-                 &(struct file_job){ .tallies = tallies, .count = count });
+        run_team(&pool, count_small_files, &(struct file_job){ .counts = counts, .count = count });
     enum exit_status worst = EXIT_DONE;
-    for (struct tally *tally = tallies; tally < tallies + count; tally++) {
-        const enum exit_status status = tally->counted ? EXIT_DONE : count_in_parts(&team, tally);
+    for (struct file_count *result = counts; result < counts + count; result++) {
+        const enum exit_status status = result->counted ? EXIT_DONE : count_in_parts(&pool, result);
         worst = status > worst ? status : worst;
     }
     for (size_t i = 1; i < MOST_THREADS; i++)
-        toon_counter_free(team.workers[i].counter);
+        toon_counter_free(pool.workers[i].counter);
     return worst;
 }

@@ -5,13 +5,13 @@
 #include "cli/command.h"
 #include "toon_tokens.h"
 
-struct tally {
+struct file_count {
     const char *path;
     uint64_t tokens;
     bool counted;
 };
 
 /* Reports the files that fail in their order, and goes on. Returns the worst status. */
-enum exit_status count_files(struct toon_counter *counter, struct tally *tallies, size_t count);
+enum exit_status count_files(struct toon_counter *counter, struct file_count *counts, size_t count);
 
 #endif

@@ -9,17 +9,17 @@
 #include "cli/appending.h"
 #include "cli/command.h"
 #include "cli/input_file.h"
+#include "cli/maintenance.h"
 #include "cli/printing.h"
 #include "cli/report.h"
 #include "cli/score.h"
-#include "cli/upkeep.h"
 #include "facts/admit.h"
 #include "facts/controls.h"
 #include "facts/fact.h"
 #include "facts/location.h"
 #include "facts/redact.h"
 #include "json/diagnosis.h"
-#include "tree/tape_io.h"
+#include "tree/io.h"
 
 const char command_name[] = "fact-store";
 const char command_help[] =
@@ -113,25 +113,25 @@ static struct settings read_options(int argc, char **argv)
 }
 
 /* An array of facts, one fact, or several of either in a row. */
-static bool read_records(struct tape *tape, struct toon_listener listener, struct node *records)
+static bool read_records(struct tree *tree, struct toon_listener listener, struct node *records)
 {
     struct input_file input;
     struct node roots = node_of(TOON_ARRAY);
     *records = roots;
-    if (!input_file_open(&input, "-", tape->error))
+    if (!input_file_open(&input, "-", tree->error))
         return false;
-    if (tape_read_json(tape, input.source, TAPE_SLURP, listener, &roots) && roots.length == 0)
-        json_refuse_empty(tape->error);
-    if (!input_file_finish(&input, tape->error))
+    if (tree_read_json(tree, input.source, TREE_SLURP, listener, &roots) && roots.length == 0)
+        json_refuse_empty(tree->error);
+    if (!input_file_finish(&input, tree->error))
         return false;
     NODE_EACH (root, &roots) {
         if (root->type != TOON_ARRAY)
-            tape_append(tape, records, *root);
+            tree_append(tree, records, *root);
         else
             NODE_EACH (record, root)
-                tape_append(tape, records, *record);
+                tree_append(tree, records, *record);
     }
-    return !tape_failed(tape);
+    return !tree_failed(tree);
 }
 
 static void note_redactions(size_t count)
@@ -156,26 +156,26 @@ static bool append_label(struct buffer *line, const char *text, const struct set
     return appended;
 }
 
-static void add_to_timeline(struct tape *tape, const char *path, const struct node *facts,
+static void add_to_timeline(struct tree *tree, const char *path, const struct node *facts,
                             const struct settings *settings, const struct tm *now)
 {
     double total = 0;
     NODE_EACH (fact, facts)
-        total += fact_score(tape, fact);
-    char time[16], tally[64];
+        total += fact_score(tree, fact);
+    char time[16], file[64];
     strftime(time, sizeof time, "%m-%d %H:%M", now);
-    snprintf(tally, sizeof tally, " (%zu facts, score: %.2f)\n", (size_t)facts->length,
+    snprintf(file, sizeof file, " (%zu facts, score: %.2f)\n", (size_t)facts->length,
              total / facts->length);
     const struct span source[] = { node_text(fact_get(facts->items, FACT_SOURCE)), { "", 1 } };
-    const char *const type = settings->type ? settings->type : tape_join(tape, source, 2).text;
+    const char *const type = settings->type ? settings->type : tree_join(tree, source, 2).text;
     struct buffer line = { 0 };
     if (!buffer_append(&line, time, strlen(time)) || !append_label(&line, type, settings) ||
         !append_label(&line, settings->focus, settings) ||
-        !buffer_append(&line, tally, strlen(tally)))
-        error_memory(tape->error);
-    FILE *const timeline = appending_open(path, REFUSE_LINK, tape->error);
+        !buffer_append(&line, file, strlen(file)))
+        error_memory(tree->error);
+    FILE *const timeline = appending_open(path, REFUSE_LINK, tree->error);
     if (timeline) {
-        appending_add(timeline, &line, tape->error);
+        appending_add(timeline, &line, tree->error);
         fclose(timeline);
     }
     buffer_free(&line);
@@ -183,10 +183,10 @@ static void add_to_timeline(struct tape *tape, const char *path, const struct no
 
 /* Leaves in `facts` those that were stored. Returns false if the entries failed; a failure of the
  * timeline is only recorded. */
-static bool store_new(struct tape *tape, const struct store_location *store, struct node *facts,
+static bool store_new(struct tree *tree, const struct store_location *store, struct node *facts,
                       const struct settings *settings)
 {
-    FILE *const entries = appending_open(store->entries, FOLLOW_LINK, tape->error);
+    FILE *const entries = appending_open(store->entries, FOLLOW_LINK, tree->error);
     if (!entries)
         return false;
     if (store->project[0])
@@ -194,18 +194,18 @@ static bool store_new(struct tape *tape, const struct store_location *store, str
                     store->folder, store->project);
     struct buffer lines = { 0 }, origin = { 0 };
     if (settings->origin && !append_text(&origin, span_of(settings->origin), settings))
-        error_memory(tape->error);
+        error_memory(tree->error);
     const time_t clock = time(NULL);
     const struct stamp stamp = { *localtime(&clock),
                                  { origin.bytes, origin.length },
                                  settings->imports };
-    if (!tape_failed(tape) && admit_only_new(tape, facts, entries) && facts->length > 0 &&
-        admit_stamp(tape, facts, &stamp) &&
-        tape_write_json(facts, buffer_sink(&lines), TOON_JSON_LINES, tape->error))
-        appending_add(entries, &lines, tape->error);
-    const bool stored = !tape_failed(tape);
+    if (!tree_failed(tree) && admit_only_new(tree, facts, entries) && facts->length > 0 &&
+        admit_stamp(tree, facts, &stamp) &&
+        tree_write_json(facts, buffer_sink(&lines), TOON_JSON_LINES, tree->error))
+        appending_add(entries, &lines, tree->error);
+    const bool stored = !tree_failed(tree);
     if (stored && facts->length > 0)
-        add_to_timeline(tape, store->timeline, facts, settings, &stamp.time);
+        add_to_timeline(tree, store->timeline, facts, settings, &stamp.time);
     buffer_free(&lines);
     buffer_free(&origin);
     fclose(entries);
@@ -218,23 +218,23 @@ static enum exit_status store_input(const struct store_location *store,
     struct toon_error error = { .status = TOON_OK };
     const char *file = "<stdin>";
     const struct toon_listener listener = report_listener(&file);
-    struct tape tape;
+    struct tree tree;
     struct node facts;
     size_t redactions = 0;
-    tape_open(&tape, &error);
-    if (read_records(&tape, listener, &facts) && settings->redacts)
-        redact_tree(&tape, &facts, &redactions);
+    tree_open(&tree, &error);
+    if (read_records(&tree, listener, &facts) && settings->redacts)
+        redact_tree(&tree, &facts, &redactions);
     note_redactions(redactions);
-    if (!error_failed(&error) && admit_facts(&tape, &facts, settings->min_score, listener)) {
+    if (!error_failed(&error) && admit_facts(&tree, &facts, settings->min_score, listener)) {
         file = store->entries;
-        if (facts.length == 0 || store_new(&tape, store, &facts, settings)) {
+        if (facts.length == 0 || store_new(&tree, store, &facts, settings)) {
             struct toon_error printing = { .status = TOON_OK };
             controls_write_json(&facts, toon_file_sink(stdout), TOON_JSON_PRETTY, &printing);
             file = error_failed(&error) ? store->timeline : NULL;
             error = error_failed(&error) ? error : printing;
         }
     }
-    tape_close(&tape);
+    tree_close(&tree);
     return error_failed(&error) ? report(file, &error) : EXIT_DONE;
 }
 

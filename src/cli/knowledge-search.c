@@ -2,11 +2,11 @@
 
 #include "base/error.h"
 #include "cli/command.h"
+#include "cli/maintenance.h"
 #include "cli/output_file.h"
 #include "cli/report.h"
 #include "cli/score.h"
 #include "cli/tokenizer.h"
-#include "cli/upkeep.h"
 #include "facts/entries.h"
 #include "facts/rank.h"
 #include "facts/results.h"
@@ -109,27 +109,27 @@ static struct settings read_options(int argc, char **argv)
     return settings;
 }
 
-static void search_store(struct tape *tape, const char *path, struct search search, char **words,
+static void search_store(struct tree *tree, const char *path, struct search search, char **words,
                          struct node *results)
 {
     struct buffer query = { 0 };
     for (; *words; words++)
         if (!buffer_append(&query, *words, strlen(*words)) || !buffer_append(&query, " ", 1))
-            error_memory(tape->error);
-    FILE *const entries = entries_open(path, tape->error);
+            error_memory(tree->error);
+    FILE *const entries = entries_open(path, tree->error);
     if (!entries)
-        error_set(tape->error, TOON_EINPUT, "no facts are stored yet");
+        error_set(tree->error, TOON_EINPUT, "no facts are stored yet");
     search.query = (struct span){ query.bytes, query.length };
     search.listener = report_listener(&path);
-    if (!tape_failed(tape) && rank_entries(tape, entries, &search, results) && results->length == 0)
-        error_set(tape->error, TOON_EINPUT, "no fact matches");
+    if (!tree_failed(tree) && rank_entries(tree, entries, &search, results) && results->length == 0)
+        error_set(tree->error, TOON_EINPUT, "no fact matches");
     if (entries)
         fclose(entries);
     buffer_free(&query);
 }
 
 struct listing {
-    struct tape *tape;
+    struct tree *tree;
     struct node results;
     enum results_format format;
     struct toon_counter *counter;
@@ -139,12 +139,12 @@ struct listing {
 
 static bool render(struct listing *listing, size_t count)
 {
-    const struct tape_mark mark = tape_mark(listing->tape);
+    const struct tree_mark mark = tree_mark(listing->tree);
     struct node first = listing->results;
     first.length = (uint32_t)count;
     listing->text.length = 0;
-    const bool written = results_write(listing->tape, &first, listing->format, &listing->text);
-    tape_release(listing->tape, mark);
+    const bool written = results_write(listing->tree, &first, listing->format, &listing->text);
+    tree_release(listing->tree, mark);
     return written;
 }
 
@@ -171,11 +171,11 @@ static bool render_in_budget(struct listing *listing, const struct settings *set
     return !error_failed(listing->error) && render(listing, kept);
 }
 
-static enum exit_status print_results(struct tape *tape, struct node results,
+static enum exit_status print_results(struct tree *tree, struct node results,
                                       const struct settings *settings)
 {
-    struct toon_error *const error = tape->error;
-    struct listing listing = { tape, results, settings->format, .error = error };
+    struct toon_error *const error = tree->error;
+    struct listing listing = { tree, results, settings->format, .error = error };
     struct output_file output;
     if (output_file_open(&output, settings->output, error) && render_in_budget(&listing, settings))
         output_file_write(&output, listing.text.bytes, listing.text.length, error);
@@ -190,15 +190,15 @@ int main(int argc, char **argv)
     const struct settings settings = read_options(argc, argv);
     struct toon_error error = { .status = TOON_OK };
     struct store_location store;
-    struct tape tape;
+    struct tree tree;
     struct node results = node_of(TOON_ARRAY);
     locate_store(settings.directory, settings.output, &store);
-    tape_open(&tape, &error);
-    search_store(&tape, store.entries, settings.search, argv + optind, &results);
+    tree_open(&tree, &error);
+    search_store(&tree, store.entries, settings.search, argv + optind, &results);
     if (store.project[0])
         error_hint(&error, "this folder is empty; its project's store is %s", store.project);
     const enum exit_status status = error_failed(&error) ? report(store.entries, &error)
-                                                         : print_results(&tape, results, &settings);
-    tape_close(&tape);
+                                                         : print_results(&tree, results, &settings);
+    tree_close(&tree);
     return (int)status;
 }

@@ -5,19 +5,19 @@
 #include "cli/report.h"
 #include "facts/reading.h"
 #include "reply/require.h"
-#include "tree/tape_io.h"
+#include "tree/io.h"
 
-const struct schema *load_schema(struct tape *tape, const char *path)
+const struct schema *load_schema(struct tree *tree, const char *path)
 {
     struct input_file file;
     const struct schema *schema = NULL;
-    if (input_file_open(&file, path, tape->error)) {
-        schema = schema_load(tape, file.source);
+    if (input_file_open(&file, path, tree->error)) {
+        schema = schema_load(tree, file.source);
         input_file_close(&file);
     }
     if (schema)
         return schema;
-    const enum exit_status status = report(file.name, tape->error);
+    const enum exit_status status = report(file.name, tree->error);
     exit((int)(status == EXIT_REJECTED ? EXIT_USAGE : status));
 }
 
@@ -60,17 +60,17 @@ struct reading {
     struct reply_report *report;
 };
 
-static bool read_input(struct filter *filter, const struct reading *reading, struct tape *tape,
+static bool read_input(struct filter *filter, const struct reading *reading, struct tree *tree,
                        struct node *value)
 {
     const struct reply_settings *const settings = reading->settings;
     struct reply_options options = settings->options;
     options.decoding.listener = filter->listener;
     if (settings->facts)
-        return facts_read_reply(tape, filter->input.source, options, value, reading->report);
+        return facts_read_reply(tree, filter->input.source, options, value, reading->report);
     if (settings->mend)
-        return reply_read(tape, filter->input.source, &options, value, reading->report);
-    return tape_read_toon(tape, filter->input.source, &options.decoding, &(uint64_t){ UINT64_MAX },
+        return reply_read(tree, filter->input.source, &options, value, reading->report);
+    return tree_read_toon(tree, filter->input.source, &options.decoding, &(uint64_t){ UINT64_MAX },
                           value);
 }
 
@@ -79,21 +79,21 @@ static void decode_reply(struct filter *filter, const void *context)
     const struct reading *const reading = context;
     const struct reply_settings *const settings = reading->settings;
     struct toon_decode_options output = settings->options.decoding;
-    struct tape tape;
+    struct tree tree;
     struct node value;
     output.name = settings->facts ? NULL : output.name;
-    tape_open(&tape, &filter->error);
-    if (read_input(filter, reading, &tape, &value))
-        require_fields(&tape, &value, output.name, settings->required,
+    tree_open(&tree, &filter->error);
+    if (read_input(filter, reading, &tree, &value))
+        require_fields(&tree, &value, output.name, settings->required,
                        settings->mend && !settings->facts && !settings->options.schema
                            ? reading->report
                            : NULL);
     print_notes(filter->input.name, reading->report);
-    if (!tape_failed(&tape))
-        tape_write_selected(&value, filter->output.sink, &output, &filter->error);
+    if (!tree_failed(&tree))
+        tree_write_selected(&value, filter->output.sink, &output, &filter->error);
     if (output.layout != TOON_JSON_LINES)
         filter_end_line(filter);
-    tape_close(&tape);
+    tree_close(&tree);
 }
 
 enum exit_status run_reply_filter(const char *input_path, const char *output_path,

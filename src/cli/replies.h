@@ -12,8 +12,8 @@ struct reply_settings {
     const char *report;   /* a path, or NULL */
 };
 
-/* The schema lasts as long as the tape. Exits if the file does not hold one. */
-const struct schema *load_schema(struct tape *tape, const char *path);
+/* The schema lasts as long as the tree. Exits if the file does not hold one. */
+const struct schema *load_schema(struct tree *tree, const char *path);
 
 enum exit_status print_prompt(const struct reply_settings *settings, const char *output_path);
 

@@ -103,14 +103,14 @@ static struct settings read_options(int argc, char **argv)
     return settings;
 }
 
-static void print_line(const struct settings *settings, struct tally tally, uint64_t total)
+static void print_line(const struct settings *settings, struct file_count result, uint64_t total)
 {
-    printf("%*" PRIu64, snprintf(NULL, 0, "%" PRIu64, total), tally.tokens);
+    printf("%*" PRIu64, snprintf(NULL, 0, "%" PRIu64, total), result.tokens);
     if (settings->price.given)
-        printf(" %s USD", price_of(&settings->price, (int64_t)tally.tokens).text);
+        printf(" %s USD", price_of(&settings->price, (int64_t)result.tokens).text);
     if (settings->named) {
         putchar(' ');
-        print_escaped(stdout, tally.path, strlen(tally.path));
+        print_escaped(stdout, result.path, strlen(result.path));
     }
     putchar('\n');
 }
@@ -122,8 +122,8 @@ static void print_amounts(const struct settings *settings, uint64_t tokens)
         printf(",\"cost_usd\":%s", price_of(&settings->price, (int64_t)tokens).text);
 }
 
-static void print_json(const struct settings *settings, const struct tally *tallies, size_t count,
-                       uint64_t total)
+static void print_json(const struct settings *settings, const struct file_count *counts,
+                       size_t count, uint64_t total)
 {
     fputs("{\"tokenizer\":", stdout);
     print_json_string(settings->tokenizer);
@@ -131,8 +131,8 @@ static void print_json(const struct settings *settings, const struct tally *tall
     fputs(",\"files\":[", stdout);
     for (size_t i = 0; i < count; i++) {
         fputs(i ? ",{\"file\":" : "{\"file\":", stdout);
-        print_json_string(tallies[i].path);
-        print_amounts(settings, tallies[i].tokens);
+        print_json_string(counts[i].path);
+        print_amounts(settings, counts[i].tokens);
         putchar('}');
     }
     puts("]}");
@@ -144,23 +144,23 @@ static enum exit_status worse(enum exit_status a, enum exit_status b)
 }
 
 static enum exit_status print_counts(const struct settings *settings, struct toon_counter *counter,
-                                     struct tally *tallies, size_t count)
+                                     struct file_count *counts, size_t count)
 {
-    const enum exit_status status = count_files(counter, tallies, count);
+    const enum exit_status status = count_files(counter, counts, count);
     size_t counted = 0;
     uint64_t total = 0;
     for (size_t i = 0; i < count; i++) {
-        if (tallies[i].counted) {
-            total += tallies[i].tokens;
-            tallies[counted++] = tallies[i];
+        if (counts[i].counted) {
+            total += counts[i].tokens;
+            counts[counted++] = counts[i];
         }
     }
     if (counted == 0 && count > 0)
         return status;
     if (settings->json)
-        print_json(settings, tallies, counted, total);
+        print_json(settings, counts, counted, total);
     for (size_t i = 0; !settings->json && i < counted + (count != 1); i++)
-        print_line(settings, i < counted ? tallies[i] : (struct tally){ "total", total, true },
+        print_line(settings, i < counted ? counts[i] : (struct file_count){ "total", total, true },
                    total);
     if (total <= settings->max)
         return status;
@@ -170,7 +170,7 @@ static enum exit_status print_counts(const struct settings *settings, struct too
 }
 
 static enum exit_status compare_files(const struct settings *settings, struct toon_counter *counter,
-                                      const struct tally *tallies, size_t count)
+                                      const struct file_count *counts, size_t count)
 {
     const struct comparison comparison = { settings->tokenizer, counter, settings->price,
                                            settings->json, count > 1 };
@@ -178,7 +178,7 @@ static enum exit_status compare_files(const struct settings *settings, struct to
     for (size_t i = 0; i < count; i++) {
         if (i > 0 && !settings->json)
             putchar('\n');
-        status = worse(status, compare_file(&comparison, tallies[i].path));
+        status = worse(status, compare_file(&comparison, counts[i].path));
     }
     return status;
 }
@@ -207,22 +207,22 @@ int main(int argc, char **argv)
     const size_t count = files.count;
     printing_begin(settings.output);
     struct toon_error error = { .status = TOON_OK };
-    struct tally *const tallies = calloc(count + 1, sizeof *tallies);
+    struct file_count *const counts = calloc(count + 1, sizeof *counts);
     enum exit_status status;
     if (count == 0 && files.status != EXIT_DONE) {
         status = files.status;
-    } else if (tallies) {
+    } else if (counts) {
         for (size_t i = 0; i < count; i++)
-            tallies[i].path = i == 0 ? files.paths.bytes : strchr(tallies[i - 1].path, '\0') + 1;
-        status = settings.compare ? compare_files(&settings, counter, tallies, count)
-                                  : print_counts(&settings, counter, tallies, count);
+            counts[i].path = i == 0 ? files.paths.bytes : strchr(counts[i - 1].path, '\0') + 1;
+        status = settings.compare ? compare_files(&settings, counter, counts, count)
+                                  : print_counts(&settings, counter, counts, count);
     } else {
         error_memory(&error);
         status = report(NULL, &error);
     }
     status = worse(status, files.status);
     buffer_free(&files.paths);
-    free(tallies);
+    free(counts);
     toon_counter_free(counter);
     return (int)printing_end(status, EXIT_DONE);
 }

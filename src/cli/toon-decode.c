@@ -169,13 +169,13 @@ int main(int argc, char **argv)
     if (!settings.reply.mend && !settings.reply.required)
         return (int)run_filter(input, settings.output, decode, &settings);
     struct toon_error error = { .status = TOON_OK };
-    struct tape schema;
-    tape_open(&schema, &error);
+    struct tree schema;
+    tree_open(&schema, &error);
     if (settings.schema)
         settings.reply.options.schema = load_schema(&schema, settings.schema);
     const enum exit_status status = settings.prompt
                                         ? print_prompt(&settings.reply, settings.output)
                                         : run_reply_filter(input, settings.output, &settings.reply);
-    tape_close(&schema);
+    tree_close(&schema);
     return (int)status;
 }

@@ -8,7 +8,7 @@
 #include "cli/input_file.h"
 #include "cli/output_file.h"
 #include "cli/tokenizer.h"
-#include "tree/tape_io.h"
+#include "tree/io.h"
 
 const char command_name[] = "toon-pack";
 const char command_help[] =
@@ -51,7 +51,7 @@ struct job {
     } * inputs;
     size_t count;
     const char *blamed; /* the file that an error is about, or NULL */
-    struct tape tape;
+    struct tree tree;
     struct toon_error error;
 };
 
@@ -107,7 +107,7 @@ static void read_options(struct job *job, int argc, char **argv)
         else if (option == 'o')
             job->output = optarg;
         else
-            pack_take_option(&job->settings, option_found(known, option), &job->tape);
+            pack_take_option(&job->settings, option_found(known, option), &job->tree);
     }
     job->settings.tokenizer = choose_tokenizer(tokenizer);
     pack_check_options(&job->settings, &job->error);
@@ -174,8 +174,8 @@ static bool read_inputs(struct job *job)
         job->blamed = file->name;
         if (!opened)
             return false;
-        tape_read_json(&job->tape, file->source,
-                       job->settings.reading | (names_json_lines(path) ? TAPE_SLURP : 0),
+        tree_read_json(&job->tree, file->source,
+                       job->settings.reading | (names_json_lines(path) ? TREE_SLURP : 0),
                        report_listener(&file->name), &job->sections[i].data);
         input_file_check_unchanged(file, &job->error);
         input_file_close(file);
@@ -190,7 +190,7 @@ static void run(struct job *job)
 {
     struct rendering rendering;
     struct output_file output;
-    if (!pack_sections(&job->tape, job->sections, job->count, &job->settings,
+    if (!pack_sections(&job->tree, job->sections, job->count, &job->settings,
                        report_note_listener(), &rendering))
         return;
     if (output_file_open(&output, job->output, &job->error))
@@ -202,7 +202,7 @@ static void run(struct job *job)
 int main(int argc, char **argv)
 {
     static struct job job; /* never freed, which would only delay the exit */
-    tape_open(&job.tape, &job.error);
+    tree_open(&job.tree, &job.error);
     read_options(&job, argc, argv);
     job.count = optind < argc ? (size_t)(argc - optind) : 1;
     job.sections = calloc(job.count, sizeof *job.sections);

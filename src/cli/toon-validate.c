@@ -8,7 +8,7 @@
 #include "cli/print_json.h"
 #include "cli/printing.h"
 #include "cli/report.h"
-#include "pack/unpack.h"
+#include "pack/unpack/unpack.h"
 
 const char command_name[] = "toon-validate";
 const char command_help[] =
@@ -117,13 +117,13 @@ static void validate_packed(struct toon_source source, const struct settings *se
                             struct toon_error *error)
 {
     const struct unpack_options options = { settings->options, UNPACK_ANY, settings->unpack_limit };
-    struct tape tape;
+    struct tree tree;
     struct node root;
-    tape_open(&tape, error);
-    if (!unpack_read(&tape, source, &options, &root) &&
+    tree_open(&tree, error);
+    if (!unpack_read(&tree, source, &options, &root) &&
         exit_status_of(error->status) == EXIT_REJECTED)
         listener_notify(&settings->options.listener, error);
-    tape_close(&tape);
+    tree_close(&tree);
 }
 
 static enum exit_status validate(struct settings *settings, const char *path)

@@ -18,7 +18,7 @@ static bool nests_within(const struct node *value, size_t levels)
     return true;
 }
 
-bool admit_facts(struct tape *tape, struct node *facts, double min_score,
+bool admit_facts(struct tree *tree, struct node *facts, double min_score,
                  struct toon_listener listener)
 {
     const uint32_t records = facts->length;
@@ -27,20 +27,20 @@ bool admit_facts(struct tape *tape, struct node *facts, double min_score,
     for (uint32_t i = 0; i < records; i++) {
         struct node *const fact = facts->items + i;
         struct toon_error fault = { .status = TOON_OK };
-        if (fact_normalise(tape, fact, &fault) && !nests_within(fact, FACT_MAX_DEPTH))
+        if (fact_normalise(tree, fact, &fault) && !nests_within(fact, FACT_MAX_DEPTH))
             error_set(&fault, TOON_ELIMIT, "it nests deeper than %d levels", FACT_MAX_DEPTH);
         if (fault.status == TOON_ENOMEM)
-            return error_memory(tape->error);
+            return error_memory(tree->error);
         valid += !error_failed(&fault);
         if (error_failed(&fault))
             listener_note(&listener, "dropped record %zu: %.150s", (size_t)i + 1, fault.reason);
-        else if (fact_score(tape, fact) >= min_score)
+        else if (fact_score(tree, fact) >= min_score)
             node_add(facts, *fact);
     }
     if (valid > 0 || records == 0)
-        return !tape_failed(tape);
-    error_set(tape->error, TOON_EINPUT, "no record is a fact");
-    return error_hint(tape->error,
+        return !tree_failed(tree);
+    error_set(tree->error, TOON_EINPUT, "no record is a fact");
+    return error_hint(tree->error,
                       "a fact has a title, a summary and a relevance_score from 0 to 1");
 }
 
@@ -83,20 +83,20 @@ static bool mark_stored(void *context, const struct entry *entry)
     return true;
 }
 
-bool admit_only_new(struct tape *tape, struct node *facts, FILE *entries)
+bool admit_only_new(struct tree *tree, struct node *facts, FILE *entries)
 {
     struct offers offers = { .set.seed = hash_seed() };
     const struct entry_visitor visitor = { .visit = mark_stored, .context = &offers };
     const uint32_t count = facts->length;
     bool going = true;
     for (uint32_t i = 0; i < count && going; i++)
-        going = offer(&offers, facts->items + i) || error_memory(tape->error);
-    going = going && entries_scan(entries, &visitor, tape->error);
+        going = offer(&offers, facts->items + i) || error_memory(tree->error);
+    going = going && entries_scan(entries, &visitor, tree->error);
     facts->length = 0;
     for (uint32_t i = 0; i < count && going; i++) {
         struct key *const key = offer(&offers, facts->items + i);
         if (!key) {
-            going = error_memory(tape->error);
+            going = error_memory(tree->error);
         } else if (!key->value) {
             key->value = true;
             node_add(facts, facts->items[i]);
@@ -107,48 +107,48 @@ bool admit_only_new(struct tape *tape, struct node *facts, FILE *entries)
     return going;
 }
 
-static struct node new_uuid4(struct tape *tape)
+static struct node new_uuid4(struct tree *tree)
 {
     char text[] = "xxxxxxxx-xxxx-4xxx-yxxx-xxxxxxxxxxxx";
     uint8_t random[sizeof text] = { 0 };
     if (getentropy(random, sizeof random) != 0)
-        error_system(tape->error, "get random bytes");
+        error_system(tree->error, "get random bytes");
     for (size_t i = 0; text[i]; i++)
         if (text[i] == 'x' || text[i] == 'y')
             text[i] = "0123456789abcdef"[text[i] == 'x' ? random[i] % 16 : 8 + random[i] % 4];
-    return tape_string(tape, span_of(text));
+    return tree_string(tree, span_of(text));
 }
 
-static void set_member(struct tape *tape, struct node *fact, const char *name, struct node value,
+static void set_member(struct tree *tree, struct node *fact, const char *name, struct node value,
                        bool keeps_own)
 {
     struct node *const own = node_member(fact, span_of(name));
     if (!own)
-        node_add(fact, node_named(tape_name(tape, span_of(name)), value));
+        node_add(fact, node_named(tree_name(tree, span_of(name)), value));
     else if (!keeps_own)
         *own = node_named(own->name, value);
 }
 
-bool admit_stamp(struct tape *tape, struct node *facts, const struct stamp *stamp)
+bool admit_stamp(struct tree *tree, struct node *facts, const struct stamp *stamp)
 {
     enum { STAMPS = 4 };
     char text[48];
     const size_t length = strftime(text, sizeof text - 1, "%Y-%m-%dT%H:%M:%S%z", &stamp->time);
     memmove(text + length - 1, text + length - 2, 3);
     text[length - 2] = ':';
-    const struct node date = tape_string(tape, span_of(text));
+    const struct node date = tree_string(tree, span_of(text));
 
     NODE_EACH (fact, facts) {
         const struct node plain = *fact;
-        if (!tape_container(tape, TOON_OBJECT, (size_t)plain.length + STAMPS, fact))
+        if (!tree_container(tree, TOON_OBJECT, (size_t)plain.length + STAMPS, fact))
             return false;
         NODE_EACH (member, &plain)
             node_add(fact, *member);
-        set_member(tape, fact, "id", new_uuid4(tape), stamp->keeps_own);
-        set_member(tape, fact, "found_date", date, stamp->keeps_own);
-        set_member(tape, fact, "auto_extracted", node_of(TOON_TRUE), stamp->keeps_own);
+        set_member(tree, fact, "id", new_uuid4(tree), stamp->keeps_own);
+        set_member(tree, fact, "found_date", date, stamp->keeps_own);
+        set_member(tree, fact, "auto_extracted", node_of(TOON_TRUE), stamp->keeps_own);
         if (stamp->origin.length > 0)
-            set_member(tape, fact, "origin", tape_string(tape, stamp->origin), stamp->keeps_own);
+            set_member(tree, fact, "origin", tree_string(tree, stamp->origin), stamp->keeps_own);
     }
-    return !tape_failed(tape);
+    return !tree_failed(tree);
 }

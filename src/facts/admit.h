@@ -5,15 +5,15 @@
 
 #include <time.h>
 
-#include "tree/tape.h"
+#include "tree/tree.h"
 
 /* Drops what is not a fact, with a warning, and then what scores too low. It is a TOON_EINPUT if
  * there were records and none was a fact. */
-bool admit_facts(struct tape *tape, struct node *facts, double min_score,
+bool admit_facts(struct tree *tree, struct node *facts, double min_score,
                  struct toon_listener listener);
 
 /* Drops each fact with the title and summary of an entry, or of an earlier fact; see identity.h. */
-bool admit_only_new(struct tape *tape, struct node *facts, FILE *entries);
+bool admit_only_new(struct tree *tree, struct node *facts, FILE *entries);
 
 struct stamp {
     struct tm time;
@@ -22,6 +22,6 @@ struct stamp {
 };
 
 /* Sets id, found_date, auto_extracted and any origin. */
-bool admit_stamp(struct tape *tape, struct node *facts, const struct stamp *stamp);
+bool admit_stamp(struct tree *tree, struct node *facts, const struct stamp *stamp);
 
 #endif

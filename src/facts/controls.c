@@ -4,7 +4,7 @@
 
 #include "base/output.h"
 #include "base/utf8.h"
-#include "tree/tape_io.h"
+#include "tree/io.h"
 
 enum visibility { VISIBLE, CONTROL, INVISIBLE };
 
@@ -102,7 +102,7 @@ bool controls_write_json(const struct node *value, struct toon_sink sink,
     struct buffer json = { 0 };
     struct output output;
     if (output_open(&output, sink, error) &&
-        tape_write_json(value, buffer_sink(&json), layout, error)) {
+        tree_write_json(value, buffer_sink(&json), layout, error)) {
         struct character character = { 0 };
         for (size_t i = 0; i < json.length; i += character.size) {
             read_character((struct span){ json.bytes + i, json.length - i }, &character);

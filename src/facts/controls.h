@@ -3,7 +3,7 @@
 #ifndef FACTS_CONTROLS_H
 #define FACTS_CONTROLS_H
 
-#include "tree/tape.h"
+#include "tree/tree.h"
 
 /* From `start` on, a space replaces each control character and Unicode line break, and invisible
  * characters go. With `keep_lines`, newlines stay. */

@@ -9,7 +9,7 @@
 #include "base/place.h"
 #include "base/span.h"
 #include "json/walk.h"
-#include "tree/tape_io.h"
+#include "tree/io.h"
 
 /* One reader runs until it meets damage; the next starts on a later line. */
 struct scan {
@@ -204,18 +204,18 @@ bool entries_scan(FILE *file, const struct entry_visitor *visitor, struct toon_e
     return !error_failed(error);
 }
 
-bool entries_load(struct tape *tape, FILE *file, struct entry_place place, struct node *entry)
+bool entries_load(struct tree *tree, FILE *file, struct entry_place place, struct node *entry)
 {
     const size_t length = (size_t)(place.end - place.start);
     char *const bytes = malloc(length);
-    if ((bytes || error_memory(tape->error)) && go_to(file, place.start, tape->error)) {
+    if ((bytes || error_memory(tree->error)) && go_to(file, place.start, tree->error)) {
         struct toon_memory memory = { bytes, fread(bytes, 1, length, file), 0 };
         if (memory.length == length && bytes[0] == '{')
-            tape_read_json(tape, toon_memory_source(&memory), TAPE_LENIENT,
+            tree_read_json(tree, toon_memory_source(&memory), TREE_LENIENT,
                            (struct toon_listener){ 0 }, entry);
         else
-            error_set(tape->error, TOON_EIO, "the store changed while it was read");
+            error_set(tree->error, TOON_EIO, "the store changed while it was read");
     }
     free(bytes);
-    return !tape_failed(tape);
+    return !tree_failed(tree);
 }

@@ -3,7 +3,7 @@
 #ifndef FACTS_ENTRIES_H
 #define FACTS_ENTRIES_H
 
-#include "tree/tape.h"
+#include "tree/tree.h"
 
 /* Those before ENTRY_ID are searched. From ENTRY_CONCEPTS to there, older entries have them. */
 enum entry_text {
@@ -47,6 +47,6 @@ static inline struct span entry_text(const struct entry *entry, enum entry_text 
 
 /* These move the position of the file. The error is already begun. */
 bool entries_scan(FILE *file, const struct entry_visitor *visitor, struct toon_error *error);
-bool entries_load(struct tape *tape, FILE *file, struct entry_place place, struct node *entry);
+bool entries_load(struct tree *tree, FILE *file, struct entry_place place, struct node *entry);
 
 #endif

@@ -4,7 +4,7 @@
 
 #include "base/names.h"
 #include "base/number.h"
-#include "tree/tape_io.h"
+#include "tree/io.h"
 
 #define WORDS(text)                                                                                \
     {                                                                                              \
@@ -19,10 +19,10 @@ const struct node *fact_get(const struct node *record, enum fact_field field)
     return node_member(record, span_of(fact_field_names[field]));
 }
 
-double fact_score(struct tape *tape, const struct node *fact)
+double fact_score(struct tree *tree, const struct node *fact)
 {
     const struct span terminated[] = { node_text(fact_get(fact, FACT_SCORE)), { "", 1 } };
-    return strtod(tape_join(tape, terminated, COUNT_OF(terminated)).text, NULL);
+    return strtod(tree_join(tree, terminated, COUNT_OF(terminated)).text, NULL);
 }
 
 static bool check(const struct schema *schema, const struct node *value, const char *name,
@@ -38,19 +38,19 @@ static bool check(const struct schema *schema, const struct node *value, const c
     return error_memory(fault);
 }
 
-static struct node canonical(struct tape *tape, struct node number)
+static struct node canonical(struct tree *tree, struct node number)
 {
     struct buffer text = { 0 };
     if (number_canonical(number.text, number.length, &text))
-        number = tape_string(tape, (struct span){ text.bytes, text.length });
+        number = tree_string(tree, (struct span){ text.bytes, text.length });
     else
-        error_memory(tape->error);
+        error_memory(tree->error);
     buffer_free(&text);
     number.type = TOON_NUMBER;
     return number;
 }
 
-static bool normalise_scalar(struct tape *tape, enum fact_field field, const struct node *given,
+static bool normalise_scalar(struct tree *tree, enum fact_field field, const struct node *given,
                              struct node *value, struct toon_error *fault)
 {
     const struct schema_property *const property = fact_schema.properties + field;
@@ -62,15 +62,15 @@ static bool normalise_scalar(struct tape *tape, enum fact_field field, const str
         return error_set(fault, TOON_EINPUT, "%s is %s", property->name.text,
                          given ? "empty" : "missing");
     if (text.length == 0)
-        *value = tape_string(tape, span_of("unknown"));
+        *value = tree_string(tree, span_of("unknown"));
     else if (given->type == TOON_NUMBER)
-        *value = canonical(tape, *given);
+        *value = canonical(tree, *given);
     else
-        *value = text.length == given->length ? *given : tape_string(tape, text);
+        *value = text.length == given->length ? *given : tree_string(tree, text);
     return true;
 }
 
-static bool add_tags(struct tape *tape, struct node *tags, struct node given, bool split,
+static bool add_tags(struct tree *tree, struct node *tags, struct node given, bool split,
                      struct toon_error *fault)
 {
     if (given.type == TOON_NUMBER) /* a tag such as 2038 */
@@ -80,20 +80,20 @@ static bool add_tags(struct tape *tape, struct node *tags, struct node given, bo
     for (struct span rest = node_text(&given); rest.length > 0;) {
         const struct span tag = span_trim(split ? take_list_item(&rest) : rest);
         rest.length = split ? rest.length : 0;
-        if (tag.length > 0 && !tape_append(tape, tags, tape_string(tape, tag)))
+        if (tag.length > 0 && !tree_append(tree, tags, tree_string(tree, tag)))
             return error_memory(fault);
     }
     return true;
 }
 
-static bool normalise_tags(struct tape *tape, const struct node *given, struct node *tags,
+static bool normalise_tags(struct tree *tree, const struct node *given, struct node *tags,
                            struct toon_error *fault)
 {
     *tags = node_of(TOON_ARRAY);
     if (!node_is(given, TOON_ARRAY))
-        return !given || given->type == TOON_NULL || add_tags(tape, tags, *given, true, fault);
+        return !given || given->type == TOON_NULL || add_tags(tree, tags, *given, true, fault);
     NODE_EACH (tag, given)
-        if (!add_tags(tape, tags, *tag, false, fault))
+        if (!add_tags(tree, tags, *tag, false, fault))
             return false;
     return true;
 }
@@ -111,31 +111,31 @@ static bool check_size(const struct node *fact, struct toon_error *fault)
     size_t size = 0;
     if (node_size(fact, FACT_MAX_BYTES) <= FACT_MAX_BYTES / LONGEST_ESCAPE)
         return true;
-    return tape_write_json(fact, (struct toon_sink){ count_bytes, &size }, TOON_JSON_COMPACT,
+    return tree_write_json(fact, (struct toon_sink){ count_bytes, &size }, TOON_JSON_COMPACT,
                            fault) &&
            (size <= FACT_MAX_BYTES ||
             error_set(fault, TOON_ELIMIT, "it passes the limit of 64 KiB for one fact"));
 }
 
-bool fact_normalise(struct tape *tape, struct node *fact, struct toon_error *fault)
+bool fact_normalise(struct tree *tree, struct node *fact, struct toon_error *fault)
 {
     struct node normal;
     if (fact->type != TOON_OBJECT)
         return error_set(fault, TOON_EINPUT, "it is not an object");
-    if (!tape_container(tape, TOON_OBJECT, (size_t)fact->length + FACT_FIELDS, &normal))
+    if (!tree_container(tree, TOON_OBJECT, (size_t)fact->length + FACT_FIELDS, &normal))
         return error_memory(fault);
     for (enum fact_field field = 0; field < FACT_FIELDS; field++) {
         const struct node *const given = fact_get(fact, field);
         struct node value = node_of(TOON_NULL);
-        if (!(field == FACT_TAGS ? normalise_tags(tape, given, &value, fault)
-                                 : normalise_scalar(tape, field, given, &value, fault)))
+        if (!(field == FACT_TAGS ? normalise_tags(tree, given, &value, fault)
+                                 : normalise_scalar(tree, field, given, &value, fault)))
             return false;
-        node_add(&normal, node_named(tape_name(tape, fact_schema.properties[field].name), value));
+        node_add(&normal, node_named(tree_name(tree, fact_schema.properties[field].name), value));
     }
     NODE_EACH (member, fact)
         if (!schema_property(&fact_schema, name_text(member->name), NULL))
             node_add(&normal, *member);
-    if (tape_failed(tape))
+    if (tree_failed(tree))
         return error_memory(fault);
     *fact = node_named(fact->name, normal);
     return check_size(fact, fault);
@@ -150,11 +150,11 @@ static bool is_placeholder(const struct node *fact, enum fact_field field)
            span_is(text, fact_field_names[field]);
 }
 
-static bool finish_written_fact(struct tape *tape, struct node *fact, struct toon_error *fault)
+static bool finish_written_fact(struct tree *tree, struct node *fact, struct toon_error *fault)
 {
     if (is_placeholder(fact, FACT_TITLE) && is_placeholder(fact, FACT_SUMMARY))
         return error_set(fault, TOON_EINPUT, "it is the prompt's template");
-    return fact_normalise(tape, fact, fault);
+    return fact_normalise(tree, fact, fault);
 }
 
 static const struct schema text = { .refused = SCHEMA_ONLY(SCHEMA_STRING) };

@@ -21,12 +21,12 @@ extern const struct schema fact_schema, facts_schema;
  *
  * Otherwise it returns false with a reason in `fault`, which is already begun: TOON_EINPUT if it
  * is not a fact, TOON_ELIMIT if it is too large, or TOON_ENOMEM. */
-bool fact_normalise(struct tape *tape, struct node *fact, struct toon_error *fault);
+bool fact_normalise(struct tree *tree, struct node *fact, struct toon_error *fault);
 
 /* NULL if `record` is not an object or lacks the field. */
 const struct node *fact_get(const struct node *record, enum fact_field field);
 
 /* The score of a normalised fact. */
-double fact_score(struct tape *tape, const struct node *fact);
+double fact_score(struct tree *tree, const struct node *fact);
 
 #endif

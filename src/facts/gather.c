@@ -147,14 +147,14 @@ void gather_fact(struct reader *reader, const struct reply_table *table, struct 
     struct row *const row = &reader->row;
     for (size_t i = 0; i < table->width; i++) {
         gathering.texts[i].length = 0;
-        if (!row_failed(row) && !tape_failed(reader->tape))
+        if (!row_failed(row) && !tree_failed(reader->tree))
             gather_cell(&gathering, row, i, i);
     }
     if (!row_failed(row) && is_cut(&gathering, cursor, row))
         row_fail(row, "the reply stops inside it");
     gather_continuations(reader, &gathering, cursor, row);
     for (size_t i = 0; i < table->width && !row_failed(row); i++) {
-        cells[i] = tape_string(reader->tape, text_of(&gathering, i));
-        cells[i].rule = (uint8_t)written_as(&gathering, row, i);
+        cells[i] = tree_string(reader->tree, text_of(&gathering, i));
+        cells[i].written = (uint8_t)written_as(&gathering, row, i);
     }
 }

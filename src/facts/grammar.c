@@ -107,13 +107,13 @@ static bool is_headless_row(struct reader *reader, const struct text_line *line,
         span_search(line->text, span_of("\":")))
         return false;
     bool fits = false;
-    reader->row.wordless = true;
+    reader->row.quiet = true;
     for (const char *delimiter = DELIMITERS; *delimiter && !fits; delimiter++) {
         table->delimiter = *delimiter;
         fits = span_count(line->text, *delimiter) + 1 >= FACT_FIELDS &&
                table_fit(table, line->text, &reader->row);
     }
-    reader->row.wordless = false;
+    reader->row.quiet = false;
     return fits;
 }
 
@@ -177,15 +177,15 @@ static void note_columns(struct reader *reader, const struct reply_table *table,
 }
 
 /* Other columns are kept if their names are identifiers. */
-static struct node name_columns(struct tape *tape, const struct fact_columns *columns)
+static struct node name_columns(struct tree *tree, const struct fact_columns *columns)
 {
     struct node names = node_of(TOON_OBJECT);
     for (size_t i = 0; i < columns->count; i++) {
         const struct span name = columns->field[i] == FACT_FIELDS
                                      ? columns->names[i]
                                      : span_of(fact_field_names[columns->field[i]]);
-        tape_append(tape, &names,
-                    node_named(is_identifier(name.text, name.length) ? tape_name(tape, name) : NULL,
+        tree_append(tree, &names,
+                    node_named(is_identifier(name.text, name.length) ? tree_name(tree, name) : NULL,
                                node_of(TOON_NULL)));
     }
     return names;
@@ -204,10 +204,10 @@ bool open_fact_table(void *context, struct reader *reader, struct reply_table *t
         return false;
     }
     *columns = columns->count > 0 ? *columns : usual_columns();
-    grammar->rows.more.error = reader->tape->error;
+    grammar->rows.more.error = reader->tree->error;
     table->limit =
         next_header(grammar, reader, table->first > reader->at ? table->first : reader->at + 1);
-    table->columns = name_columns(reader->tape, columns);
+    table->columns = name_columns(reader->tree, columns);
     table->width = columns->count;
     table->fit = fit_fact;
     table->read_cells = gather_fact;

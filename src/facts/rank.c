@@ -189,56 +189,56 @@ static size_t raise_corrections(struct hit *hits, size_t count, size_t best)
     return gathered;
 }
 
-static bool load_result(struct tape *tape, FILE *entries, const struct hit *hit, double score,
+static bool load_result(struct tree *tree, FILE *entries, const struct hit *hit, double score,
                         struct node *results)
 {
     struct node entry, result;
-    if (!entries_load(tape, entries, (struct entry_place){ hit->start, hit->start + hit->size },
+    if (!entries_load(tree, entries, (struct entry_place){ hit->start, hit->start + hit->size },
                       &entry) ||
-        !tape_container(tape, TOON_OBJECT, (size_t)entry.length + 1, &result))
+        !tree_container(tree, TOON_OBJECT, (size_t)entry.length + 1, &result))
         return false;
     char digits[16];
     snprintf(digits, sizeof digits, "%g", score);
     struct node number =
-        node_named(tape_name(tape, span_of("score")), tape_string(tape, span_of(digits)));
+        node_named(tree_name(tree, span_of("score")), tree_string(tree, span_of(digits)));
     number.type = TOON_NUMBER;
     NODE_EACH (member, &entry)
         if (member->name != number.name)
             node_add(&result, *member);
     node_add(&result, number);
-    return tape_append(tape, results, result);
+    return tree_append(tree, results, result);
 }
 
-static void load_best(struct tape *tape, struct ranking *ranking, FILE *entries,
+static void load_best(struct tree *tree, struct ranking *ranking, FILE *entries,
                       const struct search *search, struct node *results)
 {
     struct hit *const hits = ranking->hits;
     const double full = score_hits(ranking, search->min_match);
     if (search->is_prompt && !keep_on_topic(ranking))
-        error_memory(tape->error);
+        error_memory(tree->error);
     size_t count = sort_best(hits, ranking->hit_count, search->limit);
     if (count > 0)
         count = sort_best(hits, raise_corrections(hits, ranking->hit_count, count), search->limit);
-    for (size_t i = 0; i < count && !tape_failed(tape); i++) {
+    for (size_t i = 0; i < count && !tree_failed(tree); i++) {
         const double score = fmax(round(hits[i].score / full * 1000), 1) / 1000;
-        if (score < search->min_score || !load_result(tape, entries, hits + i, score, results))
+        if (score < search->min_score || !load_result(tree, entries, hits + i, score, results))
             break;
     }
 }
 
-bool rank_entries(struct tape *tape, FILE *entries, const struct search *search,
+bool rank_entries(struct tree *tree, FILE *entries, const struct search *search,
                   struct node *results)
 {
     struct ranking ranking = { .query = query_new(search->query), .seed = hash_seed() };
     const struct entry_visitor visitor = { count_entry, &ranking, search->listener };
     *results = node_of(TOON_ARRAY);
     if (!ranking.query)
-        error_memory(tape->error);
-    else if (entries_scan(entries, &visitor, tape->error))
-        load_best(tape, &ranking, entries, search, results);
+        error_memory(tree->error);
+    else if (entries_scan(entries, &visitor, tree->error))
+        load_best(tree, &ranking, entries, search, results);
     query_free(ranking.query);
     buffer_free(&ranking.counts);
     buffer_free(&ranking.title);
     free(ranking.hits);
-    return !tape_failed(tape);
+    return !tree_failed(tree);
 }

@@ -2,7 +2,7 @@
 #ifndef FACTS_RANK_H
 #define FACTS_RANK_H
 
-#include "tree/tape.h"
+#include "tree/tree.h"
 
 struct search {
     struct span query;
@@ -15,7 +15,7 @@ struct search {
 
 /* Gives an array of the best entries, each with a `score` from 0 to 1. An entry ranks no lower
  * than an older one with its title, which it may correct. */
-bool rank_entries(struct tape *tape, FILE *entries, const struct search *search,
+bool rank_entries(struct tree *tree, FILE *entries, const struct search *search,
                   struct node *results);
 
 #endif

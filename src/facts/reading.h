@@ -6,7 +6,7 @@
 #include "reply/reply.h"
 
 /* As reply_read, with facts_schema and the fact table's grammar in place of the options'. */
-bool facts_read_reply(struct tape *tape, struct toon_source reply, struct reply_options options,
+bool facts_read_reply(struct tree *tree, struct toon_source reply, struct reply_options options,
                       struct node *facts, struct reply_report *report);
 
 #endif

@@ -108,15 +108,15 @@ bool redact_text(struct span text, struct toon_sink sink, size_t *count)
     return written;
 }
 
-static struct node redact_string(struct tape *tape, struct node string, size_t *count)
+static struct node redact_string(struct tree *tree, struct node string, size_t *count)
 {
     struct buffer text = { 0 }, clean = { 0 };
     const size_t before = *count;
     if (!buffer_append(&text, string.text, string.length) ||
         !redact_text((struct span){ text.bytes, text.length }, buffer_sink(&clean), count))
-        error_memory(tape->error);
+        error_memory(tree->error);
     else if (*count > before)
-        string = tape_string(tape, (struct span){ clean.bytes, clean.length });
+        string = tree_string(tree, (struct span){ clean.bytes, clean.length });
     buffer_free(&text);
     buffer_free(&clean);
     return string;
@@ -132,7 +132,7 @@ static struct span name_of(const struct node *object, const struct node *member)
     return node_is(label, TOON_STRING) ? node_text(label) : name_text(member->name);
 }
 
-static void redact_value(struct tape *tape, struct node *value, struct secret_name name,
+static void redact_value(struct tree *tree, struct node *value, struct secret_name name,
                          size_t *count)
 {
     if (value->type == TOON_STRING || value->type == TOON_NUMBER) {
@@ -142,20 +142,20 @@ static void redact_value(struct tape *tape, struct node *value, struct secret_na
                            run_of(value->text, "+/=", value->length).length == value->length;
         *count += whole;
         if (whole || !stays)
-            *value = node_named(value->name, whole ? tape_string(tape, span_of(REDACTED))
-                                                   : redact_string(tape, *value, count));
+            *value = node_named(value->name, whole ? tree_string(tree, span_of(REDACTED))
+                                                   : redact_string(tree, *value, count));
     }
     NODE_EACH (item, value) {
         if (value->type == TOON_OBJECT) {
             name.text = name_of(value, item);
             name.secrecy = secrecy_of(name.text);
         }
-        redact_value(tape, item, name, count);
+        redact_value(tree, item, name, count);
     }
 }
 
-bool redact_tree(struct tape *tape, struct node *tree, size_t *count)
+bool redact_tree(struct tree *tree, struct node *root, size_t *count)
 {
-    redact_value(tape, tree, (struct secret_name){ span_of(""), NAMES_OTHER }, count);
-    return !tape_failed(tape);
+    redact_value(tree, root, (struct secret_name){ span_of(""), NAMES_OTHER }, count);
+    return !tree_failed(tree);
 }

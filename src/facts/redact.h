@@ -3,13 +3,13 @@
 #ifndef FACTS_REDACT_H
 #define FACTS_REDACT_H
 
-#include "tree/tape.h"
+#include "tree/tree.h"
 
 /* Writes text, which a NUL must follow, with `[redacted]` for each credential. False if memory ran
  * out or the sink failed. */
 bool redact_text(struct span text, struct toon_sink sink, size_t *count);
 
 /* Every string in a tree, and the whole of a value that its key names as a secret. */
-bool redact_tree(struct tape *tape, struct node *tree, size_t *count);
+bool redact_tree(struct tree *tree, struct node *root, size_t *count);
 
 #endif

@@ -4,21 +4,21 @@
 #include "facts/entries.h"
 #include "facts/fact.h"
 #include "facts/table.h"
-#include "tree/tape_io.h"
-#include "tree/tape_toon.h"
+#include "tree/io.h"
+#include "tree/write_toon.h"
 
 const char *const results_format_names[RESULTS_FORMATS] = { "json",    "toon",     "table",
                                                             "compact", "detailed", "inject" };
 
 struct page {
     struct buffer *text;
-    struct tape *tape;
+    struct tree *tree;
 };
 
 static void put_span(struct page page, struct span span)
 {
     if (!buffer_append(page.text, span.text, span.length))
-        error_memory(page.tape->error);
+        error_memory(page.tree->error);
 }
 
 static void put(struct page page, const char *text)
@@ -63,7 +63,7 @@ static void put_value(struct page page, const struct node *value, const char *se
     if (!node_is_container(value))
         put_span(page, node_text(value));
     else if (value->type == TOON_OBJECT)
-        tape_write_json(value, buffer_sink(page.text), TOON_JSON_COMPACT, page.tape->error);
+        tree_write_json(value, buffer_sink(page.text), TOON_JSON_COMPACT, page.tree->error);
     else
         NODE_EACH (item, value) {
             put_value(page, item, separator);
@@ -131,8 +131,8 @@ static void put_for_prompt(struct page page, const struct node *entry)
     put_between(page, " (", text_of(entry, ENTRY_URL), ")");
     put_between(page, " [", tags_of(entry), "]");
     put(page, "\n");
-    if (!tape_failed(page.tape) && !controls_escape_tags(page.text, start))
-        error_memory(page.tape->error);
+    if (!tree_failed(page.tree) && !controls_escape_tags(page.text, start))
+        error_memory(page.tree->error);
 }
 
 static void add_cell(struct page page, struct node *row, const char *name, const struct node *value)
@@ -141,48 +141,48 @@ static void add_cell(struct page page, struct node *row, const char *name, const
     put_value(page, value, ",");
     controls_flatten(page.text, start, true);
     const struct span text = { page.text->bytes + start, page.text->length - start };
-    const struct node cell = node_is(value, TOON_NUMBER) ? *value : tape_string(page.tape, text);
-    tape_append(page.tape, row, node_named(tape_name(page.tape, span_of(name)), cell));
+    const struct node cell = node_is(value, TOON_NUMBER) ? *value : tree_string(page.tree, text);
+    tree_append(page.tree, row, node_named(tree_name(page.tree, span_of(name)), cell));
     buffer_set_length(page.text, start);
 }
 
 /* Every row gets the same scalar cells, or the encoder would write a list. */
 static void put_toon(struct page page, const struct node *results)
 {
-    struct node rows = node_named(tape_name(page.tape, span_of(FACTS_KEY)), node_of(TOON_ARRAY));
+    struct node rows = node_named(tree_name(page.tree, span_of(FACTS_KEY)), node_of(TOON_ARRAY));
     NODE_EACH (entry, results) {
         struct node row = node_of(TOON_OBJECT);
         for (enum fact_field field = 0; field < FACT_FIELDS; field++)
             add_cell(page, &row, fact_field_names[field],
                      field == FACT_TAGS ? tags_of(entry) : fact_get(entry, field));
         add_cell(page, &row, "score", score_of(entry));
-        tape_append(page.tape, &rows, row);
+        tree_append(page.tree, &rows, row);
     }
-    struct tape_writer writer;
-    if (tape_writer_open(&writer, buffer_sink(page.text), ',', page.tape->error) &&
-        !tape_failed(page.tape))
-        tape_write(&writer, &(struct node){ .items = &rows, .length = 1, .type = TOON_OBJECT },
+    struct tree_writer writer;
+    if (tree_writer_open(&writer, buffer_sink(page.text), ',', page.tree->error) &&
+        !tree_failed(page.tree))
+        tree_write(&writer, &(struct node){ .items = &rows, .length = 1, .type = TOON_OBJECT },
                    AT_ROOT, 0);
-    tape_writer_close(&writer);
+    tree_writer_close(&writer);
 }
 
 static void put_table(struct page page, const struct node *results)
 {
     const size_t start = page.text->length;
     fact_table_write(results, buffer_sink(page.text), &(struct fact_table_options){ 0 },
-                     page.tape->error);
+                     page.tree->error);
     controls_flatten(page.text, start, true);
     put(page, "\n");
 }
 
-bool results_write(struct tape *tape, const struct node *results, enum results_format format,
+bool results_write(struct tree *tree, const struct node *results, enum results_format format,
                    struct buffer *text)
 {
-    const struct page page = { text, tape };
+    const struct page page = { text, tree };
     if (!buffer_append(text, "", 0))
-        return error_memory(tape->error);
+        return error_memory(tree->error);
     if (format == RESULTS_JSON)
-        controls_write_json(results, buffer_sink(text), TOON_JSON_PRETTY, tape->error);
+        controls_write_json(results, buffer_sink(text), TOON_JSON_PRETTY, tree->error);
     else if (format == RESULTS_TOON)
         put_toon(page, results);
     else if (format == RESULTS_TABLE)
@@ -199,5 +199,5 @@ bool results_write(struct tape *tape, const struct node *results, enum results_f
         else if (format == RESULTS_INJECT)
             put_for_prompt(page, entry);
     }
-    return !tape_failed(tape);
+    return !tree_failed(tree);
 }

@@ -2,7 +2,7 @@
 #ifndef FACTS_RESULTS_H
 #define FACTS_RESULTS_H
 
-#include "tree/tape.h"
+#include "tree/tree.h"
 
 enum results_format {
     RESULTS_JSON,
@@ -17,7 +17,7 @@ enum results_format {
 extern const char *const results_format_names[RESULTS_FORMATS];
 
 /* Appends results of rank_entries, which may have any shape, with a final newline. */
-bool results_write(struct tape *tape, const struct node *results, enum results_format format,
+bool results_write(struct tree *tree, const struct node *results, enum results_format format,
                    struct buffer *text);
 
 #endif

@@ -7,7 +7,7 @@
 #include "base/output.h"
 #include "base/utf8.h"
 #include "facts/fact.h"
-#include "tree/tape_io.h"
+#include "tree/io.h"
 
 #define ELLIPSIS "..."
 
@@ -103,7 +103,7 @@ static void append_value(struct table_writer *writer, enum fact_field field,
         return;
     if (!node_is_container(value))
         append_text(writer, field, node_text(value));
-    else if (tape_write_json(value, buffer_sink(&json), TOON_JSON_COMPACT, writer->output.error))
+    else if (tree_write_json(value, buffer_sink(&json), TOON_JSON_COMPACT, writer->output.error))
         append_text(writer, field, (struct span){ json.bytes, json.length });
     buffer_free(&json);
 }

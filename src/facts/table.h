@@ -2,7 +2,7 @@
 #ifndef FACTS_TABLE_H
 #define FACTS_TABLE_H
 
-#include "tree/tape.h"
+#include "tree/tree.h"
 
 #define FACT_TABLE_MARK "# extracted_facts"
 

@@ -54,19 +54,19 @@ void lexicon_fill(struct lexicon *lexicon)
         }
 }
 
-static struct span word_text(const struct word *word)
+static struct span word_text(const struct unit_word *word)
 {
     return (struct span){ word->text, word->length };
 }
 
 /* The words of one phrase in their field. */
 struct phrase {
-    const struct word *first, *last;
+    const struct unit_word *first, *last;
     struct span before, after;
     enum sense sense;
 };
 
-static bool is_type_name(const struct word *word)
+static bool is_type_name(const struct unit_word *word)
 {
     const struct span text = word_text(word);
     return (span_ends(text, "Error") && text.length > strlen("Error")) ||
@@ -74,13 +74,13 @@ static bool is_type_name(const struct word *word)
 }
 
 static struct phrase phrase_at(const struct lexicon *lexicon, struct span text,
-                               const struct words *words, const struct word *word)
+                               const struct words *words, const struct unit_word *word)
 {
     const uint8_t found = lexicon->senses[slot_of(lexicon, word->hash)];
     const uint8_t paired = found & STARTS_PAIR && word + 1 < words->at + words->count
                                ? lexicon->senses[slot_of(lexicon, mix(word->hash, word[1].hash))]
                                : (uint8_t)NO_SENSE;
-    const struct word *const last = word + (paired != NO_SENSE);
+    const struct unit_word *const last = word + (paired != NO_SENSE);
     return (struct phrase){ word, last, span_between(text.text, word->text),
                             span_between(last->text + last->length, span_end(text)),
                             (enum sense)((paired ? paired : found) & ~STARTS_PAIR) };
@@ -115,7 +115,7 @@ static bool is_denied(const struct phrase *phrase)
            span_starts(phrase->after, "\":\"\"") || span_starts(phrase->after, "\": \"\"");
 }
 
-static bool is_in_capitals(const struct word *word)
+static bool is_in_capitals(const struct unit_word *word)
 {
     return word->length > 1 && is_capital(word->text[word->length - 1]);
 }
@@ -151,7 +151,7 @@ static bool reports_pass(const struct phrase *phrase, const struct words *words)
                                    (phrase->after.length == 0 && span_ends(phrase->before, ". ")));
 }
 
-static uint32_t kind_from(const struct word *word, const struct words *words)
+static uint32_t kind_from(const struct unit_word *word, const struct words *words)
 {
     uint32_t kind = 0;
     for (size_t taken = 0; taken < KIND_WORDS && word < words->at + words->count; word++)
@@ -162,12 +162,12 @@ static uint32_t kind_from(const struct word *word, const struct words *words)
     return kind;
 }
 
-struct alarm find_alarm(const struct lexicon *lexicon, const struct field *field,
+struct alarm find_alarm(const struct lexicon *lexicon, const struct unit_field *field,
                         const struct words *words)
 {
     struct alarm alarm = { .level = ALARM_NONE };
     enum alarm_level highest = ALARM_EXIT; /* a line that calls itself a note is no error */
-    for (const struct word *word = words->at; word < words->at + words->count; word++) {
+    for (const struct unit_word *word = words->at; word < words->at + words->count; word++) {
         const struct phrase phrase = phrase_at(lexicon, field->text, words, word);
         enum alarm_level level = ALARM_NONE;
         if (phrase.sense == PASSES && alarm.level < ALARM_ERROR && reports_pass(&phrase, words))

@@ -29,7 +29,7 @@ struct lexicon {
 
 void lexicon_fill(struct lexicon *lexicon);
 
-struct alarm find_alarm(const struct lexicon *lexicon, const struct field *field,
+struct alarm find_alarm(const struct lexicon *lexicon, const struct unit_field *field,
                         const struct words *words);
 
 #endif

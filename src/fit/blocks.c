@@ -4,13 +4,13 @@
 #include "base/scan.h"
 #include "find/extent.h"
 #include "fit/segment.h"
-#include "tree/tape_io.h"
+#include "tree/io.h"
 
 /* Less JSON than this among other lines reads best as it stands. */
 enum { SMALLEST_BLOCK = 400 };
 
 struct finder {
-    struct tape *tape;
+    struct tree *tree;
     const char *start;  /* of the first line that is not blank */
     const char *judged; /* no value starts before here */
     size_t values_left;
@@ -50,7 +50,7 @@ static bool take_value(struct finder *finder, struct span *text, struct node *va
         return false;
     const struct span rest = after_line(span_inside(json, extent.length, 0));
     if (span_trim(span_between(finder->judged, rest.text)).length > 0 ||
-        !tape_try_json(finder->tape, (struct span){ json.text, extent.length }, value, &fault))
+        !tree_try_json(finder->tree, (struct span){ json.text, extent.length }, value, &fault))
         return false;
     finder->values_left -= extent.values;
     *text = rest;
@@ -66,18 +66,18 @@ static uint64_t count_lines(struct span text)
 static bool note_line(struct finder *finder, uint64_t line)
 {
     return buffer_append(&finder->item_lines, (const char *)&line, sizeof line) ||
-           error_memory(finder->tape->error);
+           error_memory(finder->tree->error);
 }
 
 /* The values that start the text, across blank lines. It is empty if there are none. */
-static struct block read_block(struct finder *finder, struct span text, uint64_t first_line)
+static struct json_block read_block(struct finder *finder, struct span text, uint64_t first_line)
 {
-    struct block block = { .text = { text.text, 0 } };
+    struct json_block block = { .text = { text.text, 0 } };
     struct node items = node_of(TOON_ARRAY), value;
     finder->item_lines.length = 0;
     for (struct span rest = text; take_value(finder, &rest, &value);
          rest = after_blank_lines(rest)) {
-        if (!tape_append(finder->tape, &items, value) ||
+        if (!tree_append(finder->tree, &items, value) ||
             !note_line(finder, first_line + block.lines))
             return block;
         block.lines += count_lines(span_between(span_end(block.text), rest.text));
@@ -85,8 +85,8 @@ static struct block read_block(struct finder *finder, struct span text, uint64_t
     }
     if (items.length == 0 || !note_line(finder, first_line + block.lines))
         return block;
-    struct node *const root = tape_allocate(finder->tape, 1, sizeof *root);
-    uint64_t *const lines = tape_allocate(finder->tape, finder->item_lines.length, 1);
+    struct node *const root = tree_allocate(finder->tree, 1, sizeof *root);
+    uint64_t *const lines = tree_allocate(finder->tree, finder->item_lines.length, 1);
     if (root && lines) {
         *root = items.length > 1 ? items : *items.items;
         block.value = root;
@@ -97,23 +97,23 @@ static struct block read_block(struct finder *finder, struct span text, uint64_t
     return block;
 }
 
-bool find_blocks(struct tape *tape, struct span text, size_t most_values, struct blocks *blocks)
+bool find_blocks(struct tree *tree, struct span text, size_t most_values, struct blocks *blocks)
 {
     const size_t length = span_trim(text).length;
     struct span rest = after_blank_lines(text);
-    struct finder finder = { tape, rest.text, text.text, most_values, { 0 } };
+    struct finder finder = { tree, rest.text, text.text, most_values, { 0 } };
     uint64_t line = 1 + scan_count_newlines(text.text, text.length - rest.length);
     blocks->count = 0;
-    while (rest.length > 0 && blocks->count < MOST_BLOCKS && !tape_failed(tape)) {
-        const struct tape_mark mark = tape_mark(tape);
-        const struct block block = read_block(&finder, rest, line);
+    while (rest.length > 0 && blocks->count < MOST_BLOCKS && !tree_failed(tree)) {
+        const struct tree_mark mark = tree_mark(tree);
+        const struct json_block block = read_block(&finder, rest, line);
         const bool is_large =
             block.text.length >= length ||
             (block.text.length >= SMALLEST_BLOCK && block.text.length >= length / MOST_BLOCKS);
         if (block.value && is_large)
             blocks->found[blocks->count++] = block;
         else
-            tape_release(tape, mark);
+            tree_release(tree, mark);
         rest = block.value ? span_inside(rest, block.text.length, 0) : after_line(rest);
         line += block.value ? block.lines : 1;
     }
@@ -122,5 +122,5 @@ bool find_blocks(struct tape *tape, struct span text, size_t most_values, struct
         blocks->found->lines = count_lines(text);
     }
     buffer_free(&finder.item_lines);
-    return !tape_failed(tape);
+    return !tree_failed(tree);
 }

@@ -7,7 +7,7 @@
 #define FIT_DOCUMENT_H
 
 #include "fit/options.h"
-#include "tree/tape.h"
+#include "tree/tree.h"
 
 enum role {
     ROLE_LINE,
@@ -62,7 +62,7 @@ struct document {
     const struct fit_options *options;
     struct unit *units;
     size_t count, capacity;
-    struct tape tape;
+    struct tree tree;
     struct toon_error *error;
 };
 

@@ -26,7 +26,8 @@ void split_words(struct span text, struct words *words)
             hash = hash_byte(hash, *at);
             digits += is_digit(*at);
         }
-        words->at[count] = (struct word){ start, hash, (uint16_t)(at - start), (uint16_t)digits };
+        words->at[count] =
+            (struct unit_word){ start, hash, (uint16_t)(at - start), (uint16_t)digits };
         count += at > start;
     }
     words->count = count;
@@ -46,14 +47,14 @@ static void value_fields(const struct node *value, uint32_t column, bool is_whol
         column = 0;
         for (size_t i = 0; i < key.length; i++)
             column = hash_byte(column, key.text[i]);
-        visitor.take(
-            visitor.context,
-            &(struct field){ key, 0, holds_nothing(value) ? FIELD_KEY_OF_NOTHING : FIELD_KEY });
+        visitor.take(visitor.context,
+                     &(struct unit_field){
+                         key, 0, holds_nothing(value) ? FIELD_KEY_OF_NOTHING : FIELD_KEY });
     }
     if (!is_whole)
         return;
     if (!node_is_container(value))
-        visitor.take(visitor.context, &(struct field){ node_text(value), column, FIELD_CELL });
+        visitor.take(visitor.context, &(struct unit_field){ node_text(value), column, FIELD_CELL });
     NODE_EACH (item, value)
         value_fields(item, mix(column, (uint32_t)(item - value->items) * (column == 0)), true,
                      visitor);
@@ -66,9 +67,10 @@ void unit_fields(const struct unit *unit, struct field_visitor visitor)
         value_fields(unit->node, unit->node->type == TOON_ARRAY ? 0 : unit->parent,
                      unit->count == 0, visitor);
     else if (unit->role != ROLE_TABLE_ROW)
-        visitor.take(visitor.context, &(struct field){ text, 0, FIELD_LINE });
+        visitor.take(visitor.context, &(struct unit_field){ text, 0, FIELD_LINE });
     else
         for (uint32_t column = 0; text.length > 0; column++)
-            visitor.take(visitor.context, &(struct field){ take_cell(&text, unit->delimiter),
-                                                           mix(unit->parent, column), FIELD_CELL });
+            visitor.take(visitor.context,
+                         &(struct unit_field){ take_cell(&text, unit->delimiter),
+                                               mix(unit->parent, column), FIELD_CELL });
 }

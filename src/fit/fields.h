@@ -5,14 +5,14 @@
 #include "base/hash.h"
 #include "fit/document.h"
 
-struct field {
+struct unit_field {
     struct span text;
     uint32_t column; /* alike for the cells of one column, and for the values under one key */
     enum { FIELD_LINE, FIELD_CELL, FIELD_KEY, FIELD_KEY_OF_NOTHING } kind;
 };
 
 struct field_visitor {
-    void (*take)(void *context, const struct field *field);
+    void (*take)(void *context, const struct unit_field *field);
     void *context;
 };
 
@@ -21,7 +21,7 @@ void unit_fields(const struct unit *unit, struct field_visitor visitor);
 
 /* A run of letters and digits. Hashes ignore case, and are fixed so that every run keeps the same
  * units. One that collides only loses a judgement. */
-struct word {
+struct unit_word {
     const char *text;
     uint32_t hash;
     uint16_t length, digits;
@@ -31,7 +31,7 @@ enum { MOST_WORDS = 256 };
 
 struct words {
     size_t count;
-    struct word at[MOST_WORDS];
+    struct unit_word at[MOST_WORDS];
 };
 
 void split_words(struct span text, struct words *words);

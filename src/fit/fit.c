@@ -199,7 +199,7 @@ bool fit(struct toon_source source, const struct fit_options *options, struct fi
                                .fitted = fitted };
     struct utf16_source utf16;
     *fitted = (struct fitted){ .outcome = FIT_UNCHANGED };
-    tape_open(&fitting.document.tape, error);
+    tree_open(&fitting.document.tree, error);
     if (utf16_open(&utf16, &source, error) &&
         fit_reader_open(&fitting.reader, &fitting.document, source) &&
         !fitting.reader.cleaner.binary)
@@ -209,7 +209,7 @@ bool fit(struct toon_source source, const struct fit_options *options, struct fi
     fitted->bytes_read = fitting.reader.cleaner.bytes_read;
     fit_reader_close(&fitting.reader);
     utf16_close(&utf16);
-    tape_close(&fitting.document.tape);
+    tree_close(&fitting.document.tree);
     free(fitting.document.units);
     buffer_free(&fitting.draft);
     return !error_failed(error);

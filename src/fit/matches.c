@@ -4,7 +4,7 @@
 
 #include "fit/fields.h"
 #include "search/query.h"
-#include "tree/tape_io.h"
+#include "tree/io.h"
 
 /* A weaker answer than this is no match. */
 static const double LEAST_SHARE = 0.25;
@@ -15,7 +15,7 @@ struct gathering {
     bool failed;
 };
 
-static void gather_field(void *context, const struct field *field)
+static void gather_field(void *context, const struct unit_field *field)
 {
     struct gathering *const gathering = context;
     gathering->failed |=
@@ -37,7 +37,7 @@ static bool count_terms(const struct document *document, struct query *query, st
         if (unit->role == ROLE_VALUE)
             unit_fields(unit, (struct field_visitor){ gather_field, &gathering });
         else if (unit->role != ROLE_BLANK)
-            gather_field(&gathering, &(struct field){ .text = { unit->text, unit->length } });
+            gather_field(&gathering, &(struct unit_field){ .text = { unit->text, unit->length } });
         if (gathering.spans.length > 0)
             gathering.failed |= !query_count(query, (const void *)gathering.spans.bytes,
                                              gathering.spans.length / sizeof(struct span), &counts);
@@ -154,7 +154,7 @@ static void match_value(struct matching *matching, struct unit *unit)
         append(matching, name_text(unit->node->name));
         append(matching, span_of("\":"));
     }
-    if (tape_write_json(unit->node, buffer_sink(&matching->text), TOON_JSON_COMPACT,
+    if (tree_write_json(unit->node, buffer_sink(&matching->text), TOON_JSON_COMPACT,
                         matching->document->error))
         buffer_set_length(
             &matching->text,

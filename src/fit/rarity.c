@@ -52,12 +52,13 @@ static uint32_t *reserve_slots(struct rarity *rarity, size_t count)
     return rarity->failed ? NULL : (void *)(seen->bytes + seen->length);
 }
 
-void rarity_add(struct rarity *rarity, const struct field *field, const struct words *words)
+void rarity_add(struct rarity *rarity, const struct unit_field *field, const struct words *words)
 {
     uint32_t *const slots = reserve_slots(rarity, words->count);
     uint32_t place = field->kind >= FIELD_KEY ? AT_KEY : field->column;
     size_t count = 0;
-    for (const struct word *word = words->at; slots && word < words->at + words->count; word++) {
+    for (const struct unit_word *word = words->at; slots && word < words->at + words->count;
+         word++) {
         const bool is_number = word->digits == word->length;
         const uint32_t hash = word->digits == 0 || word->length <= LONGEST_CODE ? word->hash
                               : is_number                                       ? word->digits
@@ -110,7 +111,7 @@ static uint32_t surprise_of(const struct rarity *rarity, uint32_t slot)
     return 31 - (uint32_t)__builtin_clz(all / rare);
 }
 
-void rarity_judge(struct rarity *rarity)
+void rarity_judge(struct rarity *rarity, size_t units)
 {
     struct tally_slot *const words = rarity->words.slots;
     for (uint32_t slot = 0; slot <= rarity->words.mask; slot++)
@@ -120,7 +121,7 @@ void rarity_judge(struct rarity *rarity)
      * place are of one kind.
      */
     for (uint32_t slot = 0; slot <= rarity->words.mask; slot++) {
-        const bool is_rare = words[slot].count > 0 && words[slot].count <= count / COMMON_SHARE;
+        const bool is_rare = words[slot].count > 0 && words[slot].count <= units / COMMON_SHARE;
         words[slot].count =
             is_rare ? (surprise_of(rarity, slot) + 1) * BANDS - band_of(words[slot].count) - 1 : 0;
         if (is_rare && rarity->word_places[slot] & IS_NUMBER)

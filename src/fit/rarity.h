@@ -20,7 +20,7 @@ bool rarity_open(struct rarity *rarity, const struct document *document);
 void rarity_close(struct rarity *rarity);
 
 /* Add each field of a unit, and end the unit. */
-void rarity_add(struct rarity *rarity, const struct field *field, const struct words *words);
+void rarity_add(struct rarity *rarity, const struct unit_field *field, const struct words *words);
 bool rarity_end_unit(struct rarity *rarity);
 
 /* Judges the words when all are added. Then each unit's rarest can be taken, in their order. */
@@ -28,7 +28,7 @@ struct rarest {
     uint32_t hash;
     uint8_t surprise; /* in bits */
 };
-void rarity_judge(struct rarity *rarity);
+void rarity_judge(struct rarity *rarity, size_t units);
 struct rarest rarity_take(struct rarity *rarity);
 
 #endif

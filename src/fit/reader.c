@@ -49,7 +49,7 @@ static struct span first_window(const struct fit_reader *reader)
 
 bool fit_reader_find_json(struct fit_reader *reader)
 {
-    return !reader->cleaner.ended || find_blocks(&reader->document->tape, first_window(reader),
+    return !reader->cleaner.ended || find_blocks(&reader->document->tree, first_window(reader),
                                                  reader->most_values, &reader->blocks);
 }
 
@@ -106,7 +106,7 @@ static bool add_lines(struct fit_reader *reader, struct span *text, bool complet
 static bool segment_whole(struct fit_reader *reader, struct span text)
 {
     const struct blocks *const blocks = &reader->blocks;
-    for (const struct block *block = blocks->found; block < blocks->found + blocks->count;
+    for (const struct json_block *block = blocks->found; block < blocks->found + blocks->count;
          block++) {
         struct span before = span_between(text.text, block->text.text);
         if (!add_lines(reader, &before, true) ||

@@ -28,7 +28,7 @@ bool starts_with_hash(struct span line);
 struct span take_cell(struct span *row, char delimiter);
 
 /* blocks.c. One JSON value, or several as an array, with lines to itself. */
-struct block {
+struct json_block {
     struct span text;
     const struct node *value;
     const uint64_t *item_lines; /* as in a unit */
@@ -39,12 +39,12 @@ struct block {
 enum { MOST_BLOCKS = 8 };
 
 struct blocks {
-    struct block found[MOST_BLOCKS];
+    struct json_block found[MOST_BLOCKS];
     size_t count;
 };
 
 /* JSON with more than `most_values` in all stays text. */
-bool find_blocks(struct tape *tape, struct span text, size_t most_values, struct blocks *blocks);
+bool find_blocks(struct tree *tree, struct span text, size_t most_values, struct blocks *blocks);
 
 /* values.c. Splits the large values among the units, and theirs in turn. */
 bool split_values(struct document *document);

@@ -30,7 +30,7 @@ static void append(struct selector *selector, struct span text)
         error_memory(selector->document->error);
 }
 
-static void append_field(void *context, const struct field *field)
+static void append_field(void *context, const struct unit_field *field)
 {
     struct selector *const selector = context;
     if (field->kind >= FIELD_KEY && !selector->has_keys)

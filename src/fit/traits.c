@@ -55,7 +55,7 @@ static double number_of(struct span text)
     return text.length > 0 ? sign * value / (scale > 0 ? scale : 1) : NAN;
 }
 
-static void note_number(struct reading *reading, const struct field *field)
+static void note_number(struct reading *reading, const struct unit_field *field)
 {
     const struct extreme number = { number_of(field->text), reading->index };
     struct column *column = NULL;
@@ -95,13 +95,13 @@ static void end_change(struct reading *reading)
     *change = (struct change){ .first = 0 };
 }
 
-static void read_field(void *context, const struct field *field)
+static void read_field(void *context, const struct unit_field *field)
 {
     struct reading *const reading = context;
     struct traits *const traits = reading->traits + reading->index;
     const struct words *const words = &reading->words;
     split_words(field->text, &reading->words);
-    for (const struct word *word = words->at; word < words->at + words->count; word++) {
+    for (const struct unit_word *word = words->at; word < words->at + words->count; word++) {
         traits->wording = traits->wording * 31 + word->hash;
         if (reading->kind_words < KIND_WORDS && word->digits == 0) {
             reading->kind_words++;
@@ -164,7 +164,7 @@ bool find_traits(const struct document *document, struct traits *traits)
         if (column->numbers >= FEWEST_NUMBERS && column->least.value < column->greatest.value)
             traits[column->least.unit].is_extreme = traits[column->greatest.unit].is_extreme = true;
     if (found)
-        rarity_judge(&reading->rarity);
+        rarity_judge(&reading->rarity, document->count - 1);
     for (size_t unit = 1; found && unit < document->count; unit++) {
         const struct rarest rarest = rarity_take(&reading->rarity);
         traits[unit].rarest = rarest.hash;

@@ -1,7 +1,7 @@
 /* A large JSON value to its members, its items, or the lines of its string. */
 #include "fit/clean.h"
 #include "fit/segment.h"
-#include "tree/tape_toon.h"
+#include "tree/write_toon.h"
 
 enum {
     SMALLEST_SPLIT = 120, /* a node_size, as is the next */
@@ -53,9 +53,9 @@ static bool is_large(const struct document *document, const struct unit *unit)
     return false;
 }
 
-static struct span without_colour(struct tape *tape, struct span text)
+static struct span without_colour(struct tree *tree, struct span text)
 {
-    char *const plain = tape_allocate(tape, text.length, 1);
+    char *const plain = tree_allocate(tree, text.length, 1);
     size_t length = 0;
     for (size_t at = 0, skipped; plain && at < text.length; at += skipped) {
         skipped = control_sequence_length(span_inside(text, at, 0));
@@ -69,7 +69,7 @@ static bool split_string(struct document *document, const struct node *string)
 {
     struct span text = node_text(string);
     if (span_find(text, '\x1B'))
-        text = without_colour(&document->tape, text);
+        text = without_colour(&document->tree, text);
     return split_lines(document, &(struct line_splitter){ 0 }, &text, true, SIZE_MAX);
 }
 
@@ -78,7 +78,7 @@ static bool split_container(struct document *document, uint32_t index)
     const struct unit owner = document->units[index];
     const struct node *const node = owner.node;
     const bool in_table = owner.in_table || (node->type == TOON_ARRAY &&
-                                             tape_table_fault(node, false) == node->length);
+                                             tree_table_fault(node, false) == node->length);
     for (uint32_t i = 0; i < node->length; i++)
         if (!document_add(document, (struct unit){ .node = node->items + i,
                                                    .role = ROLE_VALUE,

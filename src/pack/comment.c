@@ -6,7 +6,7 @@
 
 enum { LONGEST_LINE = 1024 };
 
-void comment_add(struct tape *tape, struct comment *comment, const char *format, ...)
+void comment_add(struct tree *tree, struct comment *comment, const char *format, ...)
 {
     char line[LONGEST_LINE + PADDING] = "";
     va_list arguments;
@@ -18,7 +18,7 @@ void comment_add(struct tape *tape, struct comment *comment, const char *format,
     const struct span parts[] = {
         comment->text, span_of(START), { line, scan_valid_utf8(line, strlen(line)) }, span_of("\n")
     };
-    const struct node text = tape_join(tape, parts, COUNT_OF(parts));
+    const struct node text = tree_join(tree, parts, COUNT_OF(parts));
     comment->text = node_text(&text);
 }
 

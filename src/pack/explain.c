@@ -1,12 +1,12 @@
 #include "pack/explain.h"
 
-#include "pack/paths.h"
-#include "tree/tape_toon.h"
+#include "pack/records/paths.h"
+#include "tree/write_toon.h"
 
 enum { MOST_FINDINGS = 10 };
 
 struct explainer {
-    struct tape *tape;
+    struct tree *tree;
     const struct toon_listener *listener;
     size_t findings;
 };
@@ -53,9 +53,9 @@ static struct fault describe(const struct node *object, const struct node *model
 }
 
 static void explain_array(struct explainer *explainer, const struct node *array,
-                          const struct trail *trail)
+                          const struct key_path *trail)
 {
-    const uint32_t number = tape_table_fault(array, false);
+    const uint32_t number = tree_table_fault(array, false);
     if (number == array->length || !node_holds_objects(array))
         return;
     const struct node *const record = array->items + number;
@@ -64,7 +64,7 @@ static void explain_array(struct explainer *explainer, const struct node *array,
                                                      : describe(record, array->items);
     if (record->type == TOON_OBJECT && record->length > 0 && !fault.field)
         fault.words = "has its keys in another order";
-    const struct span path = trail ? trail_text(explainer->tape, trail) : span_of("the root");
+    const struct span path = trail ? trail_text(explainer->tree, trail) : span_of("the root");
     const struct span name = fault.field ? name_text(fault.field->name) : span_of("");
     listener_note(explainer->listener, "%s%.*s is not a plain table: record %u %s%s%.*s%s",
                   trail ? "." : "", SPAN_QUOTED(path), (unsigned)number + 1, fault.words,
@@ -72,18 +72,19 @@ static void explain_array(struct explainer *explainer, const struct node *array,
     explainer->findings++;
 }
 
-static void explain(struct explainer *explainer, const struct node *node, const struct trail *trail)
+static void explain(struct explainer *explainer, const struct node *node,
+                    const struct key_path *trail)
 {
     if (node->type == TOON_ARRAY)
         explain_array(explainer, node, trail);
     else
         NODE_EACH (member, node)
             if (explainer->findings < MOST_FINDINGS)
-                explain(explainer, member, &(struct trail){ member->name, trail });
+                explain(explainer, member, &(struct key_path){ member->name, trail });
 }
 
-void explain_arrays(struct tape *tape, const struct node *data,
+void explain_arrays(struct tree *tree, const struct node *data,
                     const struct toon_listener *listener)
 {
-    explain(&(struct explainer){ tape, listener, 0 }, data, NULL);
+    explain(&(struct explainer){ tree, listener, 0 }, data, NULL);
 }

@@ -4,10 +4,10 @@
 
 #include "base/handler.h"
 #include "base/hash.h"
-#include "pack/layout.h"
-#include "pack/unpack.h"
+#include "pack/layout/layout.h"
+#include "pack/unpack/unpack.h"
 #include "tokens/meter.h"
-#include "tree/tape_io.h"
+#include "tree/io.h"
 
 enum {
     HOPELESS_BYTES_A_TOKEN = 128, /* no token is longer */
@@ -19,16 +19,16 @@ enum {
 
 struct candidate {
     struct rendering rendering;
-    bool rival; /* may still be chosen */
+    bool open; /* may still be chosen */
     uint64_t bytes, tokens, hash;
 };
 
 /* In the order of their chances, which is also the reverse of how ties are settled. */
 struct choosing {
-    struct tape *tape;
+    struct tree *tree;
     const struct form_options *options;
     uint64_t size;
-    struct scale *scale;
+    struct count_cache *cache;
     struct candidate candidates[FORM_COUNT];
     size_t count;
 };
@@ -36,7 +36,7 @@ struct choosing {
 /* Writing a candidate to count it, which stops once it has lost. */
 struct trial {
     struct candidate *candidate;
-    struct gauge gauge;
+    struct estimator estimator;
     struct meter meter;
     uint64_t most_tokens, most_bytes;
     bool exact, lost;
@@ -48,12 +48,12 @@ static bool take_for_trial(void *context, const char *bytes, size_t size)
     trial->candidate->bytes += size;
     trial->lost = trial->candidate->bytes > trial->most_bytes;
     if (!trial->exact) {
-        gauge_add(&trial->gauge, bytes, size);
+        estimator_add(&trial->estimator, bytes, size);
         trial->candidate->hash = hash_text(trial->candidate->hash, bytes, size);
     } else if (!trial->lost && !meter_add(&trial->meter, bytes, size)) {
-        return error_memory(trial->gauge.error);
+        return error_memory(trial->estimator.error);
     }
-    trial->lost |= trial->gauge.tokens + trial->meter.tokens > trial->most_tokens;
+    trial->lost |= trial->estimator.tokens + trial->meter.tokens > trial->most_tokens;
     return !trial->lost;
 }
 
@@ -64,16 +64,16 @@ static bool unpacks(const struct choosing *choosing, const struct candidate *can
         return true;
     struct toon_error error = { .status = TOON_OK };
     struct buffer text = { 0 };
-    struct tape tape;
+    struct tree tree;
     struct node root;
-    tape_open(&tape, &error);
+    tree_open(&tree, &error);
     if (form_write(&candidate->rendering, buffer_sink(&text), &error))
-        unpack_read(&tape, toon_memory_source(&(struct toon_memory){ text.bytes, text.length, 0 }),
+        unpack_read(&tree, toon_memory_source(&(struct toon_memory){ text.bytes, text.length, 0 }),
                     &(struct unpack_options){ 0 }, &root);
-    tape_close(&tape);
+    tree_close(&tree);
     buffer_free(&text);
     return !error_failed(&error) ||
-           (error.status != TOON_ELIMIT && error_memory(choosing->tape->error));
+           (error.status != TOON_ELIMIT && error_memory(choosing->tree->error));
 }
 
 /* Returns whether the candidate was counted to its end. */
@@ -81,15 +81,15 @@ static bool run_trial(const struct choosing *choosing, struct trial *trial)
 {
     struct candidate *const candidate = trial->candidate;
     struct toon_error error = { .status = TOON_OK };
-    trial->gauge = (struct gauge){ choosing->scale, &error, 0, 0 };
+    trial->estimator = (struct estimator){ choosing->cache, &error, 0, 0 };
     trial->meter = (struct meter){ .counter = choosing->options->counter };
     candidate->bytes = 0;
-    candidate->hash = choosing->tape->interned.seed;
+    candidate->hash = choosing->tree->interned.seed;
     form_write(&candidate->rendering, (struct toon_sink){ take_for_trial, trial }, &error);
     if (!meter_finish(&trial->meter) || error.status == TOON_ENOMEM)
-        error_memory(choosing->tape->error);
-    candidate->tokens = trial->gauge.tokens + trial->meter.tokens;
-    candidate->rival = candidate->rival && !error_failed(&error) && unpacks(choosing, candidate);
+        error_memory(choosing->tree->error);
+    candidate->tokens = trial->estimator.tokens + trial->meter.tokens;
+    candidate->open = candidate->open && !error_failed(&error) && unpacks(choosing, candidate);
     return !error_failed(&error);
 }
 
@@ -107,16 +107,16 @@ static void keep_finalists(struct choosing *choosing)
         struct trial trial = { candidate, .most_tokens = with_margin(least, margin),
                                .most_bytes = least < UINT64_MAX ? least * HOPELESS_BYTES_A_TOKEN
                                                                 : UINT64_MAX };
-        if (candidate->rival && run_trial(choosing, &trial) && candidate->rival &&
+        if (candidate->open && run_trial(choosing, &trial) && candidate->open &&
             candidate->tokens < least) {
             least = candidate->tokens;
-            margin = gauge_margin(&trial.gauge);
+            margin = estimator_margin(&trial.estimator);
         }
     }
     for (struct candidate *candidate = choosing->candidates; candidate < end; candidate++) {
-        candidate->rival &= candidate->tokens <= with_margin(least, margin);
+        candidate->open &= candidate->tokens <= with_margin(least, margin);
         for (const struct candidate *later = candidate + 1; later < end; later++)
-            candidate->rival &= !later->rival || later->hash != candidate->hash;
+            candidate->open &= !later->open || later->hash != candidate->hash;
     }
 }
 
@@ -124,7 +124,7 @@ static size_t count_rivals(const struct choosing *choosing)
 {
     size_t rivals = 0;
     for (size_t i = 0; i < choosing->count; i++)
-        rivals += choosing->candidates[i].rival;
+        rivals += choosing->candidates[i].open;
     return rivals;
 }
 
@@ -144,9 +144,9 @@ static bool count_finalists(struct choosing *choosing, struct form_choice *choic
                                .most_bytes =
                                    bounded ? least * HOPELESS_BYTES_A_TOKEN : UINT64_MAX };
         struct form_cost *const cost = &choice->costs[candidate->rendering.form];
-        if ((measured || (counts && candidate->rival)) && run_trial(choosing, &trial))
+        if ((measured || (counts && candidate->open)) && run_trial(choosing, &trial))
             *cost = (struct form_cost){ candidate->bytes, candidate->tokens };
-        if (candidate->rival && candidate->tokens <= least) {
+        if (candidate->open && candidate->tokens <= least) {
             least = candidate->tokens;
             choice->chosen = candidate->rendering;
         }
@@ -187,7 +187,7 @@ static struct node packed(const struct choosing *choosing, const struct node *da
 {
     struct packer packer;
     struct node root = *data;
-    if (packer_open(&packer, choosing->tape, choosing->scale, choosing->options->left_out)) {
+    if (packer_open(&packer, choosing->tree, choosing->cache, choosing->options->left_out)) {
         packer.keeps_columns = choosing->options->keeps_columns;
         root =
             packer_unkeyed(&packer, layout_value(&packer, data, (struct place){ .level = 0 }).node);
@@ -213,27 +213,27 @@ static void gather_candidates(struct choosing *choosing, const struct node *data
             choosing->candidates[choosing->count++] = (struct candidate){
                 .rendering = { form, form == FORM_PACKED ? packed(choosing, data) : *data, fence,
                                options->comment, options->normalises },
-                .rival = rivals & 1U << form,
+                .open = rivals & 1U << form,
             };
 }
 
-bool form_choose(struct tape *tape, const struct node *data, const struct form_options *options,
+bool form_choose(struct tree *tree, const struct node *data, const struct form_options *options,
                  struct form_choice *choice)
 {
     *choice = (struct form_choice){ .chosen = { .form = FORM_JSON, .root = *data } };
-    if (!tape_walk(data, consumer_of_nothing(), tape->error))
+    if (!tree_walk(data, consumer_of_nothing(), tree->error))
         return false;
-    struct scale scale = { meter_count, options->counter, .seed = tape->interned.seed };
-    struct choosing choosing = { tape, options, node_size(data, UINT64_MAX), &scale, .count = 0 };
+    struct count_cache cache = { meter_count, options->counter, .seed = tree->interned.seed };
+    struct choosing choosing = { tree, options, node_size(data, UINT64_MAX), &cache, .count = 0 };
     gather_candidates(&choosing, data);
-    if (tape_failed(tape))
+    if (tree_failed(tree))
         return false;
     if (choosing.size > LARGEST_UNESTIMATED && count_rivals(&choosing) > 1 &&
         !options->counts_losers)
         keep_finalists(&choosing);
-    if (count_finalists(&choosing, choice) || tape_failed(tape))
-        return !tape_failed(tape);
+    if (count_finalists(&choosing, choice) || tree_failed(tree))
+        return !tree_failed(tree);
     return error_set(
-        tape->error, TOON_ELIMIT,
+        tree->error, TOON_ELIMIT,
         "as TOON, this data would be past the limits of unpacking; --format auto writes JSON");
 }

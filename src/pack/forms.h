@@ -3,7 +3,7 @@
 #define PACK_FORMS_H
 
 #include "toon_tokens.h"
-#include "tree/tape.h"
+#include "tree/tree.h"
 
 /* A tie goes to the earlier. */
 enum form {
@@ -34,10 +34,10 @@ struct form_options {
     bool keeps_columns; /* in their order, as they are shown */
     bool counts_chosen;
     bool counts_losers; /* unless they are hopelessly long */
-    const struct device *left_out;
+    const struct transform *left_out;
 };
 
-/* The data in one form, ready to be written. It lasts as long as the tape's nodes do. */
+/* The data in one form, ready to be written. It lasts as long as the tree's nodes do. */
 struct rendering {
     enum form form;
     struct node root;
@@ -57,7 +57,7 @@ const char *form_name(enum form form);
 
 /* Costs include the comment, the fence and the final newline. Where packed TOON may be chosen, only
  * a form that unpacks to the same data is. For FORM_TEXT the data is an array of records. */
-bool form_choose(struct tape *tape, const struct node *data, const struct form_options *options,
+bool form_choose(struct tree *tree, const struct node *data, const struct form_options *options,
                  struct form_choice *choice);
 
 bool form_write(const struct rendering *rendering, struct toon_sink sink, struct toon_error *error);

@@ -4,7 +4,7 @@
 
 #include "base/scan.h"
 #include "pack/budget.h"
-#include "pack/trim.h"
+#include "pack/records/trim.h"
 
 enum {
     QUICK_SIZE = 256 << 10, /* data up to this node_size is tried whole first */
@@ -31,7 +31,7 @@ static struct span list_name(const struct packing *packing, const struct record_
     const struct span path = span_is(list->path, ".") ? span_of("") : list->path;
     const struct span parts[] = { span_of(section ? section : ""),
                                   span_of(section && path.length > 0 ? "." : ""), path };
-    const struct node name = tape_join(packing->tape, parts, COUNT_OF(parts));
+    const struct node name = tree_join(packing->tree, parts, COUNT_OF(parts));
     return node_text(&name);
 }
 
@@ -68,7 +68,7 @@ static void comment_on_losses(struct packing *packing, size_t kept)
             length += (size_t)snprintf(lists + length, sizeof lists - length, "%s %zu from %.*s",
                                        named > 1 ? "," : ":", loss.lost, SPAN_QUOTED(loss.name));
     }
-    comment_add(packing->tape, &packing->comment, "%zu of %zu records left out%s",
+    comment_add(packing->tree, &packing->comment, "%zu of %zu records left out%s",
                 packing->ranking.count - kept, packing->ranking.count, lists);
 }
 
@@ -101,7 +101,7 @@ static bool keep_records(const struct search *search, size_t kept)
     packing->comment = search->comment;
     if (ranking_keep(&packing->ranking, kept) && kept < packing->ranking.count)
         comment_on_losses(packing, kept);
-    return !tape_failed(packing->tape);
+    return !tree_failed(packing->tree);
 }
 
 static bool keep_characters(const struct search *search, size_t characters)
@@ -109,11 +109,11 @@ static bool keep_characters(const struct search *search, size_t characters)
     struct packing *const packing = search->packing;
     const struct span whole = node_text(&search->whole_text);
     *search->text = search->whole_text;
-    trim_string(packing->tape, search->text, characters);
+    trim_string(packing->tree, search->text, characters);
     if (keep_records(search, 1))
-        comment_add(packing->tape, &packing->comment, "the rest of %zu characters left out",
+        comment_add(packing->tree, &packing->comment, "the rest of %zu characters left out",
                     scan_count_characters(whole.text, whole.length));
-    return !tape_failed(packing->tape);
+    return !tree_failed(packing->tree);
 }
 
 /* `count` is of records, or of the characters of a text once there is one. */
@@ -121,7 +121,7 @@ static bool measure(void *context, size_t count, uint64_t *tokens)
 {
     struct search *const search = context;
     struct packing *const packing = search->packing;
-    const struct tape_mark mark = tape_mark(packing->tape);
+    const struct tree_mark mark = tree_mark(packing->tree);
     struct form_choice choice;
     if (!(search->text ? keep_characters : keep_records)(search, count) ||
         !packing_choose_form(packing, &choice))
@@ -130,7 +130,7 @@ static bool measure(void *context, size_t count, uint64_t *tokens)
     if (*tokens <= packing->options->max_tokens)
         *search->choice = choice;
     else
-        tape_release(packing->tape, mark);
+        tree_release(packing->tree, mark);
     return true;
 }
 
@@ -156,12 +156,12 @@ static bool shorten_hit(struct search *search)
         return false;
     listener_note(loss_listener(packing), "cut the one hit's text after %zu of %zu characters",
                   characters, length);
-    return !tape_failed(packing->tape) && measure(search, characters, &tokens);
+    return !tree_failed(packing->tree) && measure(search, characters, &tokens);
 }
 
 bool limit_tokens(struct packing *packing, size_t *kept, struct form_choice *choice)
 {
-    struct tape *const tape = packing->tape;
+    struct tree *const tree = packing->tree;
     const struct ranking *const ranking = &packing->ranking;
     struct search search = { packing, packing->comment, choice,
                              .whole_text = node_of(TOON_STRING) };
@@ -175,28 +175,28 @@ bool limit_tokens(struct packing *packing, size_t *kept, struct form_choice *cho
     packing->form.counts_chosen = true;
     if (!ranking_settle(&packing->ranking))
         return false;
-    if (budget_fit(&budget, kept, &too_small) && !tape_failed(tape)) {
+    if (budget_fit(&budget, kept, &too_small) && !tree_failed(tree)) {
         if (!whole && *kept < ranking->count && ranking->count - *kept <= FEW_RECORDS &&
             measure(&search, ranking->count, &tokens) && tokens <= budget.max_tokens)
             *kept = ranking->count;
         *kept = *kept > ranking->fixed ? *kept : ranking->fixed;
         keep_records(&search, *kept);
-    } else if (!tape_failed(tape) && packing->options->rag && shorten_hit(&search)) {
+    } else if (!tree_failed(tree) && packing->options->rag && shorten_hit(&search)) {
         *kept = 1;
-    } else if (!tape_failed(tape)) {
-        *tape->error = too_small;
-        error_hint(tape->error, "toon-fit also shortens what is inside records, and always fits");
+    } else if (!tree_failed(tree)) {
+        *tree->error = too_small;
+        error_hint(tree->error, "toon-fit also shortens what is inside records, and always fits");
     }
-    if (!tape_failed(tape) && *kept < ranking->count)
+    if (!tree_failed(tree) && *kept < ranking->count)
         note_losses(packing, *kept);
-    return !tape_failed(tape);
+    return !tree_failed(tree);
 }
 
-static struct node number_of(struct tape *tape, size_t value)
+static struct node number_of(struct tree *tree, size_t value)
 {
     char digits[32];
     snprintf(digits, sizeof digits, "%zu", value);
-    struct node number = tape_string(tape, span_of(digits));
+    struct node number = tree_string(tree, span_of(digits));
     number.type = TOON_NUMBER;
     return number;
 }
@@ -213,8 +213,8 @@ static struct node kept_indexes(const struct packing *packing, size_t kept)
         const uint32_t length = whole && !list->single && !list->unsuited ? whole->length : left;
         for (uint32_t i = 0; i < length; i++, place++)
             if (ranking->ranks ? ranking->ranks[place] < kept : i < left)
-                tape_append(packing->tape, &indexes,
-                            number_of(packing->tape, places ? places[i] : place));
+                tree_append(packing->tree, &indexes,
+                            number_of(packing->tree, places ? places[i] : place));
         whole = whole ? whole + 1 : NULL;
     }
     return indexes;
@@ -222,14 +222,14 @@ static struct node kept_indexes(const struct packing *packing, size_t kept)
 
 struct node limit_report(const struct packing *packing, size_t kept)
 {
-    struct tape *const tape = packing->tape;
+    struct tree *const tree = packing->tree;
     struct node report = node_of(TOON_OBJECT), lines = node_of(TOON_ARRAY);
     for (struct span rest = packing->comment.text, line; comment_next(&rest, &line);)
-        tape_append(tape, &lines, tape_string(tape, line));
-    const struct node values[] = { number_of(tape, packing->ranking.count),
+        tree_append(tree, &lines, tree_string(tree, line));
+    const struct node values[] = { number_of(tree, packing->ranking.count),
                                    kept_indexes(packing, kept), lines };
     static const char *const names[] = { "records", "kept", "comments" };
     for (size_t i = 0; i < COUNT_OF(names); i++)
-        tape_append(tape, &report, node_named(tape_name(tape, span_of(names[i])), values[i]));
+        tree_append(tree, &report, node_named(tree_name(tree, span_of(names[i])), values[i]));
     return report;
 }

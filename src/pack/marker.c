@@ -27,7 +27,7 @@ size_t marker_argument_length(struct span text)
     return length;
 }
 
-struct label label_add(struct tape *tape, struct label label, const char *word,
+struct label label_add(struct tree *tree, struct label label, const char *word,
                        struct span argument)
 {
     const struct span parts[] = { span_of(label.words ? label.words : ""),
@@ -35,11 +35,11 @@ struct label label_add(struct tape *tape, struct label label, const char *word,
                                   span_of(word),
                                   argument,
                                   { "", 1 } };
-    label.words = tape_join(tape, parts, COUNT_OF(parts)).text;
+    label.words = tree_join(tree, parts, COUNT_OF(parts)).text;
     return label;
 }
 
-struct name *label_key(struct tape *tape, struct label label)
+struct name *label_key(struct tree *tree, struct label label)
 {
     if (!label.words && label.name && marker_is_present(name_text(label.name)))
         label.words = WORD_LITERAL;
@@ -48,6 +48,6 @@ struct name *label_key(struct tape *tape, struct label label)
     const struct span parts[] = { label.name ? name_text(label.name) : span_of(""),
                                   span_of(label.name ? " (=" : "(="), span_of(label.words),
                                   span_of(")") };
-    const struct node key = tape_join(tape, parts, COUNT_OF(parts));
-    return tape_name(tape, node_text(&key));
+    const struct node key = tree_join(tree, parts, COUNT_OF(parts));
+    return tree_name(tree, node_text(&key));
 }

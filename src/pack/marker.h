@@ -1,9 +1,9 @@
 /* The markers of packed TOON, which end a key: `size (=json; absent if empty)`. A marker is a list
- * of words, undone from right to left. toon(5) defines them, and each belongs to a device. */
+ * of words, undone from right to left. toon(5) defines them, and each belongs to a transform. */
 #ifndef PACK_MARKER_H
 #define PACK_MARKER_H
 
-#include "tree/tape.h"
+#include "tree/tree.h"
 
 #define BETWEEN_WORDS "; "
 #define WORD_LITERAL "literal"
@@ -18,7 +18,7 @@ struct marker {
     struct marker_step {
         const struct word *word;
         struct span argument;
-        uint8_t rule;       /* the word's number, for a node that must wait for it */
+        uint8_t number;     /* of the word, for a node that must wait for it */
         struct node *cache; /* zeroed, for what the word makes of its argument */
     } steps[MARKER_MOST_WORDS];
 };
@@ -39,7 +39,7 @@ struct label {
 };
 
 /* Adds a word that is undone before those that the label has. */
-struct label label_add(struct tape *tape, struct label label, const char *word,
+struct label label_add(struct tree *tree, struct label label, const char *word,
                        struct span argument);
 
 static inline struct label label_alone(const char *word)
@@ -48,6 +48,6 @@ static inline struct label label_alone(const char *word)
 }
 
 /* NULL for no name and no words. A name that would pass for a marked key is escaped. */
-struct name *label_key(struct tape *tape, struct label label);
+struct name *label_key(struct tree *tree, struct label label);
 
 #endif

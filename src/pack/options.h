@@ -2,8 +2,8 @@
 #ifndef PACK_OPTIONS_H
 #define PACK_OPTIONS_H
 
-#include "pack/edit.h"
 #include "pack/forms.h"
+#include "pack/records/edit.h"
 
 struct section {
     const char *name; /* or NULL; the preset names those that have none */

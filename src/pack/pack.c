@@ -1,15 +1,15 @@
 #include "pack/pack.h"
 
 #include "pack/limit.h"
-#include "pack/preset.h"
-#include "pack/trim.h"
+#include "pack/records/rag.h"
+#include "pack/records/trim.h"
 
 /* The fields by which an object and the rows in it are told apart. */
 static struct fields_named telling_fields(const struct packing *packing)
 {
     const struct pack_options *const options = packing->options;
     struct field *const cut_fields =
-        tape_allocate(packing->tape, options->cut_count, sizeof *cut_fields);
+        tree_allocate(packing->tree, options->cut_count, sizeof *cut_fields);
     struct fields_named named = { cut_fields, 0, false };
     for (size_t i = 0; cut_fields && i < options->cut_count; i++)
         if (!cut_is_pattern(options->cuts + i))
@@ -27,20 +27,20 @@ static bool find_records(const struct packing *packing, struct fields_named want
         struct node *const data = &packing->sections[i].data;
         const struct record_list *const before = records->last;
         if (options->rag)
-            records_add(packing->tape, records, data, NULL);
+            records_add(packing->tree, records, data, NULL);
         else if (options->path)
-            found |= records_at(packing->tape, records, data, options->path, &missing);
+            found |= records_at(packing->tree, records, data, options->path, &missing);
         else
-            records_find(packing->tape, records, data, wanted, &options->notes);
+            records_find(packing->tree, records, data, wanted, &options->notes);
         for (struct record_list *list = before ? before->next : records->first; list;
              list = list->next) {
             list->section = i;
             list->unsuited &= options->fields.count > 0;
         }
     }
-    if (!found && !tape_failed(packing->tape))
-        *packing->tape->error = missing;
-    return !tape_failed(packing->tape);
+    if (!found && !tree_failed(packing->tree))
+        *packing->tree->error = missing;
+    return !tree_failed(packing->tree);
 }
 
 static struct fields_named fields_of(const struct packing *packing, const struct record_list *list)
@@ -96,14 +96,14 @@ static void note_worth(struct packing *packing, const char *by)
 static bool choose_fields(struct packing *packing)
 {
     const struct pack_options *const options = packing->options;
-    struct toon_error *const error = packing->tape->error;
+    struct toon_error *const error = packing->tree->error;
     for (size_t i = 0; i < options->fields.count; i++)
         if (!records_require(&packing->records, options->fields.items[i].path, error))
             return false;
     if (options->rag && options->fields.count == 0 &&
         !records_require(&packing->records, "content", error))
         return false;
-    ranking_open(&packing->ranking, packing->tape, &packing->records);
+    ranking_open(&packing->ranking, packing->tree, &packing->records);
     if (options->by || (options->rag && options->max_tokens > 0))
         note_worth(packing, options->by ? options->by : "score");
     if (options->by && !packing->ranking.order &&
@@ -111,14 +111,14 @@ static bool choose_fields(struct packing *packing)
         return false;
     LIST_EACH (list, &packing->records) {
         if (fields_of(packing, list).count > 0)
-            edit_project(packing->tape, list, fields_of(packing, list), options->rag);
-        if (options->rag && !tape_failed(packing->tape))
-            preset_check(packing->tape, packing->sections + list->section, &options->notes);
+            edit_project(packing->tree, list, fields_of(packing, list), options->rag);
+        if (options->rag && !tree_failed(packing->tree))
+            rag_check(packing->tree, packing->sections + list->section, &options->notes);
     }
-    for (size_t i = 0; i < options->cut_count && !tape_failed(packing->tape); i++)
+    for (size_t i = 0; i < options->cut_count && !tree_failed(packing->tree); i++)
         if (!cut_is_pattern(options->cuts + i))
             records_require(&packing->records, options->cuts[i].field, error);
-    return !tape_failed(packing->tape);
+    return !tree_failed(packing->tree);
 }
 
 static bool is_every_string(const struct cut *cut)
@@ -137,7 +137,7 @@ static uint64_t cut_named_strings(const struct packing *packing)
             if (is_every_string(--cut))
                 every = every ? every : cut;
             else if (cut_is_pattern(cut) == patterns)
-                edit_cut(packing->tape, &packing->records, *cut);
+                edit_cut(packing->tree, &packing->records, *cut);
         }
     return every ? every->characters : WHOLE_TEXT;
 }
@@ -148,15 +148,15 @@ static void shorten(const struct packing *packing)
     const uint64_t characters = options->cut_count > 0 ? cut_named_strings(packing) : 0;
     LIST_EACH (list, &packing->records)
         if (options->path && characters > 0)
-            edit_cut_rest(packing->tape, list->node, characters);
+            edit_cut_rest(packing->tree, list->node, characters);
     for (struct section *section = packing->sections; section < packing->sections + packing->count;
          section++) {
         if (!options->path && characters > 0)
-            edit_cut_rest(packing->tape, &section->data, characters);
+            edit_cut_rest(packing->tree, &section->data, characters);
         if (options->rounds)
-            trim_numbers(packing->tape, &section->data, options->decimals);
+            trim_numbers(packing->tree, &section->data, options->decimals);
         else if (options->rag)
-            preset_round(packing->tape, &section->data);
+            rag_round(packing->tree, &section->data);
     }
 }
 
@@ -186,7 +186,7 @@ static bool edit(struct packing *packing)
     struct records dropping = { 0 };
     if (drops_first && options->drops.count > 0 && find_records(packing, options->drops, &dropping))
         edit_drop(&dropping, options->drops, &options->notes);
-    if (tape_failed(packing->tape) ||
+    if (tree_failed(packing->tree) ||
         !find_records(packing, telling_fields(packing), &packing->records) ||
         !choose_fields(packing))
         return false;
@@ -195,7 +195,7 @@ static bool edit(struct packing *packing)
         edit_drop(&packing->records, options->drops, &options->notes);
     if (options->drops_empty)
         drop_empty_fields(packing);
-    return !tape_failed(packing->tape);
+    return !tree_failed(packing->tree);
 }
 
 static struct form_options forms_for(const struct pack_options *options)
@@ -214,14 +214,14 @@ static struct form_options forms_for(const struct pack_options *options)
     return form;
 }
 
-bool pack(struct tape *tape, struct section *sections, size_t count,
+bool pack(struct tree *tree, struct section *sections, size_t count,
           const struct pack_options *options, struct form_choice *choice)
 {
-    struct packing packing = { tape, options, sections, count, .form = forms_for(options) };
-    if (options->rag && (packing.sections = tape_allocate(tape, count, 2 * sizeof *sections)))
+    struct packing packing = { tree, options, sections, count, .form = forms_for(options) };
+    if (options->rag && (packing.sections = tree_allocate(tree, count, 2 * sizeof *sections)))
         packing.count =
-            preset_tables(tape, sections, count, options, packing.sections, &packing.comment);
-    if (tape_failed(tape) || !edit(&packing))
+            rag_tables(tree, sections, count, options, packing.sections, &packing.comment);
+    if (tree_failed(tree) || !edit(&packing))
         return false;
     for (struct span rest = packing.comment.text, line; comment_next(&rest, &line);)
         listener_note(&options->notes, "%.*s", (int)line.length, line.text);
@@ -231,7 +231,7 @@ bool pack(struct tape *tape, struct section *sections, size_t count,
     if (options->report)
         *options->report = limit_report(&packing, kept);
     if (options->max_tokens > 0 && !options->why.notice)
-        return !tape_failed(tape);
+        return !tree_failed(tree);
     packing.form.counts_losers = options->why.notice != NULL;
     packing.form.measured = options->why.notice ? 1 << FORM_JSON : 0;
     return packing_choose_form(&packing, choice);

@@ -5,7 +5,7 @@
 #include "pack/options.h"
 
 /* Several sections need names, unless the preset gives them. Their data is edited in place. */
-bool pack(struct tape *tape, struct section *sections, size_t count,
+bool pack(struct tree *tree, struct section *sections, size_t count,
           const struct pack_options *options, struct form_choice *choice);
 
 #endif

@@ -1,6 +1,6 @@
 #include "pack/prose.h"
 
-#include "tree/tape_io.h"
+#include "tree/io.h"
 
 struct prose {
     struct output *output;
@@ -19,7 +19,7 @@ static void add_line(struct prose *prose, const struct node *value)
     output_bytes(output, text.text, text.length);
     if (node_is_container(value)) {
         output_flush(output);
-        tape_write_json(value, output->sink, TOON_JSON_COMPACT, output->error);
+        tree_write_json(value, output->sink, TOON_JSON_COMPACT, output->error);
     }
     output_byte(output, '\n');
     prose->has_lines = true;

@@ -3,7 +3,7 @@
 #define PACK_PROSE_H
 
 #include "base/output.h"
-#include "tree/tape.h"
+#include "tree/tree.h"
 
 /* Writes a paragraph for each of the records in an array. */
 void prose_write(const struct node *records, struct output *output);

@@ -1,8 +1,8 @@
 /* Writing each form. forms.c chooses among them. */
 #include "pack/forms.h"
 #include "pack/prose.h"
-#include "tree/tape_io.h"
-#include "tree/tape_toon.h"
+#include "tree/io.h"
+#include "tree/write_toon.h"
 
 static const struct {
     const char *name, *language;
@@ -22,7 +22,7 @@ const char *form_name(enum form form)
     return forms[form].name;
 }
 
-static void write_body(const struct rendering *rendering, struct tape_writer *writer)
+static void write_body(const struct rendering *rendering, struct tree_writer *writer)
 {
     struct output *const output = &writer->toon.output;
     const enum form form = rendering->form;
@@ -30,11 +30,11 @@ static void write_body(const struct rendering *rendering, struct tape_writer *wr
         prose_write(&rendering->root, output);
     } else if (form == FORM_JSON || form == FORM_PRETTY_JSON) {
         output_flush(output);
-        tape_write_json(&rendering->root, output->sink,
+        tree_write_json(&rendering->root, output->sink,
                         form == FORM_JSON ? TOON_JSON_COMPACT : TOON_JSON_PRETTY, output->error);
         output_byte(output, '\n');
     } else {
-        tape_write(writer, &rendering->root, AT_ROOT, 0);
+        tree_write(writer, &rendering->root, AT_ROOT, 0);
     }
 }
 
@@ -47,8 +47,8 @@ static void write_fence(struct output *output, size_t width, const char *languag
 
 bool form_write(const struct rendering *rendering, struct toon_sink sink, struct toon_error *error)
 {
-    struct tape_writer writer;
-    if (tape_writer_open(&writer, sink, forms[rendering->form].delimiter, error)) {
+    struct tree_writer writer;
+    if (tree_writer_open(&writer, sink, forms[rendering->form].delimiter, error)) {
         write_fence(&writer.toon.output, rendering->fence, forms[rendering->form].language);
         writer.normalises = rendering->normalises;
         write_body(rendering, &writer);
@@ -58,5 +58,5 @@ bool form_write(const struct rendering *rendering, struct toon_sink sink, struct
         }
         write_fence(&writer.toon.output, rendering->fence, "");
     }
-    return tape_writer_close(&writer);
+    return tree_writer_close(&writer);
 }

@@ -4,11 +4,11 @@
 
 #include "pack/comment.h"
 #include "pack/options.h"
-#include "pack/ranking.h"
+#include "pack/records/ranking.h"
 
 /* The edited records, on their way to a form. */
 struct packing {
-    struct tape *tape;
+    struct tree *tree;
     const struct pack_options *options;
     struct section *sections;
     size_t count;

@@ -107,7 +107,7 @@ static bool read_inline(struct reader *reader, const struct text_line *line,
         if (i + 1 == row->count && !bracketed)
             aside_end_line(reader, line, reader_has_comment_after(reader, line), &item);
         reader->arrays--;
-        if (!tape_append(reader->tape, array, item))
+        if (!tree_append(reader->tree, array, item))
             return false;
     }
     reader_note_repairs(reader, line);

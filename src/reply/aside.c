@@ -10,11 +10,11 @@ void aside_follows(struct reader *reader, const struct text_line *line, struct n
     while (node_is_container(value) && value->length > 0)
         value = value->items + value->length - 1;
     /* A model that opens with a remark may well close with one, and a number is no paragraph. */
-    if (value->rule != WRITTEN_LAST ||
+    if (value->written != WRITTEN_LAST ||
         (value->type == TOON_STRING && number_is_valid(value->text, value->length) &&
          line->after_blank && reader->found.first > reader->lines.first && !line->enclosure))
         return;
-    value->rule = WRITTEN_FOLLOWED;
+    value->written = WRITTEN_FOLLOWED;
     reader->found.follower = line;
 }
 
@@ -23,13 +23,13 @@ void aside_end_line(struct reader *reader, const struct text_line *line, bool co
 {
     const char *const end = span_end(line->text);
     reader->found.ends_in_drop = false;
-    if (value->rule != WRITTEN_BARE)
+    if (value->written != WRITTEN_BARE)
         return;
     /* With no schema, only its words tell an item's text from a name or a code. */
     const bool may_be_text =
         reader->options->schema || (value->type == TOON_STRING && text_is_prose(node_text(value)));
     if (may_be_text || reader->arrays == 0)
-        value->rule = WRITTEN_LAST;
+        value->written = WRITTEN_LAST;
     if (may_be_text && comment_follows)
         aside_follows(reader, line + 1, value);
     else if (end[strspn(end, " \t\r\n>")] == ERASED)

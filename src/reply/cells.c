@@ -15,7 +15,7 @@ bool row_fail(struct row *row, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    if (!row_failed(row) && row->wordless)
+    if (!row_failed(row) && row->quiet)
         memcpy(row->fault, "?", sizeof "?");
     else if (!row_failed(row))
         vsnprintf(row->fault, sizeof row->fault, format, arguments);

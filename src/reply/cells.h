@@ -45,7 +45,7 @@ struct row {
     struct cell_syntax syntax;
     unsigned repairs;
     char fault[200];  /* why it cannot be read; empty if it can */
-    bool wordless;    /* nobody will read the fault */
+    bool quiet;       /* nobody will read the fault */
     bool keeps_paths; /* a quoted Windows path has no escapes */
     struct buffer value;
     struct toon_error *error;

@@ -3,8 +3,8 @@
 #include <stdlib.h>
 
 #include "find/prose.h"
-#include "reply/aim.h"
 #include "reply/aside.h"
+#include "reply/match.h"
 #include "reply/rows.h"
 
 /* How surely a candidate is the answer. A lone `Error: overloaded` is valid TOON too. */
@@ -20,10 +20,10 @@ enum weight {
     WEIGHT_TABLE,
 };
 
-enum { MOST_RIVALS = 250000 }; /* only junk has more */
+enum { MOST_CANDIDATES = 250000 }; /* only junk has more */
 
 /* What is kept of each candidate that holds data. */
-struct rival {
+struct summary {
     const struct text_line *first, *end, *follower;
     struct node value;
     bool taken, headless, faulty;
@@ -33,8 +33,8 @@ struct choice {
     struct reader *reader;
     struct candidate best;
     enum weight weight;
-    struct rival *rivals;
-    size_t rival_count, rival_capacity;
+    struct summary *summaries;
+    size_t summary_count, summary_capacity;
     const struct text_line *json, *foreign; /* the first JSON, and a table of other columns */
     struct span lacked;
 };
@@ -150,7 +150,7 @@ static bool beats_best(const struct choice *choice, enum weight weight)
             found->key.length > 0 && span_equal(found->key, choice->best.key));
 }
 
-static void add_rival(struct choice *choice, enum weight weight, bool taken)
+static void add_summary(struct choice *choice, enum weight weight, bool taken)
 {
     const struct reader *const reader = choice->reader;
     const struct candidate *const found = &reader->found;
@@ -162,19 +162,19 @@ static void add_rival(struct choice *choice, enum weight weight, bool taken)
                                                            (!reader->capital_keys || after_fence));
     if (weight <= WEIGHT_MENTION || like_prose || (weight == WEIGHT_UNREAD_JSON && found->in_prose))
         return;
-    if (choice->rival_count == MOST_RIVALS)
-        error_set(reader->tape->error, TOON_ELIMIT, "the reply has more than %d separate tables",
-                  MOST_RIVALS);
-    struct rival *const rivals = array_grow(choice->rivals, &choice->rival_capacity,
-                                            choice->rival_count + 1, sizeof *rivals);
-    if (!rivals) {
-        error_memory(reader->tape->error);
+    if (choice->summary_count == MOST_CANDIDATES)
+        error_set(reader->tree->error, TOON_ELIMIT, "the reply has more than %d separate tables",
+                  MOST_CANDIDATES);
+    struct summary *const summaries = array_grow(choice->summaries, &choice->summary_capacity,
+                                                 choice->summary_count + 1, sizeof *summaries);
+    if (!summaries) {
+        error_memory(reader->tree->error);
         return;
     }
-    choice->rivals = rivals;
-    rivals[choice->rival_count++] =
-        (struct rival){ found->first, found->end,      found->follower,          found->value,
-                        taken,        found->headless, found->fault_line != NULL };
+    choice->summaries = summaries;
+    summaries[choice->summary_count++] =
+        (struct summary){ found->first, found->end,      found->follower,          found->value,
+                          taken,        found->headless, found->fault_line != NULL };
 }
 
 static void consider(struct choice *choice, const struct text_line *previous)
@@ -186,21 +186,21 @@ static void consider(struct choice *choice, const struct text_line *previous)
     if (weight == WEIGHT_NONE)
         return;
     aside_end_candidate(reader);
-    const struct aim aim = aim_candidate(reader, found);
+    const struct schema_match match = match_candidate(reader, found);
     if (found->report.format == FORMAT_JSON && !found->in_prose && !choice->json)
         choice->json = found->first;
-    if (!aim.taken && aim.lacked.text && found->content == HOLDS_TABLE) {
+    if (!match.taken && match.lacked.text && found->content == HOLDS_TABLE) {
         choice->foreign = found->first;
-        choice->lacked = aim.lacked;
+        choice->lacked = match.lacked;
     }
-    weight = aim.rekeyed && weight == WEIGHT_TABLE ? WEIGHT_OTHER_TABLE : weight;
-    found->value = aim.taken ? aim.value : found->value;
-    add_rival(choice, weight, aim.taken);
-    if (!aim.taken || !beats_best(choice, weight))
+    weight = match.rekeyed && weight == WEIGHT_TABLE ? WEIGHT_OTHER_TABLE : weight;
+    found->value = match.taken ? match.value : found->value;
+    add_summary(choice, weight, match.taken);
+    if (!match.taken || !beats_best(choice, weight))
         return;
-    if (aim.repair)
-        reader_note(reader, NOTE_MENDED, found->first, "%s", aim.repair);
-    if (aim.has_others)
+    if (match.repair)
+        reader_note(reader, NOTE_MENDED, found->first, "%s", match.repair);
+    if (match.has_others)
         reader_note(reader, NOTE_MENDED, found->first, "other fields around the list");
     const struct reply_report spare = choice->best.report;
     choice->best = *found;
@@ -262,29 +262,29 @@ static void note_surroundings(struct reader *reader)
         reader_note(reader, NOTE_SHORT, lines->end - 1, "the reply stops before its fence closes");
 }
 
-static void name_rival(struct reader *reader, const struct rival *rival)
+static void name_other(struct reader *reader, const struct summary *other)
 {
     const struct candidate *const answer = &reader->found;
-    const size_t rows = rival->faulty ? 1 : count_rows(&rival->value);
-    if (rival->first == answer->first || nodes_equal(&rival->value, &answer->value) ||
-        (!rival->faulty && rival->value.length == 0 && !rival->taken))
+    const size_t rows = other->faulty ? 1 : count_rows(&other->value);
+    if (other->first == answer->first || nodes_equal(&other->value, &answer->value) ||
+        (!other->faulty && other->value.length == 0 && !other->taken))
         return;
-    if (!rival->taken) {
-        reader_note(reader, NOTE_MENDED, rival->first, "data that the schema does not ask for");
+    if (!other->taken) {
+        reader_note(reader, NOTE_MENDED, other->first, "data that the schema does not ask for");
         return;
     }
-    const bool later = rival->first > answer->first;
-    if (!later && rows == 0 && rival->follower)
-        reader_fail(reader, reader->found.follower = rival->follower,
+    const bool later = other->first > answer->first;
+    if (!later && rows == 0 && other->follower)
+        reader_fail(reader, reader->found.follower = other->follower,
                     "this line may be the rest of the text above it");
     char reason[80] = "it stands apart from the table";
-    if (!(later && rival->headless) && reader->found.report.counts[NOTE_DROPPED] < MOST_NOTES)
+    if (!(later && other->headless) && reader->found.report.counts[NOTE_DROPPED] < MOST_NOTES)
         snprintf(reason, sizeof reason, "the answer is taken to be the one on line %u",
                  answer->first->number);
-    reader_drop(reader, rival->first,
-                is_empty(&rival->value) && !rival->faulty ? "an empty answer"
+    reader_drop(reader, other->first,
+                is_empty(&other->value) && !other->faulty ? "an empty answer"
                 : rows == 0                               ? "fields"
-                : rows == 1 && rival->headless            ? "a row"
+                : rows == 1 && other->headless            ? "a row"
                                                           : "a table",
                 reason);
     reader->found.report.dropped += rows - (rows > 0);
@@ -304,8 +304,9 @@ static void name_strays(const struct choice *choice)
     struct reader *const reader = choice->reader;
     const struct candidate *const answer = &reader->found;
     const struct text_line *end = reader->lines.end;
-    for (size_t i = choice->rival_count; i > 0 && choice->rivals[i - 1].first > answer->first; i--)
-        end = choice->rivals[i - 1].first;
+    for (size_t i = choice->summary_count; i > 0 && choice->summaries[i - 1].first > answer->first;
+         i--)
+        end = choice->summaries[i - 1].first;
     for (const struct text_line *line = answer->end; line < end; line++)
         if (line_has_shape(line, answer->shape) ||
             (line == answer->end && !answer->by_grammar && may_be_last_row(line, answer->shape)))
@@ -334,15 +335,16 @@ static void name_empty_answers(const struct choice *choice)
 {
     struct reader *const reader = choice->reader;
     const struct candidate *const answer = &reader->found;
-    const struct rival *rival = choice->rivals, *const end =
-                                                    rival ? rival + choice->rival_count : NULL;
+    const struct summary *other = choice->summaries, *const end =
+                                                         other ? other + choice->summary_count
+                                                               : NULL;
     if (is_empty(&answer->value) || answer->content < HOLDS_ARRAY)
         return;
     for (const struct text_line *line = reader->lines.first; line < reader->lines.end; line++) {
-        while (rival != end && rival->end <= line)
-            rival++;
+        while (other != end && other->end <= line)
+            other++;
         if ((line >= answer->first && line < answer->end) ||
-            (rival != end && rival->first <= line && rival->taken) ||
+            (other != end && other->first <= line && other->taken) ||
             !tells_of_empty_answer(line, answer))
             continue;
         if (line < answer->first)
@@ -386,7 +388,7 @@ void choose_answer(struct reader *reader)
     struct choice choice = { .reader = reader };
     const struct text_line *previous = NULL;
     for (reader->at = reader->lines.first;
-         reader->at < reader->lines.end && !tape_failed(reader->tape);) {
+         reader->at < reader->lines.end && !tree_failed(reader->tree);) {
         const struct text_line *const line = reader->at;
         if (!line->is_fence && read_candidate(reader))
             consider(&choice, previous);
@@ -405,10 +407,10 @@ void choose_answer(struct reader *reader)
             reader_fail(reader, reader->found.first, "the table has no usable row");
         name_empty_answers(&choice);
         note_surroundings(reader);
-        for (size_t i = 0; i < choice.rival_count; i++)
-            name_rival(reader, choice.rivals + i);
+        for (size_t i = 0; i < choice.summary_count; i++)
+            name_other(reader, choice.summaries + i);
         name_strays(&choice);
         aside_name_losses(reader);
     }
-    free(choice.rivals);
+    free(choice.summaries);
 }

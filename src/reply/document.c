@@ -134,8 +134,8 @@ static bool join_text(struct reader *reader, const struct text_line *line,
     reader_note(reader, NOTE_REREAD, line, "text over several lines is not in quotes");
     aside_take(reader, line, end);
     reader->at = end;
-    return tape_append(reader->tape, &reader->found.value,
-                       node_named(name, tape_string(reader->tape, text)));
+    return tree_append(reader->tree, &reader->found.value,
+                       node_named(name, tree_string(reader->tree, text)));
 }
 
 /* The last field is all that a cut spoils. */

@@ -3,7 +3,7 @@
 #include "reply/aside.h"
 
 bool read_scalar(struct reader *reader, const struct text_line *line, struct span text,
-                   struct node *value)
+                 struct node *value)
 {
     struct row *const row = &reader->row;
     if (text.text[0] == '"' && span_ends(text, "\",") &&
@@ -55,10 +55,10 @@ static bool read_text_block(struct reader *reader, const struct heading *heading
             return reader_fail(reader, line, "text over several lines is not in quotes");
         if (!buffer_append(text, joint, line > first) ||
             !buffer_append(text, line->text.text, line->text.length))
-            return error_memory(reader->tape->error);
+            return error_memory(reader->tree->error);
     }
-    *value = tape_string(reader->tape, (struct span){ text->bytes, text->length });
-    value->rule = WRITTEN_BARE;
+    *value = tree_string(reader->tree, (struct span){ text->bytes, text->length });
+    value->written = WRITTEN_BARE;
     aside_take(reader, first, reader->at);
     if (heading->value.length == 0)
         aside_end_line(reader, first, reader_has_comment_after(reader, first), value);
@@ -100,7 +100,7 @@ bool read_field_value(struct reader *reader, const struct text_line *line,
     *value = node_of(TOON_OBJECT);
     if (!read_fields(reader, nesting.margin, value))
         return false;
-    value->rule = value->length == 0 ? WRITTEN_BARE : WRITTEN_TYPED;
+    value->written = value->length == 0 ? WRITTEN_BARE : WRITTEN_TYPED;
     if (value->length == 0)
         aside_end_line(reader, line, reader_has_comment_after(reader, line), value);
     if (value->length == 0 && reader->at == reader->lines.end && line->enclosure)
@@ -120,7 +120,7 @@ bool read_member(struct reader *reader, const struct text_line *line, const stru
     reader->depth++;
     const bool read = read_field_value(reader, line, heading, nesting, &value);
     reader->depth--;
-    return tape_append(reader->tape, object, node_named(name, value)) && read;
+    return tree_append(reader->tree, object, node_named(name, value)) && read;
 }
 
 bool is_inside(const struct text_line *line, uint32_t margin)

@@ -124,7 +124,7 @@ static bool read_string(struct parser *parser, struct span *text)
     *text = (struct span){ value->bytes, value->length };
     return decoded ? whole ||
                          reader_fail(reader, parser->line, "a string has an escape that JSON lacks")
-                   : error_memory(reader->tape->error);
+                   : error_memory(reader->tree->error);
 }
 
 static struct span take_word(struct parser *parser)
@@ -147,7 +147,7 @@ static bool read_word(struct parser *parser, struct node *value)
     parser->mended |= respelled != NULL;
     word = respelled ? span_of(respelled) : word;
     const enum toon_event_type literal = literal_type(word.text, word.length);
-    *value = literal == TOON_STRING ? tape_string(parser->reader->tape, word) : node_of(literal);
+    *value = literal == TOON_STRING ? tree_string(parser->reader->tree, word) : node_of(literal);
     if (literal == TOON_STRING && number_is_valid(value->text, value->length))
         value->type = TOON_NUMBER;
     parser->cut |= parser->at == span_end(parser->line->text) && parser->line->unended;
@@ -176,7 +176,7 @@ static bool read_key(struct parser *parser, struct name **name)
     if (quoted ? !read_string(parser, &key) : (key = take_word(parser)).length == 0)
         return fail(parser, "a key");
     parser->mended |= !quoted;
-    *name = tape_name(parser->reader->tape, key);
+    *name = tree_name(parser->reader->tree, key);
     if (peek(parser) != ':')
         return fail(parser, "a colon");
     parser->at++;
@@ -193,7 +193,7 @@ static bool read_members(struct parser *parser, struct node *object)
         struct node value = node_of(TOON_NULL);
         read = read_key(parser, &name) && read_value(parser, &value);
         if (read || (node_is_container(&value) && value.length > 0))
-            tape_append(parser->reader->tape, object, node_named(name, value));
+            tree_append(parser->reader->tree, object, node_named(name, value));
         read = read && take_comma(parser, '}', &closed);
     }
     return reader_close_object(parser->reader, first, object) && read;
@@ -234,8 +234,8 @@ static bool read_items(struct parser *parser, struct node *array)
         struct node item = node_of(TOON_NULL);
         if (read_value(parser, &item)) {
             item.origin = line;
-            tape_append(reader->tape, array, item);
-        } else if (parser->cut || item.type != TOON_OBJECT || tape_failed(reader->tape)) {
+            tree_append(reader->tree, array, item);
+        } else if (parser->cut || item.type != TOON_OBJECT || tree_failed(reader->tree)) {
             return false;
         } else {
             sample = item;
@@ -255,7 +255,7 @@ static bool read_value(struct parser *parser, struct node *value)
     struct span text = { 0 };
     if (byte_is_among(first, "\"'")) {
         const bool read = read_string(parser, &text);
-        *value = read ? tape_string(parser->reader->tape, text) : *value;
+        *value = read ? tree_string(parser->reader->tree, text) : *value;
         return read;
     }
     if (!byte_is_among(first, "[{"))
@@ -291,7 +291,7 @@ static bool read_roots(struct parser *parser, struct node *value)
         struct node root = node_of(TOON_NULL);
         const struct text_line *const line = parser->line;
         const bool read = read_value(parser, &root);
-        const bool more = root.type == TOON_OBJECT && !tape_failed(reader->tape) &&
+        const bool more = root.type == TOON_OBJECT && !tree_failed(reader->tree) &&
                           (read || skip_element(parser, 0)) && has_sibling(parser);
         if (count == 0 && !more) {
             *value = root;
@@ -299,7 +299,7 @@ static bool read_roots(struct parser *parser, struct node *value)
         }
         root.origin = line;
         if (read)
-            tape_append(reader->tape, &roots, root);
+            tree_append(reader->tree, &roots, root);
         else if (reader->found.fault_line)
             drop_record(reader, line, count);
         parser->has_array = true;

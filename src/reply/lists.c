@@ -47,7 +47,7 @@ static bool read_object(struct reader *reader, const struct list *list,
     if (heading && heading->kind == HEADING_FIELD && item->length == 1 &&
         node_is(item->items, TOON_STRING) && is_bare(item->items) &&
         heading->value.text == span_end(heading->key) + 2 && heading->key.text[0] != '"')
-        item->rule = WRITTEN_LINE;
+        item->written = WRITTEN_LINE;
     return reader_close_object(reader, line, item);
 }
 
@@ -122,7 +122,7 @@ static bool check_last_item(struct reader *reader, const struct list *list,
                !(inner->type == TOON_ARRAY && inner->length == 0);
         if (item->type == TOON_OBJECT &&
             !(node_is(earlier, TOON_OBJECT) && earlier->length > 0 && has_keys_of(item, earlier)))
-            item->rule = WRITTEN_OPEN;
+            item->written = WRITTEN_OPEN;
     }
     return !cut || reader_fail(reader, last, "the reply stops inside it");
 }
@@ -150,8 +150,8 @@ static bool take_item(struct reader *reader, struct list *list, const struct tex
     read = read && (!is_last || check_last_item(reader, list, array, &item));
     item.origin = line;
     if (read)
-        return tape_append(reader->tape, array, item);
-    if (tape_failed(reader->tape) ||
+        return tree_append(reader->tree, array, item);
+    if (tree_failed(reader->tree) ||
         (item.type != TOON_OBJECT && !(is_last && reader->lines.end[-1].unended)))
         return false;
     list->sample = list->sample.length > 0 ? list->sample : item;

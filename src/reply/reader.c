@@ -6,7 +6,7 @@ static struct reply_note *add_note(struct reader *reader, enum note_kind kind,
                                    const struct text_line *line, const struct text_line *after)
 {
     struct reply_note *const note =
-        report_add(&reader->found.report, kind, after->number, reader->tape->error);
+        report_add(&reader->found.report, kind, after->number, reader->tree->error);
     if (note) {
         note->line = line->number;
         note->column = line->column;
@@ -119,7 +119,7 @@ const struct text_line *reader_peek(struct reader *reader)
                 reader->past_comments++;
         line = reader->past_comments;
     }
-    return line < reader->lines.end && !line->is_fence && !tape_failed(reader->tape) ? line : NULL;
+    return line < reader->lines.end && !line->is_fence && !tree_failed(reader->tree) ? line : NULL;
 }
 
 void reader_skip(struct reader *reader, uint32_t margin)
@@ -133,8 +133,8 @@ bool reader_cell(struct reader *reader, size_t cell, struct node *value)
     struct span text;
     if (!row_value(&reader->row, cell, &text))
         return false;
-    *value = tape_string(reader->tape, text);
-    value->rule = reader->row.cells[cell].form == CELL_BARE ? WRITTEN_BARE : WRITTEN_TYPED;
+    *value = tree_string(reader->tree, text);
+    value->written = reader->row.cells[cell].form == CELL_BARE ? WRITTEN_BARE : WRITTEN_TYPED;
     return true;
 }
 
@@ -144,17 +144,17 @@ struct name *reader_key(struct reader *reader, const struct text_line *line, str
     struct buffer *const key = &reader->row.value;
     struct escape_stop stop = { 0 };
     if (quoted && !escape_decode(text.text + 1, span_end(text) - 1, DIALECT_TOON, key, &stop))
-        error_memory(reader->tape->error);
+        error_memory(reader->tree->error);
     if (text.length == 0 || scan_valid_utf8(text.text, text.length) < text.length ||
         (quoted && (stop.fault || stop.at != span_end(text) - 1))) {
         reader_fail(reader, line, "a key is missing, badly quoted or not UTF-8");
         return NULL;
     }
     text = quoted ? (struct span){ key->bytes, key->length } : text;
-    struct name *const name = tape_name(reader->tape, text);
+    struct name *const name = tree_name(reader->tree, text);
     if (!quoted || !reader->options->decoding.expand_paths || !span_find(text, '.'))
         return name;
-    struct name *const unfolded = tape_allocate(reader->tape, 1, sizeof *unfolded);
+    struct name *const unfolded = tree_allocate(reader->tree, 1, sizeof *unfolded);
     if (unfolded) {
         unfolded->key = name->key;
         unfolded->key.quoted = true;

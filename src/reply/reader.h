@@ -6,7 +6,7 @@
 #include "reply/cells.h"
 #include "reply/options.h"
 #include "reply/report.h"
-#include "schema/hold.h"
+#include "schema/coerce.h"
 
 /* The surest sign that a candidate is data. */
 enum content {
@@ -42,7 +42,7 @@ struct candidate {
 
 struct reader {
     const struct reply_options *options;
-    struct tape *tape;
+    struct tree *tree;
     struct text_lines lines;
     const struct text_line *at;        /* the first line that is not read yet */
     const struct text_line *unclaimed; /* the first line after the last candidate */
@@ -126,6 +126,10 @@ struct name *reader_key(struct reader *reader, const struct text_line *line, str
 
 /* Fails if a key is repeated, unless the options are lenient. */
 bool reader_close_object(struct reader *reader, const struct text_line *line, struct node *object);
+
+/* All of a line's `text` as one value, as written, or false with the candidate's fault. */
+bool read_scalar(struct reader *reader, const struct text_line *line, struct span text,
+                 struct node *value);
 
 /* Each starts with reader->at after the line that it is given, and leaves it after the value. */
 bool read_field_value(struct reader *reader, const struct text_line *line,

@@ -1,4 +1,4 @@
-/* The steps in order: find the lines, read the candidates, choose, hold to the schema, report. */
+/* The steps in order: find the lines, read the candidates, choose, coerce to the schema, report. */
 #include "reply/reply.h"
 
 #include <stdlib.h>
@@ -8,7 +8,7 @@
 #include "base/utf8.h"
 #include "reply/choice.h"
 #include "tree/expander.h"
-#include "tree/tape_io.h"
+#include "tree/io.h"
 
 /* For each byte of the reply, and for any reply. Honest input stays far below both. */
 enum { VALUES_A_BYTE = 2, STEPS_A_BYTE = 32, SPARE_WORK = 1 << 22 };
@@ -38,7 +38,7 @@ static bool has_capital_keys(const struct text_lines *lines)
 
 static bool refuse(const struct reader *reader, const struct text_line *line, const char *reason)
 {
-    struct toon_error *const error = reader->tape->error;
+    struct toon_error *const error = reader->tree->error;
     if (error_failed(error))
         return false;
     error_set(error, TOON_EINPUT, "%s", reason);
@@ -73,15 +73,15 @@ static bool decode_strictly(struct reader *reader, struct span text, struct node
         if (line->is_fence ||
             ((line < found->first || line >= found->end) && !line_is_comment(line)))
             return false;
-    struct toon_error *const error = reader->tape->error, fault = { .status = TOON_OK };
+    struct toon_error *const error = reader->tree->error, fault = { .status = TOON_OK };
     struct toon_memory memory = { text.text, text.length, 0 };
     uint64_t allowance = (text.length * VALUES_A_BYTE + SPARE_WORK) * NODE_WEIGHT;
     decoding.lenient = decoding.spec3 = false;
     decoding.listener = (struct toon_listener){ 0 };
-    reader->tape->error = &fault;
+    reader->tree->error = &fault;
     const bool valid =
-        tape_read_toon(reader->tape, toon_memory_source(&memory), &decoding, &allowance, value);
-    reader->tape->error = error;
+        tree_read_toon(reader->tree, toon_memory_source(&memory), &decoding, &allowance, value);
+    reader->tree->error = error;
     return fault.status == TOON_ENOMEM ? error_memory(error) : valid;
 }
 
@@ -97,24 +97,25 @@ static bool tell(void *context, const void *origin, bool dropped, const char *me
 
 static bool expand_paths(const struct reader *reader, struct node *value)
 {
-    struct tape *const tape = reader->tape;
+    struct tree *const tree = reader->tree;
     struct expander expander;
     const struct consumer consumer =
-        expander_open(&expander, tape, reader->options->decoding.lenient);
-    return expander_finish(&expander, tape_walk(value, consumer, tape->error), value);
+        expander_open(&expander, tree, reader->options->decoding.lenient);
+    return expander_finish(&expander, tree_walk(value, consumer, tree->error), value);
 }
 
-static bool hold_answer(struct reader *reader, size_t length, struct node *value)
+static bool coerce_answer(struct reader *reader, size_t length, struct node *value)
 {
     const struct reply_options *const options = reader->options;
     struct candidate *const found = &reader->found;
-    struct holder holder = { reader->tape, tell, reader,
-                             .work = { length * STEPS_A_BYTE + SPARE_WORK, reader->tape->error } };
+    struct coercer coercer = { reader->tree, tell, reader,
+                               .work = { length * STEPS_A_BYTE + SPARE_WORK,
+                                         reader->tree->error } };
     if (!found->first || found->fault_line)
         return false;
-    if (!schema_hold(&holder, options->schema, &found->value, value))
-        return reader_fail(reader, holder.followed ? found->follower : found->first, "%s",
-                           holder.fault.reason);
+    if (!schema_coerce(&coercer, options->schema, &found->value, value))
+        return reader_fail(reader, coercer.followed ? found->follower : found->first, "%s",
+                           coercer.fault.reason);
     return options->schema || !options->decoding.expand_paths ||
            found->report.format != FORMAT_TOON || expand_paths(reader, value);
 }
@@ -122,11 +123,11 @@ static bool hold_answer(struct reader *reader, size_t length, struct node *value
 static bool settle_answer(struct reader *reader, struct span text, struct node *value)
 {
     struct candidate *const found = &reader->found;
-    const bool held = hold_answer(reader, text.length, value);
+    const bool coerced = coerce_answer(reader, text.length, value);
     struct node strict;
-    if (tape_failed(reader->tape) || !decode_strictly(reader, text, &strict) ||
-        (held && nodes_equal(value, &strict)))
-        return held || refuse(reader, found->fault_line, found->fault);
+    if (tree_failed(reader->tree) || !decode_strictly(reader, text, &strict) ||
+        (coerced && nodes_equal(value, &strict)))
+        return coerced || refuse(reader, found->fault_line, found->fault);
     *value = strict;
     report_restart(&found->report);
     found->report.format = FORMAT_TOON;
@@ -146,13 +147,13 @@ static void refuse_loss(const struct reply_report *report, struct toon_error *er
     error->column = loss.column;
 }
 
-bool reply_read(struct tape *tape, struct toon_source source, const struct reply_options *options,
+bool reply_read(struct tree *tree, struct toon_source source, const struct reply_options *options,
                 struct node *value, struct reply_report *report)
 {
     struct buffer text = { 0 };
-    struct reader reader = { options, tape,
-                             .row = { .error = tape->error, .keeps_paths = options->keeps_paths } };
-    if (read_text(source, &text, tape->error) && lines_split(&reader.lines, &text, tape->error)) {
+    struct reader reader = { options, tree,
+                             .row = { .error = tree->error, .keeps_paths = options->keeps_paths } };
+    if (read_text(source, &text, tree->error) && lines_split(&reader.lines, &text, tree->error)) {
         reader.allowance = text.length * VALUES_A_BYTE + SPARE_WORK;
         reader.capital_keys = has_capital_keys(&reader.lines);
         reader.unclaimed = reader.past_comments = reader.lines.first;
@@ -160,16 +161,16 @@ bool reply_read(struct tape *tape, struct toon_source source, const struct reply
         if (options->may_be_blank && reader.lines.first == reader.lines.end &&
             !reader.lines.first_thought)
             *value = node_of(TOON_ARRAY);
-        else if (!tape_failed(tape) &&
+        else if (!tree_failed(tree) &&
                  settle_answer(&reader, (struct span){ text.bytes, text.length }, value))
             reader.found.report.rows = count_rows(value);
     }
     *report = reader.found.report;
     report_sort(report);
-    if (!options->partial && !tape_failed(tape) && !report_is_complete(report))
-        refuse_loss(report, tape->error);
+    if (!options->partial && !tree_failed(tree) && !report_is_complete(report))
+        refuse_loss(report, tree->error);
     row_free(&reader.row);
     free(reader.lines.first);
     buffer_free(&text);
-    return !tape_failed(tape);
+    return !tree_failed(tree);
 }

@@ -7,9 +7,9 @@
 
 enum { REPLY_MAX_BYTES = 8 << 20 };
 
-/* The value lives in the tape, and a failure is in the tape's error. The report starts zeroed, is
+/* The value lives in the tree, and a failure is in the tree's error. The report starts zeroed, is
  * filled in either way, and needs freeing. */
-bool reply_read(struct tape *tape, struct toon_source source, const struct reply_options *options,
+bool reply_read(struct tree *tree, struct toon_source source, const struct reply_options *options,
                 struct node *value, struct reply_report *report);
 
 #endif

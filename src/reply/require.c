@@ -29,7 +29,7 @@ static struct node *member_in_any_case(const struct node *row, struct span name)
     return NULL;
 }
 
-static bool has_fields(struct tape *tape, const struct node *table, const char *names,
+static bool has_fields(struct tree *tree, const struct node *table, const char *names,
                        bool *respelled, struct toon_error *fault)
 {
     NODE_EACH (row, table) {
@@ -41,7 +41,7 @@ static bool has_fields(struct tape *tape, const struct node *table, const char *
             if (!member)
                 return error_set(fault, TOON_EINPUT, "row %td has no field '%.*s'",
                                  row - table->items + 1, SPAN_QUOTED(name));
-            member->name = tape_name(tape, name);
+            member->name = tree_name(tree, name);
             *respelled = true;
         }
     }
@@ -49,7 +49,7 @@ static bool has_fields(struct tape *tape, const struct node *table, const char *
 }
 
 /* An empty table counts only if no other has rows. */
-static bool meets_requirement(struct tape *tape, const struct node *root, const char *names,
+static bool meets_requirement(struct tree *tree, const struct node *root, const char *names,
                               bool *respelled)
 {
     struct toon_error fault = { .status = TOON_OK };
@@ -60,25 +60,25 @@ static bool meets_requirement(struct tape *tape, const struct node *root, const 
         has_empty |= table->type == TOON_ARRAY && table->length == 0;
         if (table->type == TOON_ARRAY && table->length > 0 &&
             (!inside || table->items->type == TOON_OBJECT) &&
-            has_fields(tape, table, names, respelled, &fault))
+            has_fields(tree, table, names, respelled, &fault))
             return true;
     }
     if (error_failed(&fault))
-        return error_set(tape->error, TOON_EINPUT, "%s", fault.reason);
-    return has_empty || error_set(tape->error, TOON_EINPUT, "the result is not a table");
+        return error_set(tree->error, TOON_EINPUT, "%s", fault.reason);
+    return has_empty || error_set(tree->error, TOON_EINPUT, "the result is not a table");
 }
 
-bool require_fields(struct tape *tape, const struct node *root, const char *key, const char *names,
+bool require_fields(struct tree *tree, const struct node *root, const char *key, const char *names,
                     struct reply_report *mending)
 {
     bool respelled = false;
     root = key ? node_member(root, span_of(key)) : root;
-    if (names && root && meets_requirement(tape, root, names, mending ? &respelled : NULL) &&
+    if (names && root && meets_requirement(tree, root, names, mending ? &respelled : NULL) &&
         respelled) {
-        struct reply_note *const note = report_add(mending, NOTE_MENDED, 0, tape->error);
+        struct reply_note *const note = report_add(mending, NOTE_MENDED, 0, tree->error);
         if (note)
             *note = (struct reply_note){ 1, 1, .kind = NOTE_MENDED,
                                          .message = "a required field is named in another case" };
     }
-    return !tape_failed(tape);
+    return !tree_failed(tree);
 }

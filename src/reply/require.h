@@ -3,7 +3,7 @@
 #define REPLY_REQUIRE_H
 
 #include "reply/report.h"
-#include "tree/tape.h"
+#include "tree/tree.h"
 
 /* Returns `names`. It is a TOON_EOPTION unless they are names between commas. */
 const char *requirement_checked(const char *names, struct toon_error *error);
@@ -11,7 +11,7 @@ const char *requirement_checked(const char *names, struct toon_error *error);
 /* Whether the root, or one of its fields, is such a table. With `key`, that field stands for the
  * root. With `mending`, a name in another case takes the required spelling, and is noted there.
  * NULL `names` require nothing. */
-bool require_fields(struct tape *tape, const struct node *root, const char *key, const char *names,
+bool require_fields(struct tree *tree, const struct node *root, const char *key, const char *names,
                     struct reply_report *mending);
 
 #endif

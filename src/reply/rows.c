@@ -210,8 +210,7 @@ static void read_row(const struct reply_table *table, struct row_cursor *cursor,
         check_whole_row(table, cursor, row);
     } else if (row->count < table->width && !table->heading.keyed && next < table->end) {
         const size_t count = row->count;
-        if (count > 1 && !row->wordless &&
-            join_lines(table, cursor, row)) /* junk is not worth it */
+        if (count > 1 && !row->quiet && join_lines(table, cursor, row)) /* junk is not worth it */
             return;
         if (count == 1 && !next->after_blank && next->indent > line->indent &&
             is_under_head(table, line))

@@ -189,7 +189,7 @@ void table_survey(struct reply_table *table, struct row *row)
            table->first + 1 < table->limit && table->first[1].kind <= HEADING_FIELD &&
            !(table->heading.counted && table->heading.count == 0))
         table->first++;
-    row->wordless = true;
+    row->quiet = true;
     choose_delimiter(table, row);
     choose_spacing(table, row);
     size_t hashed = 0;
@@ -219,7 +219,7 @@ void table_survey(struct reply_table *table, struct row *row)
             table->first = line + 1;
         }
     }
-    row->wordless = false;
+    row->quiet = false;
     table->first = table->row_lines > 0 ? table->first : table->end;
     const bool exact = table->row_lines > 0 && table->row_lines == table->heading.count &&
                        is_under_head(table, table->first);

@@ -23,7 +23,7 @@ static bool read_columns(struct reader *reader, const struct text_line *line, st
         *rest = span_between(at ? at : end, end);
         if (!name ||
             (span_take(rest, "{") && !read_columns(reader, line, rest, depth + 1, &column)) ||
-            !tape_append(reader->tape, group, node_named(name, column)))
+            !tree_append(reader->tree, group, node_named(name, column)))
             return false;
         *rest = column.type == TOON_OBJECT ? span_strip(*rest, " ") : *rest;
         if (rest->length == 0 || span_take(rest, "}"))
@@ -61,10 +61,10 @@ static bool fill_row(struct reader *reader, const struct node *columns, const st
                      struct node *row)
 {
     if (reader->allowance < columns->length)
-        return error_set(reader->tape->error, TOON_ELIMIT,
+        return error_set(reader->tree->error, TOON_ELIMIT,
                          "the header's groups make the table too large");
     reader->allowance -= columns->length;
-    if (!tape_container(reader->tape, TOON_OBJECT, columns->length, row))
+    if (!tree_container(reader->tree, TOON_OBJECT, columns->length, row))
         return false;
     NODE_EACH (column, columns) {
         struct node value;
@@ -100,7 +100,7 @@ bool finish_array(struct reader *reader, const struct text_line *line,
     if (array->length > 0 || (found == 0 && (!heading || heading->count == 0)))
         return true;
     if (array->type == TOON_ARRAY && sample.type == TOON_OBJECT)
-        tape_append(reader->tape, array, node_named(NULL, sample));
+        tree_append(reader->tree, array, node_named(NULL, sample));
     return reader_fail(reader, line, "the table has no usable row");
 }
 
@@ -115,7 +115,7 @@ static bool add_row(struct reader *reader, const struct reply_table *table,
     if (table->heading.keyed &&
         !(value.name = reader_key(reader, cursor->line, heading_of(cursor->line->text).key)))
         return false;
-    return tape_append(reader->tape, rows, value);
+    return tree_append(reader->tree, rows, value);
 }
 
 /* A line that is one cell, and that the count does not call for, may be the rest of the row above.
@@ -127,7 +127,7 @@ static void drop_row(struct reader *reader, const struct reply_table *table,
     if (row->count == 1 && !reader->found.ends_in_drop &&
         table->row_lines != table->heading.count && !cursor->line->unended)
         aside_follows(reader, cursor->line, rows);
-    row->wordless = !reader_drop(reader, cursor->line, "a row", row->fault);
+    row->quiet = !reader_drop(reader, cursor->line, "a row", row->fault);
     reader->stops_short |= cursor->next[-1].unended;
 }
 
@@ -136,7 +136,7 @@ static bool read_rows(struct reader *reader, struct reply_table *table, struct n
     struct row *const row = &reader->row;
     struct candidate *const found = &reader->found;
     table_survey(table, row);
-    struct node *const cells = tape_allocate(reader->tape, table->width, sizeof *cells);
+    struct node *const cells = tree_allocate(reader->tree, table->width, sizeof *cells);
     struct row_cursor cursor = { .next = table->first };
     bool read = cells;
     *rows = node_of(table->heading.keyed ? TOON_OBJECT : TOON_ARRAY);
@@ -155,7 +155,7 @@ static bool read_rows(struct reader *reader, struct reply_table *table, struct n
         read = add_row(reader, table, &cursor, cells, rows);
     }
     reader->arrays--;
-    row->wordless = false;
+    row->quiet = false;
     buffer_free(&cursor.joined);
     reader->at = table->end;
     found->columns = table->columns;
@@ -271,7 +271,7 @@ static bool opens_markdown(struct reader *reader, const struct text_line *line,
         const struct span name = column_name(row->cells[i].raw);
         struct name *const key = reader_key(reader, line, name.length > 0 ? name : span_of("#"));
         if (key)
-            tape_append(reader->tape, &table->columns, node_named(key, node_of(TOON_NULL)));
+            tree_append(reader->tree, &table->columns, node_named(key, node_of(TOON_NULL)));
     }
     if (node_merge_members(&table->columns) || table->columns.length < table->width) {
         table->width = table->columns.length + 1;

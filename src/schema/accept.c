@@ -17,7 +17,7 @@ enum schema_type schema_type_of(const struct node *value)
     return (enum schema_type)types[value->type];
 }
 
-/* Unlike nodes_equal, across tapes, and whatever the order of members or a number's spelling. */
+/* Unlike nodes_equal, across trees, and whatever the order of members or a number's spelling. */
 static bool is_same_value(const struct node *a, const struct node *b, struct schema_work *work)
 {
     if (!b || a->type != b->type)

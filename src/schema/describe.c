@@ -4,7 +4,7 @@
 #include "base/number.h"
 #include "schema/format.h"
 #include "schema/pattern.h"
-#include "tree/tape_io.h"
+#include "tree/io.h"
 
 /* Zod bounds every integer by this. */
 #define SAFE_INTEGER "9007199254740991"
@@ -79,7 +79,7 @@ static void add_choices(struct describer *describer, const struct node *choices,
         if (choice->type == TOON_STRING && choice->length > 0)
             add(describer, "", node_text(choice));
         else
-            tape_write_json(choice, buffer_sink(describer->words), TOON_JSON_COMPACT,
+            tree_write_json(choice, buffer_sink(describer->words), TOON_JSON_COMPACT,
                             &describer->error);
     }
 }

@@ -8,13 +8,13 @@ enum { MOST_FORMS = 512, MOST_HOPS = 16 };
 static const struct schema anything;
 
 struct finder {
-    struct tape *tape;
+    struct tree *tree;
     size_t room;
 };
 
 static bool refuse(const struct finder *finder)
 {
-    return error_set(finder->tape->error, TOON_EINPUT,
+    return error_set(finder->tree->error, TOON_EINPUT,
                      "$ref, allOf, anyOf and oneOf go in a circle, or give too many alternatives: "
                      "one value may have %d",
                      MOST_FORMS);
@@ -30,7 +30,7 @@ static bool take_room(struct finder *finder, size_t size)
 
 static void *allocate(struct finder *finder, size_t count, size_t size)
 {
-    return take_room(finder, count * size) ? tape_allocate(finder->tape, count, size) : NULL;
+    return take_room(finder, count * size) ? tree_allocate(finder->tree, count, size) : NULL;
 }
 
 /* Of two schemas for one value, the one that says more about how it is written. */
@@ -118,13 +118,13 @@ static struct schema_list forms_of(struct finder *finder, const struct schema *s
 static struct schema_list multiply(struct finder *finder, struct schema_list forms,
                                    struct schema_list alternatives)
 {
-    if (alternatives.count == 0 || tape_failed(finder->tape))
+    if (alternatives.count == 0 || tree_failed(finder->tree))
         return forms;
     const struct schema *products[MOST_FORMS];
     size_t count = 0;
     for (size_t i = 0; i < alternatives.count; i++) {
         const struct schema_list others = forms_of(finder, alternatives.items[i]);
-        for (size_t j = 0; j < forms.count * others.count && !tape_failed(finder->tape); j++) {
+        for (size_t j = 0; j < forms.count * others.count && !tree_failed(finder->tree); j++) {
             const struct schema *const a = forms.items[j / others.count];
             const struct schema *const b = others.items[j % others.count];
             if (take_room(finder, 1) && (a->refused | b->refused) != SCHEMA_ANY &&
@@ -180,15 +180,15 @@ static bool needs_more_than_a_form(const struct schema *schema)
     return needs;
 }
 
-bool schema_find_forms(struct tape *tape, struct schema *schema, size_t *room)
+bool schema_find_forms(struct tree *tree, struct schema *schema, size_t *room)
 {
-    struct finder finder = { tape, *room };
+    struct finder finder = { tree, *room };
     if (!has_few_branches(schema, MOST_HOPS, &(size_t){ MOST_FORMS * 3 }))
         return refuse(&finder);
     schema->needs_more_than_a_form = needs_more_than_a_form(schema);
     schema->forms = forms_of(&finder, schema);
     *room = finder.room;
-    return !tape_failed(tape);
+    return !tree_failed(tree);
 }
 
 const struct schema *schema_next_form(const struct schema *schema, unsigned types, size_t *at)

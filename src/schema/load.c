@@ -3,7 +3,7 @@
 
 #include "base/number.h"
 #include "schema/pattern.h"
-#include "tree/tape_io.h"
+#include "tree/io.h"
 
 enum { FORMS_ROOM = 64 << 20 };
 
@@ -48,7 +48,7 @@ struct branching {
 };
 
 struct loader {
-    struct tape *tape;
+    struct tree *tree;
     const struct node *root;
     struct target *last;
     struct branching *branching;
@@ -59,7 +59,7 @@ static const struct schema *load(struct loader *loader, const struct node *json)
 
 static bool refuse(const struct loader *loader, const struct node *keyword, const char *wanted)
 {
-    return error_set(loader->tape->error, TOON_EINPUT, "%.*s must be %s",
+    return error_set(loader->tree->error, TOON_EINPUT, "%.*s must be %s",
                      SPAN_QUOTED(name_text(keyword->name)), wanted);
 }
 
@@ -126,13 +126,13 @@ static uint8_t refused_types(const struct loader *loader, const struct node *typ
 static void load_choices(struct loader *loader, const struct node *json, struct schema *schema)
 {
     const struct node *const constant = node_member(json, span_of("const"));
-    struct node *const only = constant ? tape_allocate(loader->tape, 1, sizeof *only) : NULL;
+    struct node *const only = constant ? tree_allocate(loader->tree, 1, sizeof *only) : NULL;
     schema->choices = keyword(loader, json, "enum", TOON_ARRAY);
     if (only) {
         *only = node_of(TOON_ARRAY);
         if (schema_accepts_outside(&(struct schema){ .choices = schema->choices }, constant,
-                                   &(struct schema_work){ UINT32_MAX, loader->tape->error }))
-            tape_append(loader->tape, only, *constant);
+                                   &(struct schema_work){ UINT32_MAX, loader->tree->error }))
+            tree_append(loader->tree, only, *constant);
         schema->choices = only;
     }
     unsigned types = 0;
@@ -172,7 +172,7 @@ static uint64_t count_after(const struct loader *loader, const struct node *json
     struct buffer digits = { 0 };
     const uint64_t count = number_canonical(number->text, number->length, &digits)
                                ? strtoull(digits.bytes, NULL, 10)
-                               : error_memory(loader->tape->error);
+                               : error_memory(loader->tree->error);
     buffer_free(&digits);
     return count + 1;
 }
@@ -189,11 +189,11 @@ static void load_pattern_properties(struct loader *loader, const struct node *js
 {
     const struct node *const given = keyword(loader, json, "patternProperties", TOON_OBJECT);
     struct schema_pattern_property *const rules =
-        given ? tape_allocate(loader->tape, given->length, sizeof *rules) : NULL;
+        given ? tree_allocate(loader->tree, given->length, sizeof *rules) : NULL;
     schema->pattern_properties = rules;
-    for (uint32_t i = 0; rules && i < given->length && !tape_failed(loader->tape); i++)
+    for (uint32_t i = 0; rules && i < given->length && !tree_failed(loader->tree); i++)
         rules[schema->pattern_property_count++] =
-            (struct schema_pattern_property){ pattern_compile(loader->tape,
+            (struct schema_pattern_property){ pattern_compile(loader->tree,
                                                               name_text(given->items[i].name)),
                                               load(loader, given->items + i) };
 }
@@ -202,8 +202,8 @@ static void load_pattern_properties(struct loader *loader, const struct node *js
 static const struct schema *schema_for_other(const struct loader *loader,
                                              const struct schema *schema, struct span name)
 {
-    struct schema_work work = { 1 << 16, loader->tape->error };
-    for (size_t i = 0; i < schema->pattern_property_count && !tape_failed(loader->tape); i++)
+    struct schema_work work = { 1 << 16, loader->tree->error };
+    for (size_t i = 0; i < schema->pattern_property_count && !tree_failed(loader->tree); i++)
         if (pattern_matches(schema->pattern_properties[i].pattern, name, &work))
             return schema->pattern_properties[i].schema;
     return schema->others;
@@ -220,7 +220,7 @@ static void load_members(struct loader *loader, const struct node *json, struct 
     schema->names = load(loader, node_member(json, span_of("propertyNames")));
     load_pattern_properties(loader, json, schema);
     struct schema_property *const properties =
-        tape_allocate(loader->tape, (size_t)given->length + required->length, sizeof *properties);
+        tree_allocate(loader->tree, (size_t)given->length + required->length, sizeof *properties);
     schema->properties = properties;
     if (!properties)
         return;
@@ -247,7 +247,7 @@ static void load_members(struct loader *loader, const struct node *json, struct 
 /* Takes a step of a JSON Pointer in a URI's fragment, and follows it. */
 static const struct node *follow(struct loader *loader, const struct node *json, struct span *rest)
 {
-    char *const step = tape_allocate(loader->tape, rest->length + 1, 1);
+    char *const step = tree_allocate(loader->tree, rest->length + 1, 1);
     size_t length = 0;
     while (step && rest->length > 0 && rest->text[0] != '/') {
         char byte = rest->text[0];
@@ -276,9 +276,9 @@ static bool has_own_base(const struct loader *loader, const struct node *json)
 
 static const struct schema *refer(struct loader *loader, struct span reference)
 {
-    struct name *const name = tape_name(loader->tape, reference);
+    struct name *const name = tree_name(loader->tree, reference);
     if (loader->rebased)
-        error_set(loader->tape->error, TOON_EINPUT, "a $ref under an inner $id cannot be followed");
+        error_set(loader->tree->error, TOON_EINPUT, "a $ref under an inner $id cannot be followed");
     if (name->meaning)
         return name->meaning;
     struct span rest = reference;
@@ -289,10 +289,10 @@ static const struct schema *refer(struct loader *loader, struct span reference)
         json = follow(loader, json, &rest);
     }
     if (!json || rest.length > 0)
-        error_set(loader->tape->error, TOON_EINPUT, "the $ref '%.*s' is not a path in this file",
+        error_set(loader->tree->error, TOON_EINPUT, "the $ref '%.*s' is not a path in this file",
                   SPAN_QUOTED(reference));
-    struct target *const target = tape_allocate(loader->tape, 1, sizeof *target);
-    if (tape_failed(loader->tape))
+    struct target *const target = tree_allocate(loader->tree, 1, sizeof *target);
+    if (tree_failed(loader->tree))
         return NULL;
     *target = (struct target){ .json = json, .rebased = rebased, .name = name };
     loader->last = loader->last->next = target;
@@ -309,7 +309,7 @@ static struct schema_list load_list(struct loader *loader, const struct node *js
     if (given && length == 0 && span_ends(span_of(name), "Of"))
         refuse(loader, given, "an array of schemas");
     const struct schema **const items =
-        length > 0 || first ? tape_allocate(loader->tape, length + 1, sizeof(struct schema *))
+        length > 0 || first ? tree_allocate(loader->tree, length + 1, sizeof(struct schema *))
                             : NULL;
     if (items && first)
         items[count++] = first;
@@ -337,7 +337,7 @@ static void load_text(const struct loader *loader, const struct node *json, stru
     const struct node *const format = keyword(loader, json, "format", TOON_STRING);
     const struct node *const description = node_member(json, span_of("description"));
     if (pattern)
-        schema->pattern = pattern_compile(loader->tape, node_text(pattern));
+        schema->pattern = pattern_compile(loader->tree, node_text(pattern));
     if (format)
         schema->format = node_text(format);
     if (node_is(description, TOON_STRING))
@@ -353,7 +353,7 @@ static void load_branches(struct loader *loader, const struct node *json, struct
     schema->one_of = load_list(loader, json, "oneOf", NULL);
     schema->negated = load(loader, node_member(json, span_of("not")));
     struct branching *const entry =
-        schema_has_branches(schema) ? tape_allocate(loader->tape, 1, sizeof *entry) : NULL;
+        schema_has_branches(schema) ? tree_allocate(loader->tree, 1, sizeof *entry) : NULL;
     if (entry) {
         *entry = (struct branching){ schema, loader->branching };
         loader->branching = entry;
@@ -365,16 +365,16 @@ static void fill(struct loader *loader, const struct node *json, struct schema *
     if (json->type != TOON_OBJECT) {
         schema->refused = json->type == TOON_FALSE ? SCHEMA_ANY : 0;
         if (json->type != TOON_TRUE && json->type != TOON_FALSE)
-            error_set(loader->tape->error, TOON_EINPUT, "a schema must be an object or a boolean");
+            error_set(loader->tree->error, TOON_EINPUT, "a schema must be an object or a boolean");
         return;
     }
     const struct node *const unsupported = keyword_among(json, UNSUPPORTED);
     const struct node *const type = node_member(json, span_of("type"));
     const bool was_rebased = loader->rebased;
     if (unsupported) {
-        error_set(loader->tape->error, TOON_EINPUT, "the keyword '%.*s' cannot be enforced",
+        error_set(loader->tree->error, TOON_EINPUT, "the keyword '%.*s' cannot be enforced",
                   SPAN_QUOTED(name_text(unsupported->name)));
-        error_hint(loader->tape->error, "remove it, and check that rule on the result");
+        error_hint(loader->tree->error, "remove it, and check that rule on the result");
     }
     *schema = (struct schema){
         .refused = type ? refused_types(loader, type) : 0,
@@ -399,9 +399,9 @@ static void fill(struct loader *loader, const struct node *json, struct schema *
 
 static const struct schema *load(struct loader *loader, const struct node *json)
 {
-    if (!json || tape_failed(loader->tape))
+    if (!json || tree_failed(loader->tree))
         return NULL;
-    struct schema *const schema = tape_allocate(loader->tape, 1, sizeof *schema);
+    struct schema *const schema = tree_allocate(loader->tree, 1, sizeof *schema);
     if (schema)
         fill(loader, json, schema);
     return schema;
@@ -424,37 +424,37 @@ static const struct node *unwrap(const struct node *json)
 }
 
 /* Sample data, or a wrapper that we do not know, would let every reply pass. */
-static void refuse_other_json(struct tape *tape, const struct node *root)
+static void refuse_other_json(struct tree *tree, const struct node *root)
 {
     const struct node *const unknown = keyword_among(root, UNKNOWN);
     if (!unknown || keyword_among(root, TYPE_OR_BRANCH | CONSTRAINT | UNSUPPORTED))
         return;
-    error_set(tape->error, TOON_EINPUT,
+    error_set(tree->error, TOON_EINPUT,
               "the schema constrains nothing, and '%.*s' is no keyword of JSON Schema",
               SPAN_QUOTED(name_text(unknown->name)));
-    error_hint(tape->error, "give the schema itself, which has a \"type\" or \"properties\"");
+    error_hint(tree->error, "give the schema itself, which has a \"type\" or \"properties\"");
 }
 
-const struct schema *schema_load(struct tape *tape, struct toon_source json)
+const struct schema *schema_load(struct tree *tree, struct toon_source json)
 {
-    struct node *const file = tape_allocate(tape, 1, sizeof *file);
-    struct target *const first = tape_allocate(tape, 1, sizeof *first);
-    if (!file || !first || !tape_read_json(tape, json, false, (struct toon_listener){ 0 }, file))
+    struct node *const file = tree_allocate(tree, 1, sizeof *file);
+    struct target *const first = tree_allocate(tree, 1, sizeof *first);
+    if (!file || !first || !tree_read_json(tree, json, false, (struct toon_listener){ 0 }, file))
         return NULL;
-    struct loader loader = { tape, unwrap(file), .last = first };
+    struct loader loader = { tree, unwrap(file), .last = first };
     size_t room = FORMS_ROOM;
-    refuse_other_json(tape, loader.root);
-    *first = (struct target){ .json = loader.root, .name = tape_name(tape, span_of("#")) };
+    refuse_other_json(tree, loader.root);
+    *first = (struct target){ .json = loader.root, .name = tree_name(tree, span_of("#")) };
     first->name->meaning = &first->schema;
-    for (struct target *target = first; target && !tape_failed(tape); target = target->next) {
+    for (struct target *target = first; target && !tree_failed(tree); target = target->next) {
         loader.rebased = target->rebased;
         fill(&loader, target->json, &target->schema);
     }
-    /* The tape may get another schema, in which the same references mean others. */
+    /* The tree may get another schema, in which the same references mean others. */
     for (const struct target *target = first; target; target = target->next)
         target->name->meaning = NULL;
-    for (const struct branching *entry = loader.branching; entry && !tape_failed(tape);
+    for (const struct branching *entry = loader.branching; entry && !tree_failed(tree);
          entry = entry->next)
-        schema_find_forms(tape, entry->schema, &room);
-    return tape_failed(tape) ? NULL : &first->schema;
+        schema_find_forms(tree, entry->schema, &room);
+    return tree_failed(tree) ? NULL : &first->schema;
 }

@@ -70,27 +70,27 @@ static bool respell(struct span rest, struct buffer *pcre)
     return added;
 }
 
-static void *allocate(size_t size, void *tape)
+static void *allocate(size_t size, void *tree)
 {
-    return tape_allocate(tape, size, 1);
+    return tree_allocate(tree, size, 1);
 }
 
-static void leave_to_tape(void *memory, void *tape)
+static void leave_to_tree(void *memory, void *tree)
 {
     (void)memory;
-    (void)tape;
+    (void)tree;
 }
 
-const struct pattern *pattern_compile(struct tape *tape, struct span source)
+const struct pattern *pattern_compile(struct tree *tree, struct span source)
 {
     /* Without PCRE2_UCP, \d, \w and \b know only ASCII, as in ECMA-262. */
     const uint32_t options = PCRE2_UTF | PCRE2_NEVER_UCP | PCRE2_NEVER_BACKSLASH_C |
                              PCRE2_DOLLAR_ENDONLY | PCRE2_ALLOW_EMPTY_CLASS |
                              PCRE2_MATCH_UNSET_BACKREF | PCRE2_AUTO_CALLOUT;
     struct buffer pcre = { 0 };
-    struct pattern *const pattern = tape_allocate(tape, 1, sizeof *pattern);
+    struct pattern *const pattern = tree_allocate(tree, 1, sizeof *pattern);
     pcre2_general_context *const memory =
-        pcre2_general_context_create(allocate, leave_to_tape, tape);
+        pcre2_general_context_create(allocate, leave_to_tree, tree);
     pcre2_compile_context *const context = memory ? pcre2_compile_context_create(memory) : NULL;
     int fault = 0;
     if (pattern && context && respell(source, &pcre)) {
@@ -99,16 +99,16 @@ const struct pattern *pattern_compile(struct tape *tape, struct span source)
             (struct pattern){ source, pcre2_compile((PCRE2_SPTR)pcre.bytes, pcre.length, options,
                                                     &fault, &(size_t){ 0 }, context) };
     } else {
-        error_memory(tape->error);
+        error_memory(tree->error);
     }
     buffer_free(&pcre);
     if (pattern && !pattern->code) {
         PCRE2_UCHAR reason[120] = { 0 };
         pcre2_get_error_message(fault, reason, sizeof reason);
-        error_set(tape->error, TOON_EINPUT, "the pattern '%.*s' cannot be used: %s",
+        error_set(tree->error, TOON_EINPUT, "the pattern '%.*s' cannot be used: %s",
                   SPAN_QUOTED(source), (const char *)reason);
     }
-    return tape_failed(tape) ? NULL : pattern;
+    return tree_failed(tree) ? NULL : pattern;
 }
 
 struct meter {

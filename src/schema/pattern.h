@@ -9,8 +9,8 @@ struct pattern {
     const void *code;
 };
 
-/* It lives in the tape, and the source must too. NULL after an error. */
-const struct pattern *pattern_compile(struct tape *tape, struct span source);
+/* It lives in the tree, and the source must too. NULL after an error. */
+const struct pattern *pattern_compile(struct tree *tree, struct span source);
 
 /* Whether it is found anywhere in the text. */
 bool pattern_matches(const struct pattern *pattern, struct span text, struct schema_work *work);

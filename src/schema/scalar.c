@@ -1,36 +1,36 @@
 /* The readings of a scalar that are certain once its schema is known. */
 #include "base/names.h"
 #include "base/number.h"
-#include "schema/hold.h"
+#include "schema/coerce.h"
 
-static struct node number_of(struct holder *holder, struct span text)
+static struct node number_of(struct coercer *coercer, struct span text)
 {
-    struct buffer *const canonical = &holder->scratch;
+    struct buffer *const canonical = &coercer->scratch;
     if (!number_canonical(text.text, text.length, canonical))
-        error_memory(holder->tape->error);
+        error_memory(coercer->tree->error);
     struct node number =
-        tape_string(holder->tape, (struct span){ canonical->bytes, canonical->length });
-    number.type = tape_failed(holder->tape) ? TOON_STRING : TOON_NUMBER;
+        tree_string(coercer->tree, (struct span){ canonical->bytes, canonical->length });
+    number.type = tree_failed(coercer->tree) ? TOON_STRING : TOON_NUMBER;
     return number;
 }
 
 static struct node as_text(const struct node *written)
 {
     struct node text = node_named(NULL, *written);
-    text.rule = WRITTEN_TYPED;
+    text.written = WRITTEN_TYPED;
     return text;
 }
 
-struct node scalar_as_toon(struct holder *holder, const struct node *written)
+struct node scalar_as_toon(struct coercer *coercer, const struct node *written)
 {
     if (written->type == TOON_NUMBER)
-        return number_of(holder, node_text(written));
+        return number_of(coercer, node_text(written));
     if (!is_bare(written))
         return as_text(written);
     const enum toon_event_type literal = literal_type(written->text, written->length);
     if (literal != TOON_STRING)
         return node_of(literal);
-    return number_is_valid(written->text, written->length) ? number_of(holder, node_text(written))
+    return number_is_valid(written->text, written->length) ? number_of(coercer, node_text(written))
                                                            : as_text(written);
 }
 
@@ -73,7 +73,7 @@ static bool is_fraction(const struct schema *number)
     return most.text && number_compare(most, span_of("1")) <= 0;
 }
 
-static bool read_number(struct holder *holder, const struct schema *schema,
+static bool read_number(struct coercer *coercer, const struct schema *schema,
                         const struct node *written, struct node *value)
 {
     const struct schema *const form = schema_only_form(schema, SCHEMA_NUMBER);
@@ -81,11 +81,11 @@ static bool read_number(struct holder *holder, const struct schema *schema,
     char number[NUMBER_SPELLING_SIZE];
     if (!schema_names(schema, SCHEMA_NUMBER) || !number_spell(node_text(written), fraction, number))
         return false;
-    *value = number_of(holder, span_of(number));
-    if (!schema_accepts(schema, value, &holder->work))
+    *value = number_of(coercer, span_of(number));
+    if (!schema_accepts(schema, value, &coercer->work))
         return false;
-    if (written->rule == WRITTEN_TYPED || !span_is(node_text(written), number))
-        holder->repairs |= fraction ? HOLD_FRACTION : HOLD_SPELLING;
+    if (written->written == WRITTEN_TYPED || !span_is(node_text(written), number))
+        coercer->repairs |= fraction ? COERCED_FRACTION : COERCED_SPELLING;
     return true;
 }
 
@@ -106,12 +106,12 @@ static bool is_same_choice(struct span text, struct span choice)
     return is_same_word(text, choice) && (!delicate || text.length == choice.length);
 }
 
-static bool read_choice(struct holder *holder, const struct schema *schema, struct span text,
+static bool read_choice(struct coercer *coercer, const struct schema *schema, struct span text,
                         struct node *value)
 {
     const struct node *found = NULL;
     SCHEMA_EACH_FORM (form, schema, SCHEMA_STRING) {
-        if (!form->choices || !schema_spend(&holder->work, form->choices->length / 16))
+        if (!form->choices || !schema_spend(&coercer->work, form->choices->length / 16))
             continue;
         NODE_EACH (choice, form->choices) {
             if (choice->type != TOON_STRING || !is_same_choice(text, node_text(choice)))
@@ -122,39 +122,39 @@ static bool read_choice(struct holder *holder, const struct schema *schema, stru
         }
     }
     if (found)
-        *value = tape_string(holder->tape, node_text(found));
+        *value = tree_string(coercer->tree, node_text(found));
     return found;
 }
 
 /* A number that is out of bounds does not get in as text. */
-static bool read_text(struct holder *holder, const struct schema *schema,
+static bool read_text(struct coercer *coercer, const struct schema *schema,
                       const struct node *written, struct node *value)
 {
-    const struct node typed = scalar_as_toon(holder, written);
+    const struct node typed = scalar_as_toon(coercer, written);
     *value = as_text(written);
     value->type = TOON_STRING;
     if (typed.type == TOON_NULL || typed.type == TOON_STRING ||
         schema_takes(schema, schema_type_of(&typed)) ||
-        !schema_accepts(schema, value, &holder->work))
+        !schema_accepts(schema, value, &coercer->work))
         return false;
-    holder->repairs |= written->type == TOON_NUMBER ? HOLD_SPELLING : 0;
+    coercer->repairs |= written->type == TOON_NUMBER ? COERCED_SPELLING : 0;
     return true;
 }
 
-bool scalar_settle(struct holder *holder, const struct schema *schema, const struct node *written,
+bool scalar_coerce(struct coercer *coercer, const struct schema *schema, const struct node *written,
                    struct node *value)
 {
     if (written->type != TOON_STRING)
-        return written->type == TOON_NUMBER && read_text(holder, schema, written, value);
-    if (read_text(holder, schema, written, value) || read_number(holder, schema, written, value))
+        return written->type == TOON_NUMBER && read_text(coercer, schema, written, value);
+    if (read_text(coercer, schema, written, value) || read_number(coercer, schema, written, value))
         return true;
     const struct span text = without_marks(node_text(written));
-    const bool settled = (read_choice(holder, schema, text, value) &&
-                          schema_accepts(schema, value, &holder->work)) ||
+    const bool settled = (read_choice(coercer, schema, text, value) &&
+                          schema_accepts(schema, value, &coercer->work)) ||
                          (read_word(text, value) && schema_names(schema, schema_type_of(value)) &&
-                          schema_accepts(schema, value, &holder->work));
-    holder->repairs |=
-        settled && (text.length > 0 || written->rule == WRITTEN_TYPED) ? HOLD_SPELLING : 0;
+                          schema_accepts(schema, value, &coercer->work));
+    coercer->repairs |=
+        settled && (text.length > 0 || written->written == WRITTEN_TYPED) ? COERCED_SPELLING : 0;
     return settled;
 }
 
@@ -173,7 +173,7 @@ static bool has_plain_items(struct span text)
     return true;
 }
 
-bool scalar_as_list(struct holder *holder, const struct schema *array, const struct node *written,
+bool scalar_as_list(struct coercer *coercer, const struct schema *array, const struct node *written,
                     struct node *list, const char **fault)
 {
     struct span rest = span_trim(node_text(written));
@@ -182,25 +182,25 @@ bool scalar_as_list(struct holder *holder, const struct schema *array, const str
         !(bracketed || array->comma_list ||
           (has_plain_items(rest) && !is_among_words(rest, "none n/a -"))))
         return false;
-    holder->repairs |= bracketed ? HOLD_LIST : array->comma_list ? 0 : HOLD_SPELLING;
+    coercer->repairs |= bracketed ? COERCED_LIST : array->comma_list ? 0 : COERCED_SPELLING;
     rest = span_inside(rest, bracketed, bracketed);
     *list = node_of(TOON_ARRAY);
     while (rest.length > 0) {
         const struct span text = span_trim(take_list_item(&rest));
-        const bool quoted = (bracketed || written->rule != WRITTEN_PLAIN) && text.length > 0 &&
+        const bool quoted = (bracketed || written->written != WRITTEN_PLAIN) && text.length > 0 &&
                             byte_is_among(text.text[0], "\"'`");
         if (quoted &&
             (!span_is_between(text, text.text[0], text.text[0]) || span_find(text, '\\'))) {
             *fault = "a quote in a list is not closed, or holds an escape";
             return false;
         }
-        holder->repairs |= quoted ? HOLD_LIST : 0;
-        struct node item = tape_string(holder->tape, span_inside(text, quoted, quoted));
-        item.rule = quoted ? WRITTEN_TYPED : array->comma_list ? WRITTEN_PLAIN : WRITTEN_BARE;
-        if (item.rule == WRITTEN_BARE && is_bare(written) && !bracketed &&
+        coercer->repairs |= quoted ? COERCED_LIST : 0;
+        struct node item = tree_string(coercer->tree, span_inside(text, quoted, quoted));
+        item.written = quoted ? WRITTEN_TYPED : array->comma_list ? WRITTEN_PLAIN : WRITTEN_BARE;
+        if (item.written == WRITTEN_BARE && is_bare(written) && !bracketed &&
             span_strip(rest, ", ").length == 0)
-            item.rule = written->rule;
-        if (text.length > 0 && !tape_append(holder->tape, list, item))
+            item.written = written->written;
+        if (text.length > 0 && !tree_append(coercer->tree, list, item))
             return false;
     }
     return true;

@@ -3,7 +3,7 @@
 #ifndef SCHEMA_SCHEMA_H
 #define SCHEMA_SCHEMA_H
 
-#include "tree/tape.h"
+#include "tree/tree.h"
 
 enum schema_type {
     SCHEMA_NULL = 1 << 0,
@@ -69,7 +69,7 @@ struct schema {
     const char *key;     /* what an array at the root is usually called */
     const char *example; /* for a prompt's template, in place of the description */
     bool comma_list;     /* text is a list with commas between its items, whatever they are */
-    bool (*finish)(struct tape *tape, struct node *object, struct toon_error *fault);
+    bool (*finish)(struct tree *tree, struct node *object, struct toon_error *fault);
 };
 
 #define SCHEMA_ONLY(types) (uint8_t)(SCHEMA_ANY & ~(types))
@@ -77,12 +77,12 @@ struct schema {
 /* What a prompt calls an array at the root, unless it has a key. */
 #define SCHEMA_ROOT_KEY "items"
 
-/* The schema lives in the tape. NULL after an error, which is TOON_EINPUT if it is not a schema
+/* The schema lives in the tree. NULL after an error, which is TOON_EINPUT if it is not a schema
  * or has a constraint that we cannot enforce. */
-const struct schema *schema_load(struct tape *tape, struct toon_source json);
+const struct schema *schema_load(struct tree *tree, struct toon_source json);
 
 /* For load.c, once all that the schema refers to is loaded. `*room` bounds the memory. */
-bool schema_find_forms(struct tape *tape, struct schema *schema, size_t *room);
+bool schema_find_forms(struct tree *tree, struct schema *schema, size_t *room);
 
 static inline bool schema_has_branches(const struct schema *schema)
 {

@@ -1,10 +1,10 @@
 /* TOON to JSON. It streams, except where a later line can change what an earlier one gave:
- * repeated keys when lenient, and expanded paths. Those go through the tape. */
+ * repeated keys when lenient, and expanded paths. Those go through the tree. */
 #include "base/buffer.h"
 #include "base/selection.h"
 #include "json/writer.h"
 #include "toon/decode/read.h"
-#include "tree/tape_io.h"
+#include "tree/io.h"
 
 static void stream(struct toon_source toon, struct toon_sink json,
                    const struct toon_decode_options *options, struct toon_error *error)
@@ -18,15 +18,15 @@ static void stream(struct toon_source toon, struct toon_sink json,
     json_writer_close(&writer);
 }
 
-static void hold_whole(struct toon_source toon, struct toon_sink json,
-                       const struct toon_decode_options *options, struct toon_error *error)
+static void decode_whole(struct toon_source toon, struct toon_sink json,
+                         const struct toon_decode_options *options, struct toon_error *error)
 {
-    struct tape tape;
+    struct tree tree;
     struct node root;
-    tape_open(&tape, error);
-    if (tape_read_toon(&tape, toon, options, &(uint64_t){ UINT64_MAX }, &root))
-        tape_write_selected(&root, json, options, error);
-    tape_close(&tape);
+    tree_open(&tree, error);
+    if (tree_read_toon(&tree, toon, options, &(uint64_t){ UINT64_MAX }, &root))
+        tree_write_selected(&root, json, options, error);
+    tree_close(&tree);
 }
 
 enum toon_status toon_decode(struct toon_source toon, struct toon_sink json,
@@ -37,7 +37,7 @@ enum toon_status toon_decode(struct toon_source toon, struct toon_sink json,
     error = error_begin(error, &spare);
     options = options ? options : &defaults;
     if (options->lenient || options->expand_paths)
-        hold_whole(toon, json, options, error);
+        decode_whole(toon, json, options, error);
     else
         stream(toon, json, options, error);
     return error->status;

@@ -16,7 +16,7 @@ static struct branch *add_branch(struct expander *expander, struct branch *paren
 {
     struct branch *const branch = arena_take(&expander->branches, sizeof *branch);
     if (!branch) {
-        error_memory(expander->tape->error);
+        error_memory(expander->tree->error);
         return NULL;
     }
     *branch = (struct branch){ .depth = parent ? parent->depth + 1 : 1 };
@@ -31,19 +31,19 @@ static struct branch *add_branch(struct expander *expander, struct branch *paren
 static struct branch *set_value(struct expander *expander, struct branch *branch, struct name *name,
                                 struct event event)
 {
-    struct tape *const tape = expander->tape;
-    if (!branch || !escape_resolve(&event, &expander->scratch, tape->error))
+    struct tree *const tree = expander->tree;
+    if (!branch || !escape_resolve(&event, &expander->scratch, tree->error))
         return NULL;
     if (event_opens(event) && branch->depth > TOON_MAX_DEPTH)
-        error_depth(tape->error);
+        error_depth(tree->error);
     branch->node = event.type == TOON_NUMBER || event.type == TOON_STRING
-                       ? tape_string(tape, (struct span){ event.text, event.length })
+                       ? tree_string(tree, (struct span){ event.text, event.length })
                        : node_of(event.type);
     branch->node.type = event.type;
     branch->node.name = name;
     branch->first = branch->last = NULL;
     branch->number = expander->containers++;
-    return tape_failed(tape) ? NULL : branch;
+    return tree_failed(tree) ? NULL : branch;
 }
 
 static struct branch *set_member(struct expander *expander, struct branch *object, struct span text,
@@ -51,8 +51,8 @@ static struct branch *set_member(struct expander *expander, struct branch *objec
 {
     if (!object)
         return NULL;
-    struct toon_error *const error = expander->tape->error;
-    struct name *const name = tape_name(expander->tape, text);
+    struct toon_error *const error = expander->tree->error;
+    struct name *const name = tree_name(expander->tree, text);
     const uint64_t identity[2 + PADDING / sizeof(uint64_t)] = { object->number, (uintptr_t)name };
     struct key *const entry =
         key_set_add(&expander->members, (const char *)identity, 2 * sizeof *identity);
@@ -112,27 +112,27 @@ static bool take(void *context, const struct key *key, struct event event)
     return branch != NULL;
 }
 
-struct consumer expander_open(struct expander *expander, struct tape *tape, bool lenient)
+struct consumer expander_open(struct expander *expander, struct tree *tree, bool lenient)
 {
-    *expander = (struct expander){ tape, lenient, .members.seed = tape->interned.seed };
+    *expander = (struct expander){ tree, lenient, .members.seed = tree->interned.seed };
     return (struct consumer){ take, expander };
 }
 
-static struct node lay_out(struct tape *tape, const struct branch *branch)
+static struct node lay_out(struct tree *tree, const struct branch *branch)
 {
     struct node node = branch->node;
-    if (branch->first && tape_container(tape, node.type, node.length, &node))
+    if (branch->first && tree_container(tree, node.type, node.length, &node))
         for (const struct branch *item = branch->first; item; item = item->next)
-            node_add(&node, lay_out(tape, item));
+            node_add(&node, lay_out(tree, item));
     return node_named(branch->node.name, node);
 }
 
 bool expander_finish(struct expander *expander, bool read, struct node *root)
 {
     if (read)
-        *root = lay_out(expander->tape, expander->root);
+        *root = lay_out(expander->tree, expander->root);
     arena_free(&expander->branches);
     key_set_free(&expander->members);
     buffer_free(&expander->scratch);
-    return read && !tape_failed(expander->tape);
+    return read && !tree_failed(expander->tree);
 }

@@ -1,15 +1,15 @@
-/* Events onto the tape, with unquoted dotted keys as nested objects. Objects under one key are
+/* Events into the tree, with unquoted dotted keys as nested objects. Objects under one key are
  * merged. Any other meeting of two values is an error, or if lenient, the last one wins. */
 #ifndef TREE_EXPANDER_H
 #define TREE_EXPANDER_H
 
-#include "tree/tape.h"
+#include "tree/tree.h"
 
 /* A value's branch, its entry in a set that doubles as it grows, and at last its node. */
 enum { EXPANDER_VALUE_BYTES = 256 };
 
 struct expander {
-    struct tape *tape;
+    struct tree *tree;
     bool lenient;
     struct branch *root, *open;
     struct arena branches;
@@ -18,7 +18,7 @@ struct expander {
     struct buffer scratch;
 };
 
-struct consumer expander_open(struct expander *expander, struct tape *tape, bool lenient);
+struct consumer expander_open(struct expander *expander, struct tree *tree, bool lenient);
 
 /* `read` is whether the events came to their end. */
 bool expander_finish(struct expander *expander, bool read, struct node *root);

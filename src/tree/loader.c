@@ -10,7 +10,7 @@ ALWAYS_INLINE struct name *intern(struct loader *loader, const struct key *key)
     struct name *name = last ? last->follower : NULL;
     if (UNLIKELY(!name || name->key.length != key->length ||
                  !scan_equal(name->key.text, key->text, key->length))) {
-        name = tape_name(loader->tape, (struct span){ key->text, key->length });
+        name = tree_name(loader->tree, (struct span){ key->text, key->length });
         if (last)
             last->follower = name;
     }
@@ -22,7 +22,7 @@ static bool close_container(struct loader *loader)
     struct node *const open = loader->stack + loader->open;
     const size_t count = loader->count - loader->open - 1;
     struct node closed;
-    if (!tape_container(loader->tape, open->type, count, &closed))
+    if (!tree_container(loader->tree, open->type, count, &closed))
         return false;
     for (size_t i = 1; i <= count; i++)
         node_add(&closed, open[i]);
@@ -41,7 +41,7 @@ static NEVER_INLINE bool grow_stack(struct loader *loader)
             ? array_grow(loader->stack, &loader->capacity, loader->count + 1, sizeof *stack)
             : NULL;
     loader->stack = stack ? stack : loader->stack;
-    return stack || error_memory(loader->tape->error);
+    return stack || error_memory(loader->tree->error);
 }
 
 static bool take(void *context, const struct key *key, struct event event)
@@ -59,11 +59,11 @@ static bool take(void *context, const struct key *key, struct event event)
         event.text = node_of(event.type).text;
     } else {
         if (event.spelling == SPELLING_ESCAPED &&
-            !escape_resolve(&event, &loader->scratch, loader->tape->error))
+            !escape_resolve(&event, &loader->scratch, loader->tree->error))
             return false;
-        char *const text = arena_take(&loader->tape->text, event.length);
+        char *const text = arena_take(&loader->tree->text, event.length);
         if (!text)
-            return error_memory(loader->tape->error);
+            return error_memory(loader->tree->error);
         if (event.spelling == SPELLING_CLEAN && event.length <= SHORT_TEXT)
             copy_short(text, event.text, event.length);
         else if (event.length > 0)
@@ -78,9 +78,9 @@ static bool take(void *context, const struct key *key, struct event event)
     return true;
 }
 
-bool loader_open(struct loader *loader, struct tape *tape)
+bool loader_open(struct loader *loader, struct tree *tree)
 {
-    *loader = (struct loader){ .tape = tape };
+    *loader = (struct loader){ .tree = tree };
     return take(loader, NULL, event_mark(TOON_ARRAY));
 }
 
@@ -91,7 +91,7 @@ struct consumer loader_consumer(struct loader *loader)
 
 bool loader_finish(struct loader *loader, bool read, struct node *roots)
 {
-    read = read && !tape_failed(loader->tape) && close_container(loader);
+    read = read && !tree_failed(loader->tree) && close_container(loader);
     *roots = read ? loader->stack[0] : node_of(TOON_ARRAY);
     free(loader->stack);
     buffer_free(&loader->scratch);

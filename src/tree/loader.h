@@ -1,13 +1,13 @@
-/* Events onto the tape. A repeated key keeps its first place and its last value. */
+/* Events into the tree. A repeated key keeps its first place and its last value. */
 #ifndef TREE_LOADER_H
 #define TREE_LOADER_H
 
-#include "tree/tape.h"
+#include "tree/tree.h"
 
 /* The open containers and their items so far wait on a stack. An open container's length is the
  * index of the one around it. The first is an array of the roots. */
 struct loader {
-    struct tape *tape;
+    struct tree *tree;
     struct node *stack;
     size_t count, capacity, open;
     struct name *last_name;
@@ -15,7 +15,7 @@ struct loader {
 };
 
 /* It needs finishing whether or not this succeeds. */
-bool loader_open(struct loader *loader, struct tape *tape);
+bool loader_open(struct loader *loader, struct tree *tree);
 struct consumer loader_consumer(struct loader *loader);
 
 /* `read` is whether the events came to their end. Gives an array of the roots, or the first. */

@@ -133,14 +133,14 @@ def savings(bench: Bench, paths: list[Path]) -> None:
         shares.append([tokens["toon"] / tokens["json"],
                        *(packed_share(bench, path, name) for name in ["o200k_base", *claude])])
         rows.append([path.name, str(tokens["json"]), *(f"{share:.3f}" for share in shares[-1])])
-        for line in bench.output([bench.build / "tools/bench/devices", path]).decode().splitlines():
-            device, count = line.split("\t")
-            without[device or "none"].append(int(count) / tokens["json"])
+        for line in bench.output([bench.build / "tools/bench/transforms", path]).decode().splitlines():
+            transform, count = line.split("\t")
+            without[transform or "none"].append(int(count) / tokens["json"])
     means = [f"{statistics.geometric_mean(column):.3f}" for column in zip(*shares)]
     print_table(f"Tokens against compact JSON (o200k_base): {paths[0].parent.name}",
                 ["input", "JSON tokens", "toon-encode", "toon-pack", *(f"in {name}" for name in claude)],
                 [*rows, ["geometric mean", "", *means]])
-    print_table("The same mean with one device left out", list(without),
+    print_table("The same mean with one transform left out", list(without),
                 [[f"{statistics.geometric_mean(column):.3f}" for column in without.values()]])
 
 

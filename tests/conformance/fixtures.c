@@ -7,20 +7,20 @@
 
 #include "../unit/check.h"
 #include "base/handler.h"
-#include "tree/tree.h"
+#include "tree/cjson/convert.h"
 
 static cJSON *load(const char *path, bool slurp)
 {
     struct toon_error error = { .status = TOON_OK };
     FILE *const file = fopen(path, "rb");
-    cJSON *const tree = file
-                            ? tree_read_json(toon_file_source(file), slurp, (struct toon_listener){ 0 }, &error)
-                            : NULL;
+    cJSON *const cjson =
+        file ? cjson_read_json(toon_file_source(file), slurp, (struct toon_listener){ 0 }, &error)
+             : NULL;
     if (file)
         fclose(file);
-    if (!tree)
+    if (!cjson)
         check(false, "%s can be read: %s", path, error.reason);
-    return tree;
+    return cjson;
 }
 
 static const cJSON *field(const cJSON *object, const char *name)
@@ -47,8 +47,8 @@ static struct text text_of(const cJSON *string)
     struct toon_error error = { .status = TOON_OK };
     struct text text = { .length = 0 };
     struct relay relay;
-    tree_walk(string, relay_open(&relay, (struct toon_handler){ keep_text, &text }, &error),
-              &error);
+    cjson_walk(string, relay_open(&relay, (struct toon_handler){ keep_text, &text }, &error),
+               &error);
     relay_close(&relay);
     return text;
 }

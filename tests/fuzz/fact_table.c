@@ -24,12 +24,12 @@ static void count_warning(void *context, const struct toon_error *warning)
 }
 
 /* The one row that the reader refuses is one of placeholders, such as `<title> | <summary>`. */
-static bool read_back(struct tape *tape, const struct buffer *table, struct node *facts,
+static bool read_back(struct tree *tree, const struct buffer *table, struct node *facts,
                       size_t *warnings)
 {
     struct toon_memory memory = { table->bytes, table->length, 0 };
     struct reply_report report = { 0 };
-    const bool read = facts_read_reply(tape, toon_memory_source(&memory),
+    const bool read = facts_read_reply(tree, toon_memory_source(&memory),
                                        (struct reply_options){ 0 }, facts, &report);
     for (size_t i = 0; i < report.note_count; i++)
         require(*warnings > 0 || strstr(report.notes[i].message, "template"));
@@ -38,7 +38,7 @@ static bool read_back(struct tape *tape, const struct buffer *table, struct node
     return read;
 }
 
-static struct node facts_of(struct tape *tape, struct span text)
+static struct node facts_of(struct tree *tree, struct span text)
 {
     struct node facts = node_of(TOON_ARRAY);
     while (text.length > 0) {
@@ -46,16 +46,16 @@ static struct node facts_of(struct tape *tape, struct span text)
         for (enum fact_field field = 0; field < FACT_FIELDS; field++) {
             const char *const end = span_find(text, '\n');
             const struct span line = end ? span_between(text.text, end) : text;
-            struct node cell = tape_string(tape, field == FACT_SCORE ? span_of("0.5") : line);
+            struct node cell = tree_string(tree, field == FACT_SCORE ? span_of("0.5") : line);
             if (field == FACT_SCORE)
                 cell.type = TOON_NUMBER;
             else
                 text = span_inside(text, line.length + (end != NULL), 0);
-            tape_append(tape, &fact,
-                        node_named(tape_name(tape, span_of(fact_field_names[field])), cell));
+            tree_append(tree, &fact,
+                        node_named(tree_name(tree, span_of(fact_field_names[field])), cell));
         }
-        if (fact_normalise(tape, &fact, &(struct toon_error){ .status = TOON_OK }))
-            tape_append(tape, &facts, fact);
+        if (fact_normalise(tree, &fact, &(struct toon_error){ .status = TOON_OK }))
+            tree_append(tree, &facts, fact);
     }
     return facts;
 }
@@ -66,9 +66,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
         return 0;
     struct toon_error error = { .status = TOON_OK };
     struct buffer table = { 0 };
-    struct tape tape;
-    tape_open(&tape, &error);
-    const struct node facts = facts_of(&tape, (struct span){ (const char *)bytes + 1, size - 1 });
+    struct tree tree;
+    tree_open(&tree, &error);
+    const struct node facts = facts_of(&tree, (struct span){ (const char *)bytes + 1, size - 1 });
     size_t warnings = 0;
     const struct fact_table_options options = { .wrap = bytes[0] & 1,
                                                 .truncate = bytes[0] & 2,
@@ -76,11 +76,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
     require(fact_table_write(&facts, buffer_sink(&table), &options, &error));
     require(scan_valid_utf8(table.bytes, table.length) == table.length);
     struct node back;
-    const bool read = read_back(&tape, &table, &back, &warnings);
+    const bool read = read_back(&tree, &table, &back, &warnings);
     if (warnings == 0)
         require(read && back.length == facts.length &&
                 (options.truncate || nodes_equal(&facts, &back)));
-    tape_close(&tape);
+    tree_close(&tree);
     buffer_free(&table);
     return 0;
 }

@@ -37,9 +37,9 @@ static bool is_accounted_for(struct span input, const struct fit_options *option
 {
     struct toon_error error = { .status = TOON_OK };
     struct blocks blocks;
-    struct tape tape;
-    tape_open(&tape, &error);
-    bool right = find_blocks(&tape, input, SIZE_MAX, &blocks);
+    struct tree tree;
+    tree_open(&tree, &error);
+    bool right = find_blocks(&tree, input, SIZE_MAX, &blocks);
     if (right && blocks.count == 0)
         right = is_untouched_if_it_fits(input, options, fitted) &&
                 (has_stamp(input) || accounts_for_text(input, fitted));
@@ -47,7 +47,7 @@ static bool is_accounted_for(struct span input, const struct fit_options *option
              input.length < 100000 && !has(input, "left out") && !has(input, "\\u") &&
              !has_stamp(input))
         right = accounts_for_json(blocks.found->value, input.length, fitted);
-    tape_close(&tape);
+    tree_close(&tree);
     return right;
 }
 

@@ -10,25 +10,25 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
 #define REQUIRE(holds) ((holds) ? (void)0 : abort())
 
 /* Writing what was read gives the same bytes. */
-static bool read_message(struct tape *tape, struct span line, struct splice *message)
+static bool read_message(struct tree *tree, struct span line, struct splice *message)
 {
-    const bool read = splice_read(tape, line, TOON_OBJECT, message) ||
-                      splice_read(tape, line, TOON_ARRAY, message);
-    REQUIRE(!read || span_equal(splice_write(tape, message), line));
+    const bool read = splice_read(tree, line, TOON_OBJECT, message) ||
+                      splice_read(tree, line, TOON_ARRAY, message);
+    REQUIRE(!read || span_equal(splice_write(tree, message), line));
     return read;
 }
 
 /* A changed message is one line of JSON, in which only a result differs. */
-static void check_change(struct tape *tape, struct span line, struct span changed)
+static void check_change(struct tree *tree, struct span line, struct span changed)
 {
     struct splice before, after;
-    REQUIRE(read_message(tape, line, &before) && read_message(tape, changed, &after));
+    REQUIRE(read_message(tree, line, &before) && read_message(tree, changed, &after));
     REQUIRE(span_count(changed, '\n') == span_count(line, '\n'));
     const struct slot *other = after.first;
     SLOT_EACH (slot, &before) {
         REQUIRE(other && span_equal(slot->before, other->before));
         if (span_ends(before.opening, "[") && !span_equal(slot->json, other->json))
-            check_change(tape, slot->json, other->json);
+            check_change(tree, slot->json, other->json);
         else if (!span_is(slot->key, "result") && !span_is(slot->key, "params"))
             REQUIRE(span_equal(slot->json, other->json));
         other = other->next;
@@ -41,23 +41,23 @@ static void take_line(struct session *session, struct span line)
     struct toon_error error = { .status = TOON_OK };
     struct buffer changed = { 0 };
     struct splice message;
-    struct tape tape;
-    tape_open(&tape, &error);
-    read_message(&tape, line, &message);
-    line_reads_file(&tape, line);
+    struct tree tree;
+    tree_open(&tree, &error);
+    read_message(&tree, line, &message);
+    line_reads_file(&tree, line);
     if (span_take(&line, ">")) {
         const bool answered = session_from_client(session, line, &changed);
         const struct span answer = { session->answers.bytes, session->answers.length };
         REQUIRE(answered == (answer.length > 0));
         REQUIRE(!answered ||
-                (session->rules.fitting->has_budget && read_message(&tape, answer, &message) &&
+                (session->rules.fitting->has_budget && read_message(&tree, answer, &message) &&
                  span_count(answer, '\n') == 1));
         session->answers.length = 0;
     } else if (session_from_server(session, line, &changed)) {
-        check_change(&tape, line, (struct span){ changed.bytes, changed.length });
+        check_change(&tree, line, (struct span){ changed.bytes, changed.length });
     }
     buffer_free(&changed);
-    tape_close(&tape);
+    tree_close(&tree);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)

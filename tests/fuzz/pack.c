@@ -1,6 +1,6 @@
 /* Any text is unpacked or refused. What it gives packs to a form that unpacks to the same values,
  * and a budget is kept. The first byte chooses the options. The second repeats the records, or
- * has the rest seed a generator of records that call for every device. */
+ * has the rest seed a generator of records that call for every transform. */
 #include "pack/pack.h"
 
 #include "../unit/packing.h"
@@ -18,18 +18,18 @@ static void ignore(void *context, const struct toon_error *finding)
 
 /* Runs of each element, since the markers for long tables need many rows. Nothing is shared, as
  * editing changes values in place. */
-static struct node stretched(struct tape *tape, const struct node *data, unsigned copies)
+static struct node stretched(struct tree *tree, const struct node *data, unsigned copies)
 {
     struct node array = node_of(TOON_ARRAY);
     if (data->type != TOON_ARRAY)
-        return tape_copy(tape, data);
+        return tree_copy(tree, data);
     NODE_EACH (element, data)
         for (unsigned i = 0; i <= copies; i++)
-            tape_append(tape, &array, tape_copy(tape, element));
+            tree_append(tree, &array, tree_copy(tree, element));
     return array;
 }
 
-static void check_budget(struct tape *tape, struct node data, struct toon_counter *counter,
+static void check_budget(struct tree *tree, struct node data, struct toon_counter *counter,
                          uint8_t flags, uint8_t more)
 {
     static const struct field fields[] = { { "a", "a" }, { "x", "b.0" } };
@@ -53,8 +53,8 @@ static void check_budget(struct tape *tape, struct node data, struct toon_counte
     };
     struct form_choice choice;
     struct buffer text = { 0 };
-    if (pack(tape, &(struct section){ .data = data }, 1, &options, &choice) &&
-        (!form_write(&choice.chosen, buffer_sink(&text), tape->error) ||
+    if (pack(tree, &(struct section){ .data = data }, 1, &options, &choice) &&
+        (!form_write(&choice.chosen, buffer_sink(&text), tree->error) ||
          tokens_of(counter, &text) > options.max_tokens))
         abort();
     buffer_free(&text);
@@ -74,19 +74,19 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
         text = generate_records(hash_text(1, input.text, input.length));
         input = (struct span){ text.bytes, text.length };
     }
-    struct tape tape;
+    struct tree tree;
     struct node data;
-    tape_open(&tape, &error);
-    if (unpack_text(&tape, input, UNPACK_LIMIT, &data)) {
-        data = stretched(&tape, &data, bytes[1] < GENERATED ? bytes[1] % 16 : 0);
+    tree_open(&tree, &error);
+    if (unpack_text(&tree, input, UNPACK_LIMIT, &data)) {
+        data = stretched(&tree, &data, bytes[1] < GENERATED ? bytes[1] % 16 : 0);
         const struct form_options options = { .counter = counter,
                                               .forms = bytes[0] & 1 ? FORMS_AUTO : 1 << FORM_PACKED,
                                               .fence = bytes[0] & 2 };
-        if (!survives(&tape, &data, options, &text))
+        if (!survives(&tree, &data, options, &text))
             abort();
-        check_budget(&tape, data, counter, bytes[0], bytes[1]);
+        check_budget(&tree, data, counter, bytes[0], bytes[1]);
     }
-    tape_close(&tape);
+    tree_close(&tree);
     buffer_free(&text);
     return 0;
 }

@@ -7,7 +7,7 @@
 #include "facts/fact.h"
 #include "facts/reading.h"
 #include "toon_cjson.h"
-#include "tree/tape_io.h"
+#include "tree/io.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
 
@@ -39,31 +39,31 @@ static char *read_reply(struct span text, struct reply_options options, bool fac
     struct toon_error error = { .status = TOON_OK };
     struct reply_report report = { 0 };
     struct buffer json = { 0 };
-    struct tape tape;
+    struct tree tree;
     struct node value;
-    tape_open(&tape, &error);
-    if (facts ? facts_read_reply(&tape, source, options, &value, &report)
-              : reply_read(&tape, source, &options, &value, &report))
-        tape_write_json(&value, buffer_sink(&json), TOON_JSON_COMPACT, &error);
+    tree_open(&tree, &error);
+    if (facts ? facts_read_reply(&tree, source, options, &value, &report)
+              : reply_read(&tree, source, &options, &value, &report))
+        tree_write_json(&value, buffer_sink(&json), TOON_JSON_COMPACT, &error);
     require(error.status <= TOON_ELIMIT);
     check_report(&report, &error);
     report_free(&report);
-    tape_close(&tape);
+    tree_close(&tree);
     return buffer_release(&json, NULL, &error);
 }
 
 static void check_facts(const char *json)
 {
     struct toon_error error = { .status = TOON_OK }, fault;
-    struct tape tape;
+    struct tree tree;
     struct node facts;
-    tape_open(&tape, &error);
-    require(tape_try_json(&tape, span_of(json), &facts, &fault) && facts.type == TOON_ARRAY);
+    tree_open(&tree, &error);
+    require(tree_try_json(&tree, span_of(json), &facts, &fault) && facts.type == TOON_ARRAY);
     NODE_EACH (fact, &facts) {
         const struct node before = *fact;
-        require(fact_normalise(&tape, fact, &error) && nodes_equal(&before, fact));
+        require(fact_normalise(&tree, fact, &error) && nodes_equal(&before, fact));
     }
-    tape_close(&tape);
+    tree_close(&tree);
 }
 
 static void check_encoded(const char *json, uint8_t choice)

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "reply/reply.h"
-#include "tree/tape_io.h"
+#include "tree/io.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
 
@@ -13,15 +13,15 @@ static void check_reading(const struct schema *schema, struct span text)
     struct toon_error error = { .status = TOON_OK };
     struct reply_report report = { 0 };
     struct buffer json = { 0 };
-    struct tape tape;
+    struct tree tree;
     struct node value;
     struct schema_work work = { 1 << 24, &(struct toon_error){ 0 } };
-    tape_open(&tape, &error);
-    if (reply_read(&tape, toon_memory_source(&memory),
+    tree_open(&tree, &error);
+    if (reply_read(&tree, toon_memory_source(&memory),
                    &(struct reply_options){ schema, .json = true, .partial = true }, &value,
                    &report) &&
-        tape_write_json(&value, buffer_sink(&json), TOON_JSON_COMPACT, &error) &&
-        !(tape_try_json(&tape, (struct span){ json.bytes, json.length }, &value,
+        tree_write_json(&value, buffer_sink(&json), TOON_JSON_COMPACT, &error) &&
+        !(tree_try_json(&tree, (struct span){ json.bytes, json.length }, &value,
                         &(struct toon_error){ 0 }) &&
           (schema_accepts(schema, &value, &work) || work.steps == 0)))
         abort();
@@ -29,7 +29,7 @@ static void check_reading(const struct schema *schema, struct span text)
         abort();
     buffer_free(&json);
     report_free(&report);
-    tape_close(&tape);
+    tree_close(&tree);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
@@ -41,14 +41,14 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
     struct toon_memory memory = { text.text, (size_t)(newline - text.text), 0 };
     struct toon_error error = { .status = TOON_OK };
     struct buffer prompt = { 0 };
-    struct tape tape;
-    tape_open(&tape, &error);
-    const struct schema *const schema = schema_load(&tape, toon_memory_source(&memory));
+    struct tree tree;
+    tree_open(&tree, &error);
+    const struct schema *const schema = schema_load(&tree, toon_memory_source(&memory));
     if (schema) {
         check_reading(schema, span_between(newline + 1, span_end(text)));
         schema_write_prompt(schema, &prompt, &error);
     }
     buffer_free(&prompt);
-    tape_close(&tape);
+    tree_close(&tree);
     return 0;
 }

@@ -16,17 +16,17 @@ static struct fit_options seeded_options(struct toon_counter *counter, uint64_t 
 static bool fits_json(struct span input, const struct fit_options *options)
 {
     struct toon_error error = { .status = TOON_OK };
-    struct tape tape;
+    struct tree tree;
     struct node whole;
     struct fitted fitted;
-    tape_open(&tape, &error);
+    tree_open(&tree, &error);
     const bool right = fits_its_budget(input, options, &fitted) &&
                        (input.length > SMALLEST_WINDOW ||
-                        (parse_json(&tape, input, &whole) && node_is_container(&whole)
+                        (parse_json(&tree, input, &whole) && node_is_container(&whole)
                              ? accounts_for_json(&whole, input.length, &fitted)
                              : accounts_for_text(input, &fitted)));
     buffer_free(&fitted.text);
-    tape_close(&tape);
+    tree_close(&tree);
     return right;
 }
 

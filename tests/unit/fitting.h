@@ -277,11 +277,11 @@ static inline bool accounts_for_json(const struct node *whole, size_t bytes,
     const struct span summary = take_summary(&output);
     struct account account = { 0 };
     struct toon_error error = { .status = TOON_OK };
-    struct tape tape;
+    struct tree tree;
     struct span notice = output;
     uint64_t first, last;
-    tape_open(&tape, &error);
-    struct node part = tape_string(&tape, span_trim(output));
+    tree_open(&tree, &error);
+    struct node part = tree_string(&tree, span_trim(output));
     bool right = true;
     if (output.length == 0)
         account.bytes = bytes;
@@ -290,12 +290,12 @@ static inline bool accounts_for_json(const struct node *whole, size_t bytes,
     else
         right =
             (take_count(&notice, "item", &last) || take_count(&notice, "field", &last) ||
-             tape_read_toon_as_spelled(
-                 &tape, toon_memory_source(&(struct toon_memory){ output.text, output.length, 0 }),
+             tree_read_toon_as_spelled(
+                 &tree, toon_memory_source(&(struct toon_memory){ output.text, output.length, 0 }),
                  &(struct toon_decode_options){ 0 }, &(uint64_t){ UINT64_MAX }, UINT32_MAX,
                  &part)) &&
             accounts_for_value(&part, whole, &account);
-    tape_close(&tape);
+    tree_close(&tree);
     return right && sums_up(summary, &account);
 }
 

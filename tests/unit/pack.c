@@ -1,8 +1,8 @@
-/* Packing and unpacking are the identity, the guarantees about tokens hold, the tape writes what
+/* Packing and unpacking are the identity, the guarantees about tokens hold, the tree writes what
  * the encoder does, and budgets are met. PACK_SEEDS sets how many documents are tried. */
 #include "check.h"
 #include "pack/budget.h"
-#include "pack/device.h"
+#include "pack/transform.h"
 #include "packing.h"
 #include "records.h"
 #include "tokens/meter.h"
@@ -10,18 +10,18 @@
 
 struct trial {
     struct toon_counter *counter;
-    struct tape tape;
+    struct tree tree;
     struct node data;
     struct buffer json, text;
     uint64_t seed;
-    uint64_t words; /* a bit for each rule that was written */
+    uint64_t words; /* a bit for each number that was written */
 };
 
 static bool note_words(void *context, const struct toon_event *event)
 {
     const struct marker marker = marker_parse((struct span){ event->key, event->key_length });
     for (size_t i = 0; marker.known && i < marker.count; i++)
-        *(uint64_t *)context |= UINT64_C(1) << marker.steps[i].rule;
+        *(uint64_t *)context |= UINT64_C(1) << marker.steps[i].number;
     return true;
 }
 
@@ -41,7 +41,7 @@ static bool round_trips(struct trial *trial)
     const struct form_options options = { .counter = trial->counter,
                                           .forms = trial->seed % 4 ? 1 << FORM_PACKED : FORMS_AUTO,
                                           .fence = trial->seed % 7 == 0 };
-    if (!survives(&trial->tape, &trial->data, options, &trial->text))
+    if (!survives(&trial->tree, &trial->data, options, &trial->text))
         return false;
     if (!unpacks_to_the_text(trial))
         return false;
@@ -55,7 +55,7 @@ static bool round_trips(struct trial *trial)
 static uint64_t cost(struct trial *trial, unsigned forms, bool normalises)
 {
     const struct form_options options = { trial->counter, forms, .normalises = normalises };
-    return write_chosen(&trial->tape, &trial->data, options, &trial->text)
+    return write_chosen(&trial->tree, &trial->data, options, &trial->text)
                ? tokens_of(trial->counter, &trial->text)
                : 0;
 }
@@ -106,13 +106,13 @@ static void test_seeds(struct trial *trial, struct buffer (*generate)(uint64_t s
     for (bool right = true; right && seed < seeds; seed += right) {
         struct toon_error error = { .status = TOON_OK };
         trial->json = generate(trial->seed = seed);
-        tape_open(&trial->tape, &error);
-        right = parse_json(&trial->tape, (struct span){ trial->json.bytes, trial->json.length },
+        tree_open(&trial->tree, &error);
+        right = parse_json(&trial->tree, (struct span){ trial->json.bytes, trial->json.length },
                            &trial->data) &&
                 holds(trial);
         if (!right)
             printf("# seed %u: %s\n# %s\n", (unsigned)seed, error.reason, trial->json.bytes);
-        tape_close(&trial->tape);
+        tree_close(&trial->tree);
         buffer_free(&trial->json);
     }
     check(seed == seeds, "seeded %s %s", generate == generate_document ? "documents" : "records",
@@ -128,14 +128,14 @@ static void test_depth(struct toon_counter *counter, const char *open, const cha
         generate_text(&deep, i < TOON_MAX_DEPTH / levels ? open : close);
     }
     struct toon_error error = { .status = TOON_OK };
-    struct tape tape;
+    struct tree tree;
     struct node data;
-    tape_open(&tape, &error);
-    check(parse_json(&tape, (struct span){ deep.json.bytes, deep.json.length }, &data) &&
-              survives(&tape, &data, (struct form_options){ counter, .forms = 1 << FORM_PACKED },
+    tree_open(&tree, &error);
+    check(parse_json(&tree, (struct span){ deep.json.bytes, deep.json.length }, &data) &&
+              survives(&tree, &data, (struct form_options){ counter, .forms = 1 << FORM_PACKED },
                        &deep.json),
           "%s nests to the limit", open);
-    tape_close(&tape);
+    tree_close(&tree);
     buffer_free(&deep.json);
 }
 
@@ -201,8 +201,8 @@ int main(void)
     }
     test_seeds(&trial, generate_once_wrong, 2, round_trips,
                "whose loose rows state nothing unpack");
-    for (uint8_t rule = 1; word_of_rule(rule); rule++)
-        check(trial.words >> rule & 1, "they use (=%s)", word_of_rule(rule)->text);
+    for (uint8_t number = 1; word_of_number(number); number++)
+        check(trial.words >> number & 1, "they use (=%s)", word_of_number(number)->text);
     test_depth(trial.counter, "[", "]", 1);
     test_depth(trial.counter, "{\"(=rows)\":", "}", 1);
     test_depth(trial.counter, "[{\"a\":1},{\"b\":", "}]", 2);

@@ -3,10 +3,10 @@
 #define TESTS_PACKING_H
 
 #include "pack/forms.h"
-#include "pack/unpack.h"
-#include "tree/tape_io.h"
+#include "pack/unpack/unpack.h"
+#include "tree/io.h"
 
-/* On different tapes: each key in its place, and each number as it is spelled. */
+/* On different trees: each key in its place, and each number as it is spelled. */
 static inline bool same_values(const struct node *a, const struct node *b)
 {
     if (a->type != b->type || a->length != b->length)
@@ -19,17 +19,17 @@ static inline bool same_values(const struct node *a, const struct node *b)
     return node_is_container(a) || span_equal(node_text(a), node_text(b));
 }
 
-static inline bool parse_json(struct tape *tape, struct span text, struct node *root)
+static inline bool parse_json(struct tree *tree, struct span text, struct node *root)
 {
-    return tape_read_json(tape,
+    return tree_read_json(tree,
                           toon_memory_source(&(struct toon_memory){ text.text, text.length, 0 }),
                           false, (struct toon_listener){ 0 }, root);
 }
 
-static inline bool unpack_text(struct tape *tape, struct span text, uint64_t limit,
+static inline bool unpack_text(struct tree *tree, struct span text, uint64_t limit,
                                struct node *root)
 {
-    return unpack_read(tape, toon_memory_source(&(struct toon_memory){ text.text, text.length, 0 }),
+    return unpack_read(tree, toon_memory_source(&(struct toon_memory){ text.text, text.length, 0 }),
                        &(struct unpack_options){ .decoding.refuse_foreign = true, .limit = limit },
                        root);
 }
@@ -37,11 +37,11 @@ static inline bool unpack_text(struct tape *tape, struct span text, uint64_t lim
 static inline bool unpacks_to(struct span text, const struct node *data)
 {
     struct toon_error error = { .status = TOON_OK };
-    struct tape tape;
+    struct tree tree;
     struct node back;
-    tape_open(&tape, &error);
-    const bool same = unpack_text(&tape, text, 0, &back) && same_values(data, &back);
-    tape_close(&tape);
+    tree_open(&tree, &error);
+    const bool same = unpack_text(&tree, text, 0, &back) && same_values(data, &back);
+    tree_close(&tree);
     return same;
 }
 
@@ -53,22 +53,22 @@ static inline uint64_t tokens_of(struct toon_counter *counter, const struct buff
 }
 
 /* Leaves the chosen form in `text`. */
-static inline bool write_chosen(struct tape *tape, const struct node *data,
+static inline bool write_chosen(struct tree *tree, const struct node *data,
                                 struct form_options options, struct buffer *text)
 {
     struct form_choice choice;
-    const struct tape_mark mark = tape_mark(tape);
+    const struct tree_mark mark = tree_mark(tree);
     text->length = 0;
-    const bool written = form_choose(tape, data, &options, &choice) &&
-                         form_write(&choice.chosen, buffer_sink(text), tape->error);
-    tape_release(tape, mark);
+    const bool written = form_choose(tree, data, &options, &choice) &&
+                         form_write(&choice.chosen, buffer_sink(text), tree->error);
+    tree_release(tree, mark);
     return written;
 }
 
-static inline bool survives(struct tape *tape, const struct node *data, struct form_options options,
+static inline bool survives(struct tree *tree, const struct node *data, struct form_options options,
                             struct buffer *text)
 {
-    return write_chosen(tape, data, options, text) &&
+    return write_chosen(tree, data, options, text) &&
            unpacks_to((struct span){ text->bytes, text->length }, data);
 }
 

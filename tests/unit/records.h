@@ -1,4 +1,4 @@
-/* Seeded records whose columns each call for a device, and nearly break it: a row that is an
+/* Seeded records whose columns each call for a transform, and nearly break it: a row that is an
  * exception, a field that is missing, text that looks like a marker or a placeholder. */
 #ifndef TESTS_RECORDS_H
 #define TESTS_RECORDS_H

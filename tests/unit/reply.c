@@ -5,7 +5,7 @@
 #include "base/span.h"
 #include "check.h"
 #include "facts/reading.h"
-#include "tree/tape_io.h"
+#include "tree/io.h"
 
 #define HEADER "facts[N|]{title|summary|source|tags|relevance_score}:\n"
 
@@ -21,16 +21,17 @@ static int read_facts(struct span text, bool *right, struct toon_error *error)
     struct toon_memory memory = { text.text, text.length, 0 };
     struct reply_report report = { 0 };
     struct buffer json = { 0 };
-    struct tape tape;
+    struct tree tree;
     struct node facts;
-    tape_open(&tape, error_begin(error, NULL));
-    const bool read = facts_read_reply(&tape, toon_memory_source(&memory),
-                                       (struct reply_options){ .partial = true }, &facts, &report) &&
-                      tape_write_json(&facts, buffer_sink(&json), TOON_JSON_COMPACT, error);
+    tree_open(&tree, error_begin(error, NULL));
+    const bool read =
+        facts_read_reply(&tree, toon_memory_source(&memory),
+                         (struct reply_options){ .partial = true }, &facts, &report) &&
+        tree_write_json(&facts, buffer_sink(&json), TOON_JSON_COMPACT, error);
     *right = read && strncmp(json.bytes, facts_json, json.length - strlen("]\n")) == 0;
     buffer_free(&json);
     report_free(&report);
-    tape_close(&tape);
+    tree_close(&tree);
     return read ? (int)facts.length : -1;
 }
 
@@ -82,8 +83,7 @@ static void test_repetition(const char *start, const char *piece)
     setitimer(ITIMER_VIRTUAL, &(struct itimerval){ .it_value.tv_sec = CPU_SECONDS }, NULL);
     const int count = read_facts((struct span){ reply.bytes, reply.length }, &(bool){ 0 }, &error);
     setitimer(ITIMER_VIRTUAL, &(struct itimerval){ 0 }, NULL);
-    check(count == 1, "a table is found after 2 MiB of '%.*s'",
-          (int)strcspn(piece, "\n"), piece);
+    check(count == 1, "a table is found after 2 MiB of '%.*s'", (int)strcspn(piece, "\n"), piece);
     buffer_free(&reply);
 }
 

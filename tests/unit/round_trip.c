@@ -62,7 +62,7 @@ static bool survives_trees(const struct sample *sample)
     return same;
 }
 
-/* The tape resolves repeats in another way than the encoder does. */
+/* The tree resolves repeats in another way than the encoder does. */
 static bool resolves_repeats_as_a_tree_does(const struct sample *sample)
 {
     struct buffer json = { 0 };

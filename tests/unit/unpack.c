@@ -200,23 +200,23 @@ static const struct {
 int main(void)
 {
     struct toon_error error = { .status = TOON_OK };
-    struct tape tape;
+    struct tree tree;
     struct node value;
     for (size_t i = 0; i < COUNT_OF(samples); i++) {
-        tape_open(&tape, &error);
-        check(parse_json(&tape, span_of(samples[i].json), &value) &&
+        tree_open(&tree, &error);
+        check(parse_json(&tree, span_of(samples[i].json), &value) &&
                   unpacks_to(span_of(samples[i].packed), &value),
               "%s", samples[i].name);
-        tape_close(&tape);
+        tree_close(&tree);
     }
     for (size_t i = 0; i < COUNT_OF(refusals); i++) {
         error = (struct toon_error){ .status = TOON_OK };
-        tape_open(&tape, &error);
-        if (!check(!unpack_text(&tape, span_of(refusals[i].packed), 0, &value) &&
+        tree_open(&tree, &error);
+        if (!check(!unpack_text(&tree, span_of(refusals[i].packed), 0, &value) &&
                        error.status == TOON_EINPUT && strcmp(error.reason, refusals[i].reason) == 0,
                    "refused: %s", refusals[i].reason))
             printf("# %s\n", error.reason);
-        tape_close(&tape);
+        tree_close(&tree);
     }
     return check_finish();
 }

@@ -19,7 +19,7 @@ static int compare_entries(const void *left, const void *right)
                                           : span_compare(a->text, b->text);
 }
 
-static bool read_entry(struct fields token, struct tape *tape, const struct steps *steps,
+static bool read_entry(struct members_of token, struct tree *tree, const struct steps *steps,
                        struct entry *entry)
 {
     if (!fields_only(token, "id content single_word lstrip rstrip normalized special"))
@@ -40,7 +40,7 @@ static bool read_entry(struct fields token, struct tape *tape, const struct step
         struct normaliser normaliser = { 0 };
         struct span text = entry->text;
         if (normalise(&normaliser, steps, true, &text) || error_memory(token.error)) {
-            const struct node copy = tape_string(tape, text);
+            const struct node copy = tree_string(tree, text);
             entry->text = node_text(&copy);
         }
         normaliser_free(&normaliser);
@@ -78,18 +78,18 @@ static bool write_set(struct compiled *compiled, struct added_set *set, const st
     return written;
 }
 
-bool added_read(struct fields root, struct tape *tape, struct compiled *compiled,
+bool added_read(struct members_of root, struct tree *tree, struct compiled *compiled,
                 struct buffer *block)
 {
     const struct node *const list = field_of_type(root, "added_tokens", TOON_ARRAY);
     if (!list || list->length == 0)
-        return !tape_failed(tape);
+        return !tree_failed(tree);
     if (list->length > MOST_ADDED)
         return unsupported(root.error, "a list of more than %d added tokens", MOST_ADDED);
-    struct entry *const entries = tape_allocate(tape, list->length, sizeof *entries);
+    struct entry *const entries = tree_allocate(tree, list->length, sizeof *entries);
     size_t count = 0, raw = 0;
     NODE_EACH (item, list) {
-        if (!entries || !read_entry((struct fields){ item, "an added token", root.error }, tape,
+        if (!entries || !read_entry((struct members_of){ item, "an added token", root.error }, tree,
                                     &compiled->steps, entries + count))
             return false;
         raw += entries[count].text.length > 0 && !entries[count].normalized;

@@ -6,7 +6,7 @@
 #include "tokens/huggingface/fields.h"
 
 /* Appends them to `block`, and notes their offsets there. The steps must have been read. */
-bool added_read(struct fields root, struct tape *tape, struct compiled *compiled,
+bool added_read(struct members_of root, struct tree *tree, struct compiled *compiled,
                 struct buffer *block);
 
 /* The longest of those that start first, or NULL. Sets *start to where it stands. */

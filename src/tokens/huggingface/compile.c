@@ -7,9 +7,9 @@
 #include "tokens/huggingface/model.h"
 #include "tokens/huggingface/steps.h"
 #include "tokens/vocabulary_build.h"
-#include "tree/tape_io.h"
+#include "tree/io.h"
 
-/* Gemma's has half as many. Each takes a node on the tape, however short its text. */
+/* Gemma's has half as many. Each takes a node in the tree, however short its text. */
 enum { MOST_VALUES = 4 << 20 };
 
 static bool count_value(void *context, const struct key *key, struct event event)
@@ -20,9 +20,9 @@ static bool count_value(void *context, const struct key *key, struct event event
     return *values <= MOST_VALUES;
 }
 
-static bool read_json(struct tape *tape, struct span text, struct node *root)
+static bool read_json(struct tree *tree, struct span text, struct node *root)
 {
-    struct toon_error *const error = tape->error;
+    struct toon_error *const error = tree->error;
     const struct toon_listener nobody = { 0 };
     struct toon_memory memory = { text.text, text.length, 0 };
     const struct toon_source json = toon_memory_source(&memory);
@@ -31,7 +31,7 @@ static bool read_json(struct tape *tape, struct span text, struct node *root)
     if (values > MOST_VALUES)
         return unsupported(error, "a file of more than %d values", MOST_VALUES);
     memory.offset = 0;
-    if (!error_failed(error) && tape_read_json(tape, json, 0, nobody, root))
+    if (!error_failed(error) && tree_read_json(tree, json, 0, nobody, root))
         return true;
     if (error->status == TOON_EINPUT || error->status == TOON_ELIMIT) {
         const struct toon_error fault = *error;
@@ -44,12 +44,12 @@ static bool read_json(struct tape *tape, struct span text, struct node *root)
 
 /* The post_processor adds a message's frame, and the decoder makes text: neither changes a count.
  */
-static bool check_root(struct fields root)
+static bool check_root(struct members_of root)
 {
     static const char *const limits[] = { "truncation", "padding" };
     if (!node_is(field(root, "model"), TOON_OBJECT))
         return error_set(root.error, TOON_EOPTION, "not a tokenizer.json: it has no model");
-    if (!model_check((struct fields){ field(root, "model"), "the model", root.error }))
+    if (!model_check((struct members_of){ field(root, "model"), "the model", root.error }))
         return false;
     for (size_t i = 0; i < COUNT_OF(limits); i++)
         if (field(root, limits[i]))
@@ -69,7 +69,7 @@ static struct compiled *join(const struct compiled *head, const struct buffer *b
     const size_t size = start + vocabulary_size(model->tokens, model->count);
     struct compiled *const compiled = aligned_alloc(_Alignof(struct compiled), size);
     if (!compiled) {
-        error_memory(model->tape->error);
+        error_memory(model->tree->error);
         return NULL;
     }
     memcpy(memset(compiled, 0, size), block->bytes, block->length);
@@ -82,15 +82,16 @@ static struct compiled *join(const struct compiled *head, const struct buffer *b
     return NULL;
 }
 
-static struct compiled *compile_root(struct tape *tape, struct fields root)
+static struct compiled *compile_root(struct tree *tree, struct members_of root)
 {
     struct compiled *const head = aligned_alloc(_Alignof(struct compiled), sizeof *head);
     struct compiled *compiled = NULL;
     struct buffer block = { 0 };
     if (head && buffer_append(&block, memset(head, 0, sizeof *head), sizeof *head)) {
-        struct model model = { .tape = tape, .steps = &head->steps };
-        if (steps_read(root, head, &block) && added_read(root, tape, head, &block) &&
-            model_read(&model, (struct fields){ field(root, "model"), "the model", root.error }))
+        struct model model = { .tree = tree, .steps = &head->steps };
+        if (steps_read(root, head, &block) && added_read(root, tree, head, &block) &&
+            model_read(&model,
+                       (struct members_of){ field(root, "model"), "the model", root.error }))
             compiled = join(head, &block, &model);
     } else {
         error_memory(root.error);
@@ -102,12 +103,12 @@ static struct compiled *compile_root(struct tape *tape, struct fields root)
 
 struct compiled *compile_tokenizer(struct span json, struct toon_error *error)
 {
-    struct tape tape;
+    struct tree tree;
     struct node root;
-    const struct fields fields = { &root, "the file", error };
-    tape_open(&tape, error);
+    const struct members_of fields = { &root, "the file", error };
+    tree_open(&tree, error);
     struct compiled *const compiled =
-        read_json(&tape, json, &root) && check_root(fields) ? compile_root(&tape, fields) : NULL;
-    tape_close(&tape);
+        read_json(&tree, json, &root) && check_root(fields) ? compile_root(&tree, fields) : NULL;
+    tree_close(&tree);
     return compiled;
 }

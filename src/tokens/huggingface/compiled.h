@@ -18,7 +18,7 @@
 enum { MOST_PATTERNS = 8 };
 
 /* The build that wrote it, and the file as it then was. */
-struct stamp {
+struct file_stamp {
     char format[56];
     uint64_t device, inode, size;
     int64_t modified[2], changed[2];
@@ -67,7 +67,7 @@ enum {
 /* Offsets are from its start. */
 struct compiled {
     uint64_t size, checksum; /* of all from the stamp on */
-    _Alignas(64) struct stamp stamp;
+    _Alignas(64) struct file_stamp stamp;
     struct steps steps;
     uint32_t vocabulary;
     uint32_t patterns[MOST_PATTERNS]; /* in PCRE2's syntax, terminated */

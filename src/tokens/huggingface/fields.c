@@ -1,17 +1,18 @@
 #include "tokens/huggingface/fields.h"
 
-const struct node *field(struct fields fields, const char *key)
+const struct node *field(struct members_of fields, const char *key)
 {
     const struct node *const member = node_member(fields.object, span_of(key));
     return node_is(member, TOON_NULL) ? NULL : member;
 }
 
-static void refuse_type(struct fields fields, const char *key)
+static void refuse_type(struct members_of fields, const char *key)
 {
     error_set(fields.error, TOON_EOPTION, "'%s' in %s has the wrong type", key, fields.name);
 }
 
-const struct node *field_of_type(struct fields fields, const char *key, enum toon_event_type type)
+const struct node *field_of_type(struct members_of fields, const char *key,
+                                 enum toon_event_type type)
 {
     const struct node *const member = field(fields, key);
     if (!member || member->type == type)
@@ -20,13 +21,13 @@ const struct node *field_of_type(struct fields fields, const char *key, enum too
     return NULL;
 }
 
-struct span field_text(struct fields fields, const char *key)
+struct span field_text(struct members_of fields, const char *key)
 {
     const struct node *const member = field_of_type(fields, key, TOON_STRING);
     return member ? node_text(member) : span_of("");
 }
 
-bool field_flag(struct fields fields, const char *key, bool otherwise)
+bool field_flag(struct members_of fields, const char *key, bool otherwise)
 {
     const struct node *const member = field(fields, key);
     if (member && member->type != TOON_TRUE && member->type != TOON_FALSE)
@@ -44,7 +45,7 @@ bool word_is_among(struct span word, const char *words)
     return false;
 }
 
-bool fields_only(struct fields fields, const char *keys)
+bool fields_only(struct members_of fields, const char *keys)
 {
     if (!node_is(fields.object, TOON_OBJECT))
         return error_set(fields.error, TOON_EOPTION, "%s is not an object", fields.name);

@@ -47,7 +47,7 @@ static size_t decode(const struct steps *steps, struct span spelling, char *text
     return length;
 }
 
-bool model_check(struct fields fields)
+bool model_check(struct members_of fields)
 {
     const struct span type = field_text(fields, "type");
     const struct node *const dropout = field(fields, "dropout");
@@ -93,7 +93,7 @@ static bool check_every_byte(const struct model *model, const struct node *vocab
     for (const struct span *token = model->tokens; token < model->tokens + model->count; token++)
         has[(uint8_t)token->text[0]] |= token->length == 1;
     if (has_metaspace(model->steps) && !has[' '])
-        return unsupported(model->tape->error, "a vocab without '" METASPACE "'");
+        return unsupported(model->tree->error, "a vocab without '" METASPACE "'");
     NODE_EACH (token, vocab) {
         const struct span name = name_text(token->name);
         char digits[3] = "";
@@ -103,12 +103,12 @@ static bool check_every_byte(const struct model *model, const struct node *vocab
     }
     for (unsigned byte = 0; byte <= 0xF4; byte++)
         if (!has[byte] && byte != 0xC0 && byte != 0xC1)
-            return unsupported(model->tape->error, "a vocab with no token for the byte 0x%02X",
+            return unsupported(model->tree->error, "a vocab with no token for the byte 0x%02X",
                                byte);
     return true;
 }
 
-bool model_read(struct model *model, struct fields fields)
+bool model_read(struct model *model, struct members_of fields)
 {
     const struct node *const vocab = field(fields, "vocab");
     struct toon_error *const error = fields.error;
@@ -122,8 +122,8 @@ bool model_read(struct model *model, struct fields fields)
         return unsupported(error, "a model of more than %d tokens or %d merges", MOST_TOKENS,
                            MOST_MERGES);
 
-    uint8_t *const ids = tape_allocate(model->tape, MOST_ID / 8, 1);
-    model->tokens = tape_allocate(model->tape, vocab->length + 1, sizeof *model->tokens);
+    uint8_t *const ids = tree_allocate(model->tree, MOST_ID / 8, 1);
+    model->tokens = tree_allocate(model->tree, vocab->length + 1, sizeof *model->tokens);
     size_t total = 0;
     NODE_EACH (token, vocab) {
         const struct span spelling = name_text(token->name);
@@ -135,7 +135,7 @@ bool model_read(struct model *model, struct fields fields)
                                LONGEST_TOKEN, MOST_TOKEN_TEXT >> 20);
         char text[LONGEST_TOKEN];
         const struct node copy =
-            tape_string(model->tape, (struct span){ text, decode(model->steps, spelling, text) });
+            tree_string(model->tree, (struct span){ text, decode(model->steps, spelling, text) });
         if (copy.length > 0)
             model->tokens[model->count++] = node_text(&copy);
     }
@@ -166,7 +166,7 @@ static bool sides_of(const struct node *merge, struct span sides[2])
 static bool list_merges(const struct model *model, const struct vocabulary *vocabulary,
                         uint32_t *heads, struct merge_list *lists)
 {
-    struct toon_error *const error = model->tape->error;
+    struct toon_error *const error = model->tree->error;
     char text[LONGEST_TOKEN + GRAM_BYTES] = "";
     for (uint32_t number = 1; number <= model->merges->length; number++) {
         struct span sides[2];
@@ -202,7 +202,7 @@ static uint32_t rank_of(const struct model *model, const struct vocabulary *voca
         return NO_RANK;
     const struct merged merged = merge_long(vocabulary, token.text, token.length);
     if (merged.parts == 0)
-        error_memory(model->tape->error);
+        error_memory(model->tree->error);
     while (number > 0 && lists[number].first_size != merged.first_size)
         number = lists[number].next;
     return merged.parts == 2 && number > 0 ? number : NO_RANK;
@@ -211,7 +211,7 @@ static uint32_t rank_of(const struct model *model, const struct vocabulary *voca
 /* The tokens' indexes, shortest first. */
 static uint32_t *sort_by_length(const struct model *model)
 {
-    uint32_t *const order = tape_allocate(model->tape, model->count, sizeof *order);
+    uint32_t *const order = tree_allocate(model->tree, model->count, sizeof *order);
     uint32_t places[LONGEST_TOKEN + 2] = { 0 };
     for (uint32_t i = 0; i < model->count; i++)
         places[model->tokens[i].length + 1]++;
@@ -225,14 +225,14 @@ static uint32_t *sort_by_length(const struct model *model)
 bool model_compile(const struct model *model, struct vocabulary *vocabulary,
                    uint8_t pairs[256][256])
 {
-    struct tape *const tape = model->tape;
+    struct tree *const tree = model->tree;
     const enum toon_status status = vocabulary_build(vocabulary, model->tokens, model->count);
     if (status != TOON_OK)
-        return status == TOON_ENOMEM ? error_memory(tape->error)
-                                     : unsupported(tape->error, "a vocab whose hashes collide");
+        return status == TOON_ENOMEM ? error_memory(tree->error)
+                                     : unsupported(tree->error, "a vocab whose hashes collide");
     vocabulary->by_characters = !model->steps->byte_level;
-    uint32_t *const heads = tape_allocate(tape, model->count, sizeof *heads);
-    struct merge_list *const lists = tape_allocate(tape, model->merges->length + 1, sizeof *lists);
+    uint32_t *const heads = tree_allocate(tree, model->count, sizeof *heads);
+    struct merge_list *const lists = tree_allocate(tree, model->merges->length + 1, sizeof *lists);
     const uint32_t *const order = sort_by_length(model);
     if (!heads || !lists || !order || !list_merges(model, vocabulary, heads, lists))
         return false;
@@ -251,5 +251,5 @@ bool model_compile(const struct model *model, struct vocabulary *vocabulary,
     }
     for (size_t i = 0; i < (size_t)256 * 256; i++)
         pairs[i / 256][i % 256] |= utf8_is_continuation((char)(i % 256)) ? PAIR_IN_TOKEN : 0;
-    return !tape_failed(tape);
+    return !tree_failed(tree);
 }

@@ -5,9 +5,9 @@
 #include "tokens/huggingface/compiled.h"
 #include "tokens/huggingface/fields.h"
 
-/* Its memory is the tape's. */
+/* Its memory is the tree's. */
 struct model {
-    struct tape *tape;
+    struct tree *tree;
     const struct steps *steps;
     const struct node *merges;
     bool ignores_merges;
@@ -16,9 +16,9 @@ struct model {
 };
 
 /* Refuses another type of model, and options that are not implemented. */
-bool model_check(struct fields fields);
+bool model_check(struct members_of fields);
 
-bool model_read(struct model *model, struct fields fields);
+bool model_read(struct model *model, struct members_of fields);
 
 /* Fills the vocabulary, which is zeroed and of vocabulary_size, and marks the pairs in its tokens.
  */

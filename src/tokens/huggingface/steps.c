@@ -57,18 +57,18 @@ static bool is_word_pattern(struct span pattern)
     return false;
 }
 
-static struct fields pattern_fields(struct fields step)
+static struct members_of pattern_fields(struct members_of step)
 {
-    return (struct fields){ field(step, "pattern"), "a pattern", step.error };
+    return (struct members_of){ field(step, "pattern"), "a pattern", step.error };
 }
 
-static bool read_normalizer(struct steps *steps, struct fields step)
+static bool read_normalizer(struct steps *steps, struct members_of step)
 {
     const struct span type = field_text(step, "type");
     if (span_is(type, "Sequence")) {
         const struct node *const list = field_of_type(step, "normalizers", TOON_ARRAY);
         for (size_t i = 0; list && i < list->length && !error_failed(step.error); i++)
-            read_normalizer(steps, (struct fields){ list->items + i, step.name, step.error });
+            read_normalizer(steps, (struct members_of){ list->items + i, step.name, step.error });
         return fields_only(step, "type normalizers");
     }
     if (span_is(type, "NFC")) {
@@ -103,9 +103,9 @@ static bool add_pattern(struct reading *reading, struct span text, bool literal,
     return true;
 }
 
-static bool read_split(struct reading *reading, struct fields step)
+static bool read_split(struct reading *reading, struct members_of step)
 {
-    const struct fields pattern = pattern_fields(step);
+    const struct members_of pattern = pattern_fields(step);
     if (!fields_only(step, "type pattern behavior invert") || !fields_only(pattern, "String Regex"))
         return false;
     const bool literal = field(pattern, "String"), inverted = field_flag(step, "invert", false);
@@ -121,7 +121,7 @@ static bool read_split(struct reading *reading, struct fields step)
     return unsupported(step.error, "a Split with the behavior '%.*s'", SPAN_QUOTED(behavior));
 }
 
-static bool read_metaspace(struct steps *steps, struct fields step)
+static bool read_metaspace(struct steps *steps, struct members_of step)
 {
     const struct span scheme = field_text(step, "prepend_scheme");
     if (steps->pre_tokenizer_has_metaspace || !span_is(field_text(step, "replacement"), METASPACE))
@@ -139,7 +139,7 @@ static bool read_metaspace(struct steps *steps, struct fields step)
     return fields_only(step, "type replacement str_rep add_prefix_space prepend_scheme split");
 }
 
-static bool read_byte_level(struct reading *reading, struct fields step)
+static bool read_byte_level(struct reading *reading, struct members_of step)
 {
     struct steps *const steps = reading->steps;
     steps->byte_level = true;
@@ -153,13 +153,14 @@ static bool read_byte_level(struct reading *reading, struct fields step)
             add_pattern(reading, span_of(BYTE_LEVEL), false, false));
 }
 
-static bool read_pre_tokenizer(struct reading *reading, struct fields step)
+static bool read_pre_tokenizer(struct reading *reading, struct members_of step)
 {
     const struct span type = field_text(step, "type");
     if (span_is(type, "Sequence")) {
         const struct node *const list = field_of_type(step, "pretokenizers", TOON_ARRAY);
         for (size_t i = 0; list && i < list->length && !error_failed(step.error); i++)
-            read_pre_tokenizer(reading, (struct fields){ list->items + i, step.name, step.error });
+            read_pre_tokenizer(reading,
+                               (struct members_of){ list->items + i, step.name, step.error });
         return fields_only(step, "type pretokenizers");
     }
     if (reading->steps->byte_level)
@@ -215,7 +216,7 @@ static bool patterns_are_cuttable(const struct reading *reading)
     return has_words;
 }
 
-bool steps_read(struct fields root, struct compiled *compiled, struct buffer *block)
+bool steps_read(struct members_of root, struct compiled *compiled, struct buffer *block)
 {
     struct steps *const steps = &compiled->steps;
     struct toon_error *const error = root.error;
@@ -223,9 +224,10 @@ bool steps_read(struct fields root, struct compiled *compiled, struct buffer *bl
     const struct node *const normalizer = field(root, "normalizer");
     const struct node *const pre_tokenizer = field(root, "pre_tokenizer");
     if (normalizer)
-        read_normalizer(steps, (struct fields){ normalizer, "the normalizer", error });
+        read_normalizer(steps, (struct members_of){ normalizer, "the normalizer", error });
     if (pre_tokenizer)
-        read_pre_tokenizer(&reading, (struct fields){ pre_tokenizer, "the pre_tokenizer", error });
+        read_pre_tokenizer(&reading,
+                           (struct members_of){ pre_tokenizer, "the pre_tokenizer", error });
     if (steps->prepends && !steps->normalizer_has_metaspace)
         return unsupported(error, "the normalizer 'Prepend' without 'Replace'");
     if (has_metaspace(steps) && (steps->byte_level || steps->pattern_count > 0))

@@ -6,6 +6,6 @@
 #include "tokens/huggingface/fields.h"
 
 /* Appends to `block` the patterns that PCRE2 is to match, and notes their offsets there. */
-bool steps_read(struct fields root, struct compiled *compiled, struct buffer *block);
+bool steps_read(struct members_of root, struct compiled *compiled, struct buffer *block);
 
 #endif

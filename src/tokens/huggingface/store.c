@@ -18,9 +18,9 @@
 #endif
 
 /* The time of the last change of status cannot be set back, as that of modification can. */
-static struct stamp stamp_of(const struct stat *status)
+static struct file_stamp stamp_of(const struct stat *status)
 {
-    return (struct stamp){
+    return (struct file_stamp){
         .format = "toon-tools " TOON_VERSION " tokenizer " COMPILED_FORMAT,
         .device = (uint64_t)status->st_dev,
         .inode = status->st_ino,
@@ -64,7 +64,7 @@ struct compiled *store_load(const char *file, const struct stat *status)
     close(descriptor);
     if (compiled == MAP_FAILED)
         return NULL;
-    const struct stamp stamp = stamp_of(status);
+    const struct file_stamp stamp = stamp_of(status);
     if (memcmp(&compiled->stamp, &stamp, sizeof stamp) == 0 &&
         compiled->size == (uint64_t)entry.st_size && compiled->checksum == checksum_of(compiled))
         return compiled;

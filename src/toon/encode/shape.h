@@ -1,4 +1,4 @@
-/* The one answer to "is this a table?", for the encoder's survey and for the tape.
+/* The one answer to "is this a table?", for the encoder's survey and for the tree.
  *
  * Rows are compared by a seeded hash of their keys, so none has to be kept. Two different rows
  * pass for alike once in 2^61. */

@@ -1,4 +1,4 @@
-/* Spelling TOON: lines, keys, scalars, headers and rows. The encoder and the tape both write
+/* Spelling TOON: lines, keys, scalars, headers and rows. The encoder and the tree both write
  * through it, and choose the forms. */
 #ifndef TOON_ENCODE_WRITER_H
 #define TOON_ENCODE_WRITER_H
