@@ -38,6 +38,20 @@ reads() {
     fails 1 ':4:1: answer is not in quotes'
 }
 
+@test "JSON with the answer's keys in a later remark refuses the reply, even with --partial" {
+    local draft='{"why": "x", "answer": "a"}' rest
+    for rest in ' or %s' '\nPer [1], it is: %s' '\nFinal = %s' '\nOops -> %s' '\n  or rather %s'; do
+        with "$TEXTS" "$draft${rest/\%s/{ \"answer\": \"b\" \}}\n" --partial
+        fails 1 'may withdraw the answer'
+    done
+    with "$ROWS" '[{"line": 1, "issue": "a"}] Wait, no: []\n' --partial
+    fails 1 'may withdraw the answer'
+    with '{"items": {"type": "string"}}' '["a"]\nOops -> ["b"]\n' --partial
+    fails 1 'may withdraw the answer'
+    with "$TEXTS" "$draft\nThe cause = {\"debug\": true}, see [1].\n"
+    reads '{"why":"x","answer":"a"}'
+}
+
 @test "a quote, a closing fence or the schema shows that a remark is one" {
     local reply case
     for reply in 'why: x\nanswer: "y z"\n' '```toon\nwhy: x\nanswer: y z\n```\n' \

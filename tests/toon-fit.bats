@@ -147,6 +147,11 @@ fits() {
     toon-fit -n 100 -q 'name of id 277' jobs.json | grep -x '  277,job-563,done'
 }
 
+@test "--query looks inside names for a word that stands nowhere alone" {
+    awk 'BEGIN { for (i = 1; i <= 900; i++) printf "ii lib%s%d-dev\n", i == 411 ? "PCRE" : "x" i, 2 }' >list
+    toon-fit -n 60 -q pcre2 list | grep -x 'ii libPCRE2-dev'
+}
+
 @test "--keep keeps what matches, also inside a long line and in a record's JSON" {
     toon-fit -n 200 --keep 'step 12(34|99) ' build.log >out
     grep 'step 1234 ' out

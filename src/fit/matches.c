@@ -1,6 +1,7 @@
 #include "fit/matches.h"
 
 #include <math.h>
+#include <strings.h>
 
 #include "fit/fields.h"
 #include "search/query.h"
@@ -9,6 +10,10 @@
 /* A weaker answer than this is no match. */
 static const double LEAST_SHARE = 0.25;
 static const float EXPRESSION = 2;
+
+/* A part of a word counts for less than a word. Each that is looked for takes a pass. */
+static const double PART_SHARE = 0.7;
+enum { SHORTEST_PART = 4, MOST_PARTS = 16 };
 
 struct gathering {
     struct buffer spans;
@@ -27,20 +32,27 @@ struct counted {
     size_t unit, term_count, words;
 };
 
+/* What a query is matched against. It lasts until the next call. */
+static const struct span *texts_of(const struct unit *unit, struct gathering *gathering,
+                                   size_t *count)
+{
+    gathering->spans.length = 0;
+    if (unit->role == ROLE_VALUE)
+        unit_fields(unit, (struct field_visitor){ gather_field, gathering });
+    else if (unit->role != ROLE_BLANK)
+        gather_field(gathering, &(struct unit_field){ .text = { unit->text, unit->length } });
+    *count = gathering->spans.length / sizeof(struct span);
+    return (const void *)gathering->spans.bytes;
+}
+
 static bool count_terms(const struct document *document, struct query *query, struct buffer *found)
 {
     struct gathering gathering = { .failed = false };
-    for (size_t i = 1; i < document->count && !gathering.failed; i++) {
-        const struct unit *const unit = document->units + i;
+    for (size_t i = 1, count; i < document->count && !gathering.failed; i++) {
+        const struct span *const texts = texts_of(document->units + i, &gathering, &count);
         struct text_counts counts = { .term_count = 0 };
-        gathering.spans.length = 0;
-        if (unit->role == ROLE_VALUE)
-            unit_fields(unit, (struct field_visitor){ gather_field, &gathering });
-        else if (unit->role != ROLE_BLANK)
-            gather_field(&gathering, &(struct unit_field){ .text = { unit->text, unit->length } });
-        if (gathering.spans.length > 0)
-            gathering.failed |= !query_count(query, (const void *)gathering.spans.bytes,
-                                             gathering.spans.length / sizeof(struct span), &counts);
+        if (count > 0)
+            gathering.failed |= !query_count(query, texts, count, &counts);
         const struct counted counted = { i, counts.term_count, counts.words };
         if (counts.term_count > 0)
             gathering.failed |= !buffer_append(found, (const char *)&counted, sizeof counted) ||
@@ -51,20 +63,54 @@ static bool count_terms(const struct document *document, struct query *query, st
     return !gathering.failed;
 }
 
+/* The word is in small letters. */
+static bool has_inside(const struct span *texts, size_t count, struct span word)
+{
+    for (const struct span *text = texts; count > 0; text++, count--)
+        for (size_t at = 0; at + word.length <= text->length; at++)
+            if ((text->text[at] | ('a' ^ 'A')) == word.text[0] &&
+                strncasecmp(text->text + at, word.text, word.length) == 0)
+                return true;
+    return false;
+}
+
+/* A word that no unit has may be a part of a name, as `pcre2` is of `libpcre2`. */
+static bool score_word_parts(struct document *document, const struct query *query, float *relevance)
+{
+    struct gathering gathering = { .failed = false };
+    for (uint32_t term = 0; term < query_term_count(query) && term < MOST_PARTS; term++) {
+        const struct span word = query_word(query, term);
+        if (word.length < SHORTEST_PART || query_is_found(query, term))
+            continue;
+        double having = 0;
+        for (size_t i = 1, count; i < document->count; i++) {
+            const struct span *const texts = texts_of(document->units + i, &gathering, &count);
+            having += document->units[i].matches = has_inside(texts, count, word);
+        }
+        for (size_t i = 1; i < document->count; i++)
+            if (document->units[i].matches)
+                relevance[i] += (float)(PART_SHARE * log((double)document->count / having));
+    }
+    buffer_free(&gathering.spans);
+    return !gathering.failed;
+}
+
 static bool match_query(struct document *document, float *relevance)
 {
     struct query *const query = query_new(span_of(document->options->query));
     struct buffer found = { 0 };
-    const bool counted_all = query && count_terms(document, query, &found);
-    double best = 0;
+    bool counted_all = query && count_terms(document, query, &found);
     for (size_t at = 0; counted_all && at < found.length;) {
         const struct counted *const counted = (const void *)(found.bytes + at);
         const struct text_counts counts = { (const void *)(counted + 1), counted->term_count,
                                             counted->words };
         relevance[counted->unit] = (float)query_score(query, &counts);
-        best = fmax(best, relevance[counted->unit]);
         at += sizeof *counted + counts.term_count * sizeof *counts.terms;
     }
+    counted_all = counted_all && score_word_parts(document, query, relevance);
+    double best = 0;
+    for (size_t i = 1; i < document->count; i++)
+        best = fmax(best, relevance[i]);
     for (size_t i = 1; best > 0 && i < document->count; i++) {
         const double share = relevance[i] / best;
         document->units[i].matches = share >= LEAST_SHARE;

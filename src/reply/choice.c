@@ -6,6 +6,7 @@
 #include "reply/aside.h"
 #include "reply/match.h"
 #include "reply/rows.h"
+#include "reply/withdrawal.h"
 
 /* How surely a candidate is the answer. A lone `Error: overloaded` is valid TOON too. */
 enum weight {
@@ -313,43 +314,30 @@ static void name_strays(const struct choice *choice)
             reader_drop(reader, line, "a row", "it stands apart from the table");
 }
 
-/* As in `So the answer is [].`, which is no candidate. Beside an answer that has a key, another key
- * is another list. */
-static bool tells_of_empty_answer(const struct text_line *line, const struct candidate *answer)
-{
-    const struct span text = span_strip(line->text, ".!*`} ");
-    const size_t length = span_ends(text, "[]") ? 2 : span_ends(text, "[ ]") ? 3 : 0;
-    const bool glued =
-        length < text.length && !byte_is_among(text.text[text.length - length - 1], " `*:");
-    if ((length == 0 || glued) && !span_ends(text, "[0]:") && !span_ends(text, "[0|]:"))
-        return false;
-    const struct span key = heading_of(line->text).key;
-    const bool is_field = line->kind != HEADING_NONE && is_identifier(key.text, key.length) &&
-                          !is_capital(key.text[0]);
-    return line->enclosure != IN_CODE && line->indent <= answer->first->indent &&
-           !(is_field && answer->key.length > 0);
-}
-
-/* Such a line may withdraw an answer above it, or make the one below it an example. */
-static void name_empty_answers(const struct choice *choice)
+/* A remark may withdraw the answer above it, or make the one below it an example. */
+static void name_withdrawals(const struct choice *choice)
 {
     struct reader *const reader = choice->reader;
     const struct candidate *const answer = &reader->found;
-    const struct summary *other = choice->summaries, *const end =
-                                                         other ? other + choice->summary_count
-                                                               : NULL;
-    if (is_empty(&answer->value) || answer->content < HOLDS_ARRAY)
-        return;
+    const struct summary *other = choice->summaries;
+    const struct summary *const end = other ? other + choice->summary_count : NULL;
+    const bool has_items = !is_empty(&answer->value) && answer->content >= HOLDS_ARRAY;
+    struct answer_keys keys = { .count = 0 };
+    answer_keys_add(&keys, &answer->value);
+    if (restates_answer(answer->rest, &keys) || (has_items && span_ends(answer->rest, "[]")))
+        reader_fail(reader, answer->end - 1, "the rest of this line may withdraw the answer on it");
     for (const struct text_line *line = reader->lines.first; line < reader->lines.end; line++) {
         while (other != end && other->end <= line)
             other++;
         if ((line >= answer->first && line < answer->end) ||
-            (other != end && other->first <= line && other->taken) ||
-            !tells_of_empty_answer(line, answer))
+            (other != end && other->first <= line && other->taken))
             continue;
-        if (line < answer->first)
+        const bool empties = has_items && tells_of_empty_answer(line, answer);
+        if (line < answer->first && empties)
             reader_drop(reader, line, "an empty answer", "what follows it may be only an example");
-        else
+        else if (line > answer->first &&
+                 (empties || (line->enclosure != IN_CODE && !is_empty(&answer->value) &&
+                              restates_answer(line->text, &keys))))
             reader_fail(reader, line, "this line may withdraw the answer above it");
     }
 }
@@ -405,7 +393,7 @@ void choose_answer(struct reader *reader)
         const struct text_line *const next = past_comments(reader->found.end, reader->lines.end);
         if (choice.weight == WEIGHT_MENTION && next < reader->lines.end && !next->is_fence)
             reader_fail(reader, reader->found.first, "the table has no usable row");
-        name_empty_answers(&choice);
+        name_withdrawals(&choice);
         note_surroundings(reader);
         for (size_t i = 0; i < choice.summary_count; i++)
             name_other(reader, choice.summaries + i);

@@ -357,6 +357,7 @@ bool find_json(struct reader *reader, bool after_prose)
         skip_element(&parser, 0);
     const struct span after = span_strip(rest_of(&parser), " .`*");
     reader->at = parser.line + 1;
+    found->rest = after;
     found->in_prose = after_prose && parser.line == line && (!introduced || after.length > 0);
     if (found->in_prose && !introduced && after.length > 0 && found->value.length < 2 &&
         !parser.has_array)

@@ -29,7 +29,8 @@ struct candidate {
     const struct text_line *first, *end;
     struct node value; /* as written; after a fault, only enough to tell what it is about */
     struct node columns;
-    struct span key; /* of its first array */
+    struct span key;  /* of its first array */
+    struct span rest; /* of the line on which its JSON ends */
     enum content content;
     struct row_shape shape;
     bool headless, by_grammar, in_prose, bulleted;

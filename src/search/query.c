@@ -98,6 +98,11 @@ bool query_count(struct query *query, const struct span *fields, size_t field_co
     return !query->stems.failed;
 }
 
+bool query_is_found(const struct query *query, uint32_t term)
+{
+    return query->terms[term].texts > 0;
+}
+
 double query_weight(const struct query *query, uint32_t term)
 {
     return log(((double)query->text_count + 1) / ((double)query->terms[term].texts + 0.5));

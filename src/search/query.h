@@ -36,6 +36,8 @@ struct text_counts {
 bool query_count(struct query *query, const struct span *fields, size_t field_count,
                  struct text_counts *counts);
 
+bool query_is_found(const struct query *query, uint32_t term);
+
 /* Above 0, and highest for a term that no text has. */
 double query_weight(const struct query *query, uint32_t term);
 
