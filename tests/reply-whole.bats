@@ -52,6 +52,22 @@ reads() {
     reads '{"why":"x","answer":"a"}'
 }
 
+@test "a comma that may group digits, or a comment in an item's place, refuses the reply" {
+    local list='{"properties": {"l": {"items": {"type": "integer"}}}}'
+    with "$ROWS" 'items[2]{issue,line}:\n  Slow, 2,500\n  Open,7\n'
+    fails 1 '3 cells for 2 columns'
+    with "$list" 'l[N]: 900, 1,200\n'
+    fails 1 'or the digits of one'
+    with '{}' 'l[1]: Hello, world\n'
+    fails 1 'nothing shows which to join'
+    with "$list" 'l[N]: 100,200\n'
+    reads '{"l":[100,200]}'
+    with "$ROWS" '[{"line": 1, "issue": "a"}, // 40 more\n]\n'
+    fails 1 'may stand for more items'
+    with "$ROWS" '{"errors": [], "data": null}\n'
+    fails 1 'holds no table'
+}
+
 @test "a quote, a closing fence or the schema shows that a remark is one" {
     local reply case
     for reply in 'why: x\nanswer: "y z"\n' '```toon\nwhy: x\nanswer: y z\n```\n' \

@@ -204,6 +204,10 @@ as_json() {
 @test "a * in --fields keeps each match under its own name, unless a key has that very name" {
     as_json '[{"a_url":1,"id":2,"b_url":3,"l":[{"p":4,"q":5},{"p":6}]}]' --fields 'id,*_url,l.*,all=*_url,i*'
     gives '[{"id":2,"a_url":1,"b_url":3,"l[].p":[4,6],"l[].q":[5],"all":[1,3]}]'
+    for fields in 'name=login,*' '*,name=login'; do
+        as_json '[{"name":"Ann","login":"a1"},{"name":"Bo"}]' --fields "$fields"
+        [ "$(jq -c 'map(.name)' <<<"$output")" = '["a1",null]' ]
+    done
     as_json '[{"count(id)":1,"count(*)":2}]' --fields 'count(*)'
     gives '[{"count(*)":2}]'
 }

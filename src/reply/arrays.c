@@ -40,17 +40,28 @@ static bool has_doubtful_commas(const struct row *row)
 {
     for (size_t i = 1; row->syntax.delimiter == ',' && i < row->count; i++) {
         const struct span before = row->cells[i - 1].raw, after = row->cells[i].raw;
-        size_t digits = 0;
-        while (digits < after.length && is_digit(after.text[digits]))
-            digits++;
-        if (row->cells[i].form == CELL_BARE && row->cells[i - 1].form == CELL_BARE &&
-            ((digits == 3 && before.length > 0 && is_digit(span_end(before)[-1])) ||
-             (span_starts(after, " ") &&
-              (span_find(span_trim(before), ' ') || span_find(span_trim(after), ' ') ||
-               row_spacing(row, 0) != SPACING_AFTER))))
+        if (row_may_group_digits(row, i - 1) ||
+            (row->cells[i].form == CELL_BARE && row->cells[i - 1].form == CELL_BARE &&
+             span_starts(after, " ") &&
+             (span_find(span_trim(before), ' ') || span_find(span_trim(after), ' ') ||
+              row_spacing(row, 0) != SPACING_AFTER)))
             return true;
     }
     return false;
+}
+
+/* As in `1,000` or `900, 1,200`, but not `100,200`. */
+static bool has_grouped_number(const struct row *row)
+{
+    bool grouped = false, spaced = false;
+    for (size_t i = 1; i < row->count; i++) {
+        const bool groups = row_may_group_digits(row, i - 1);
+        if (groups && row->cells[i].raw.text[0] == '0')
+            return true;
+        grouped |= groups;
+        spaced |= row_spacing(row, i - 1) == SPACING_AFTER;
+    }
+    return grouped && spaced;
 }
 
 static bool bring_to_count(struct reader *reader, const struct text_line *line,
@@ -74,11 +85,14 @@ static bool bring_to_count(struct reader *reader, const struct text_line *line,
         row->count--;
         row->repairs |= REPAIR_EDGES;
     }
+    if (!heading->counted && has_grouped_number(row))
+        return reader_fail(reader, line, "a comma may part two values, or the digits of one");
     if (!heading->counted || row->count <= heading->count ||
         (heading->count > 1 && row->count - heading->count <= MAX_SURPLUS &&
          row_absorb(row, 0, row->count, heading->count, SPACING_NONE)))
         return true;
-    if (heading->count == 0 || has_doubtful_commas(row))
+    if (heading->count == 0 || has_doubtful_commas(row) ||
+        (heading->count == 1 && row_spacing(row, 0) != SPACING_NONE))
         return reader_fail(reader, line,
                            "it has %zu values for a count of %u, and nothing shows which to join",
                            row->count, heading->count);

@@ -120,6 +120,16 @@ enum spacing row_spacing(const struct row *row, size_t cell)
                           (span_starts(row->cells[cell + 1].raw, " ") ? SPACING_AFTER : 0));
 }
 
+bool row_may_group_digits(const struct row *row, size_t cell)
+{
+    const struct cell *const before = row->cells + cell, *const after = before + 1;
+    size_t digits = 0;
+    while (digits < after->raw.length && is_digit(after->raw.text[digits]))
+        digits++;
+    return row->syntax.delimiter == ',' && before->form == CELL_BARE && after->form == CELL_BARE &&
+           digits == 3 && before->raw.length > 0 && is_digit(span_end(before->raw)[-1]);
+}
+
 enum evidence { BY_SPACING, BY_ENCLOSURE, BY_DOUBLING, EVIDENCE_KINDS };
 
 /* What is open at the end of the cells seen so far. */
@@ -151,9 +161,10 @@ static bool find_text_delimiters(const struct row *row, size_t first, size_t las
         const bool enclosed = evidence >= BY_ENCLOSURE && is_enclosed(&open, cell);
         const bool doubled = evidence >= BY_DOUBLING && row->syntax.delimiter == '|' &&
                              (cell[0].raw.length == 0 || cell[1].raw.length == 0);
-        if (!enclosed && !doubled && row_spacing(row, i) == real)
+        const bool is_real = !enclosed && !doubled && row_spacing(row, i) == real;
+        if (is_real && !row_may_group_digits(row, i))
             continue;
-        if (count == surplus)
+        if (is_real || count == surplus)
             return false;
         found[count++] = i;
     }

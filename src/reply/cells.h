@@ -65,6 +65,9 @@ void row_merge(struct row *row, size_t first, size_t count, enum cell_form form)
 enum spacing { SPACING_NONE, SPACING_BEFORE, SPACING_AFTER, SPACING_BOTH };
 enum spacing row_spacing(const struct row *row, size_t cell);
 
+/* Whether the delimiter that follows a cell may be the comma of `1,200`. */
+bool row_may_group_digits(const struct row *row, size_t cell);
+
 /* Merges `count` cells into `wanted`, if the delimiters that are text show themselves: by spacing
  * other than `real`, by standing inside brackets or quotes, or by being doubled. */
 bool row_absorb(struct row *row, size_t first, size_t count, size_t wanted, enum spacing real);

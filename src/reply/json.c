@@ -11,6 +11,7 @@ struct parser {
     size_t open; /* brackets */
     bool cut;    /* the text has ended */
     bool mended;
+    size_t comments;
     bool has_array;
 };
 
@@ -57,6 +58,7 @@ static char peek(struct parser *parser)
         const struct span rest = rest_of(parser);
         const bool comment = span_starts(rest, "//") || span_starts(rest, "#");
         parser->mended |= comment || span_starts(rest, "/*");
+        parser->comments += comment || span_starts(rest, "/*");
         if (rest.length == 0 || comment)
             next_line(parser);
         else if (span_starts(rest, "/*"))
@@ -164,7 +166,10 @@ static bool take_comma(struct parser *parser, char closer, bool *closed)
     else if (next != closer &&
              (parser->line == line || !byte_is_among(next, closer == ']' ? "{" : "\"")))
         return fail(parser, "a comma");
+    const size_t comments = parser->comments;
     *closed = peek(parser) == closer;
+    if (*closed && next == ',' && closer == ']' && parser->comments > comments)
+        reader_drop(parser->reader, parser->line, "a comment", "it may stand for more items");
     parser->mended |= *closed == (next == ',');
     return true;
 }

@@ -91,7 +91,10 @@ static struct schema_match match_array(struct reader *reader, const struct candi
                 is_array_for(array, candidate, member, name_text(member->name), &match.lacked) &&
                 count++ == 0)
                 match.value = *member;
-        match.taken = count == 1;
+        /* Beside other members, an empty list may be any list, as in {"errors": [], "data": null}.
+         */
+        match.taken = count == 1 && (match.value.length > 0 || value->length == 1 || array->key ||
+                                     span_is(name_text(match.value.name), SCHEMA_ROOT_KEY));
         match.has_others = value->length > 1;
     }
     return match;

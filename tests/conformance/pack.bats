@@ -40,7 +40,8 @@ packs_within() {
             toon-fit -n $budget "$file" >out
             tokens=$(toon-count <out)
             [ "$tokens" -le $budget ]
-            ! grep -q 'left out' out || [ $((tokens * 10)) -ge $((budget * 7)) ]
+            # A record is kept whole, so the room for one may stay free.
+            ! grep -q 'left out' out || [ $(((tokens + 50) * 10)) -ge $((budget * 8)) ]
         done
     done
 }

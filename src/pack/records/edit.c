@@ -9,7 +9,19 @@ struct projection {
     struct tree *tree;
     struct node record;
     bool fills;
+    struct fields_named fields;
+    struct name *const *names; /* of those */
 };
+
+/* A pattern leaves a name to the field that was given it. */
+static bool is_given(const struct projection *projection, const struct name *name)
+{
+    const struct field *const fields = projection->fields.items;
+    for (size_t i = 0; i < projection->fields.count; i++)
+        if (projection->names[i] == name && fields[i].name != fields[i].path)
+            return true;
+    return false;
+}
 
 /* Under its own path. What lies in the items of an array is gathered, with the name's slot for
  * its place. */
@@ -20,6 +32,8 @@ static void add_match(void *context, const struct path_end *end)
     if (end->outcome != PATH_FOUND)
         return;
     struct name *const name = tree_name(tree, trail_text(tree, end->trail));
+    if (is_given(projection, name))
+        return;
     const struct node value = node_named(NULL, tree_copy(tree, end->value));
     if (name->slot == 0 &&
         tree_append(tree, &projection->record,
@@ -56,7 +70,7 @@ void edit_project(struct tree *tree, const struct record_list *list, struct fiel
         names[i] = tree_name(tree, span_of(fields.items[i].name));
     const struct node records = list_records(list);
     NODE_EACH (record, &records) {
-        struct projection projection = { tree, node_of(TOON_OBJECT), fills };
+        struct projection projection = { tree, node_of(TOON_OBJECT), fills, fields, names };
         if (!node_is_container(record) || tree_failed(tree))
             continue;
         for (size_t i = 0; i < fields.count; i++)
