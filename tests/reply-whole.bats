@@ -58,6 +58,8 @@ reads() {
     fails 1 '3 cells for 2 columns'
     with "$list" 'l[N]: 900, 1,200\n'
     fails 1 'or the digits of one'
+    with '{"properties": {"l": {"type": "array", "items": {"type": "integer"}}}}' 'l: [1,000, 2,000]\n'
+    fails 1 'or the digits of one'
     with '{}' 'l[1]: Hello, world\n'
     fails 1 'nothing shows which to join'
     with "$list" 'l[N]: 100,200\n'
@@ -66,6 +68,16 @@ reads() {
     fails 1 'may stand for more items'
     with "$ROWS" '{"errors": [], "data": null}\n'
     fails 1 'holds no table'
+}
+
+@test "a closing tag of reasoning is text when the data goes on after it" {
+    local text
+    for text in None. 'a: b' '<answer>'; do
+        with "$ROWS" "items[2]:\n  - line: 1\n    issue: </think>$text\n  - line: 2\n    issue: b\n"
+        reads '[{"line":1,"issue":"</think>'"$text"'"},{"line":2,"issue":"b"}]'
+    done
+    with "$TEXTS" 'note: </think>None\nwhy: x\nanswer: y\n'
+    reads '{"note":"</think>None","why":"x","answer":"y"}'
 }
 
 @test "a quote, a closing fence or the schema shows that a remark is one" {

@@ -151,16 +151,17 @@ static bool ends_draft(const struct eraser *eraser, struct span after)
     const char *const end = eraser->text->bytes + eraser->text->length;
     if (eraser->is_pipe_row && span_find(after, '|'))
         return false;
-    if (after.length > 0)
-        return is_capital(after.text[0]) || span_starts(after, "```") ||
-               span_starts(after, "<answer>") ||
-               is_field((struct span){
-                   after.text, after.length < LONGEST_HEADER ? after.length : LONGEST_HEADER });
-    if (span_trim(span_between(span_end(eraser->line), end)).length == 0)
+    const bool is_last = span_trim(span_between(span_end(eraser->line), end)).length == 0;
+    const struct span next = is_last ? span_of("") : line_from(eraser, span_end(eraser->line) + 1);
+    const bool goes_on = !is_last && (byte_is_among(next.text[0], " \t|") || is_field(next));
+    if (after.length == 0)
+        return !is_last && !goes_on && !span_is(span_trim(next), "```");
+    if (!is_last && is_blank(next.text[0]) && !span_ends(after, ":"))
         return false;
-    const struct span next = line_from(eraser, span_end(eraser->line) + 1);
-    return !byte_is_among(next.text[0], " \t|") && !span_is(span_trim(next), "```") &&
-           !is_field(next);
+    return (is_capital(after.text[0]) && (!goes_on || span_ends(after, ":"))) ||
+           span_starts(after, "```") || span_starts(after, "<answer>") ||
+           is_field((struct span){ after.text,
+                                   after.length < LONGEST_HEADER ? after.length : LONGEST_HEADER });
 }
 
 /* For a closing tag that nothing opened, as when the prompt's template held the other half. */

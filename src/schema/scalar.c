@@ -194,6 +194,11 @@ bool scalar_as_list(struct coercer *coercer, const struct schema *array, const s
             *fault = "a quote in a list is not closed, or holds an escape";
             return false;
         }
+        if (list->length > 0 && text.length == 3 && text.text[0] == '0' && text.text[-1] == ',' &&
+            is_digit(text.text[-2])) {
+            *fault = "a comma in a list may part two values, or the digits of one";
+            return false;
+        }
         coercer->repairs |= quoted ? COERCED_LIST : 0;
         struct node item = tree_string(coercer->tree, span_inside(text, quoted, quoted));
         item.written = quoted ? WRITTEN_TYPED : array->comma_list ? WRITTEN_PLAIN : WRITTEN_BARE;
