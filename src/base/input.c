@@ -7,6 +7,7 @@
 #include "base/place.h"
 #include "base/scan.h"
 #include "base/source.h"
+#include "base/utf16.h"
 
 /* A full read fits the second-level cache beside the output, and seldom wakes a pipe's writer.
  * Reads start small, and start again after a seek, because what follows is often one value. */
@@ -47,13 +48,13 @@ void input_close(struct input *input)
 static bool refuse_malformed(struct input *input)
 {
     input->ruined = true;
-    const uint8_t byte = (uint8_t)input->unchecked[0];
-    const uint8_t next = input->unchecked_count > 1 ? (uint8_t)input->unchecked[1] : 0;
-    if (input_offset_of(input, input->end) == 0 && byte >= 0xFE && (next ^ byte) == 1) {
+    if (input_offset_of(input, input->end) == 0 &&
+        utf16_mark_of((struct span){ input->unchecked, input->unchecked_count }) !=
+            UTF16_UNMARKED) {
         place_fail(input, input->end, "the input is UTF-16, not UTF-8");
-        return error_hint(input->error, "convert it with: iconv -f UTF-16 -t UTF-8");
+        return error_hint(input->error, UTF16_HINT);
     }
-    place_fail(input, input->end, "invalid UTF-8 (byte 0x%02X)", byte);
+    place_fail(input, input->end, "invalid UTF-8 (byte 0x%02X)", (uint8_t)input->unchecked[0]);
     return error_hint(input->error, "if the text is Latin-1 or Windows-1252, convert it with: "
                                     "iconv -f WINDOWS-1252 -t UTF-8");
 }

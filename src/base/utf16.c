@@ -6,6 +6,13 @@
 #include "base/error.h"
 #include "base/source.h"
 
+enum utf16_mark utf16_mark_of(struct span bytes)
+{
+    if (span_starts(bytes, "\xFF\xFE"))
+        return UTF16_LITTLE_ENDIAN;
+    return span_starts(bytes, "\xFE\xFF") ? UTF16_BIG_ENDIAN : UTF16_UNMARKED;
+}
+
 static bool convert_more(struct utf16_source *utf16)
 {
     const size_t room = sizeof utf16->waiting - utf16->waiting_count;
@@ -51,9 +58,9 @@ bool utf16_open(struct utf16_source *utf16, struct toon_source *source, struct t
     const ptrdiff_t count = source_read_fully(source, utf16->ready, 2);
     if (count < 0)
         return error_system(error, "read the input");
-    const bool big = count == 2 && memcmp(utf16->ready, "\xFE\xFF", 2) == 0;
-    if (big || (count == 2 && memcmp(utf16->ready, "\xFF\xFE", 2) == 0)) {
-        iconv_t converter = iconv_open("UTF-8", big ? "UTF-16BE" : "UTF-16LE");
+    const enum utf16_mark mark = utf16_mark_of((struct span){ utf16->ready, (size_t)count });
+    if (mark != UTF16_UNMARKED) {
+        iconv_t converter = iconv_open("UTF-8", mark == UTF16_BIG_ENDIAN ? "UTF-16BE" : "UTF-16LE");
         if ((intptr_t)converter == -1)
             return error_system(error, "convert from UTF-16");
         utf16->converter = converter;

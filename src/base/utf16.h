@@ -4,9 +4,16 @@
 
 #include <iconv.h>
 
-#include "toon.h"
+#include "base/span.h"
+
+#define UTF16_HINT "convert it with: iconv -f UTF-16 -t UTF-8"
 
 enum { UTF16_PORTION = 4096 };
+
+enum utf16_mark { UTF16_UNMARKED, UTF16_LITTLE_ENDIAN, UTF16_BIG_ENDIAN };
+
+/* The byte-order mark that starts the bytes. */
+enum utf16_mark utf16_mark_of(struct span bytes);
 
 struct utf16_source {
     struct toon_source raw;

@@ -8,6 +8,7 @@
 
 #include "base/error.h"
 #include "base/source.h"
+#include "base/utf16.h"
 #include "cli/input_file.h"
 #include "cli/report.h"
 
@@ -33,7 +34,7 @@ static bool is_binary(const char *path)
     if (file)
         fclose(file);
     return length > 0 && memchr(start, '\0', length) &&
-           !(length > 2 && memcmp(start, "\xFF\xFE", 2) == 0);
+           utf16_mark_of((struct span){ start, length }) != UTF16_LITTLE_ENDIAN;
 }
 
 static void add_folder(struct file_list *list, char path[PATH_MAX])

@@ -7,7 +7,7 @@
 #include <unistd.h>
 
 #include "base/place.h"
-#include "base/span.h"
+#include "base/utf16.h"
 #include "json/walk.h"
 #include "tree/io.h"
 
@@ -174,11 +174,10 @@ static void warn_of_damage(const struct scan *scan, const struct toon_error *fau
 static bool refuse_utf16(FILE *file, struct toon_error *error)
 {
     char mark[2];
-    if (fread(mark, 1, 2, file) < 2 ||
-        (memcmp(mark, "\xFF\xFE", 2) != 0 && memcmp(mark, "\xFE\xFF", 2) != 0))
+    if (utf16_mark_of((struct span){ mark, fread(mark, 1, sizeof mark, file) }) == UTF16_UNMARKED)
         return true;
     error_set(error, TOON_EINPUT, "the store is UTF-16, not UTF-8");
-    return error_hint(error, "convert it with: iconv -f UTF-16 -t UTF-8");
+    return error_hint(error, UTF16_HINT);
 }
 
 bool entries_scan(FILE *file, const struct entry_visitor *visitor, struct toon_error *error)
