@@ -6,7 +6,7 @@
 #include "find/prose.h"
 #include "find/reasoning.h"
 
-enum { FENCE = 3, MOST_PARTS = 5 };
+enum { MOST_PARTS = 5 };
 
 struct splitter {
     struct text_lines *lines;
@@ -26,7 +26,7 @@ static const struct text_line *last_line(const struct splitter *splitter)
 
 static bool is_fence(struct span text)
 {
-    if (!span_starts(text, "```") && !span_starts(text, "~~~"))
+    if (!starts_with_fence(text))
         return false;
     const struct span language = span_trim(span_strip(text, "`~"));
     return language.length == 0 || is_identifier(language.text, language.length);
@@ -124,7 +124,7 @@ static void take_opening(struct splitter *splitter, struct text_line *line)
         splitter->answer_tag = span_of("`");
         add_part(splitter, line, text.text + 1, true);
     } else if (!splitter->enclosure && line->indent == 0 && span_starts(text, "```")) {
-        struct span rest = span_inside(text, FENCE, 0);
+        struct span rest = span_inside(text, SHORTEST_FENCE, 0);
         if (!span_take(&rest, "json"))
             span_take(&rest, "toon ");
         add_fence(splitter, line, rest.text);
@@ -163,7 +163,7 @@ static const char *late_fence(const struct splitter *splitter, const struct text
     if (!fence || !is_fence(span_between(fence, span_end(line->text))))
         return NULL;
     const struct span before = span_between(line->text.text, fence);
-    const bool bare = fence + FENCE == span_end(line->text);
+    const bool bare = fence + SHORTEST_FENCE == span_end(line->text);
     if (splitter->enclosure)
         return bare && !byte_is_among(span_end(span_trim(before))[-1], ":-,|") &&
                        !(is_blank(fence[-1]) && line->unended) && fence[-1] != '\t' &&

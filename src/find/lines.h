@@ -4,6 +4,7 @@
 
 #include "base/buffer.h"
 #include "base/error.h"
+#include "base/fence.h"
 #include "find/heading.h"
 
 enum enclosure { OUTSIDE_FENCE, IN_FENCE, IN_CODE /* fenced as a programming language */ };
@@ -39,7 +40,7 @@ static inline bool line_is_item(const struct text_line *line)
 
 static inline bool line_is_code_fence(const struct text_line *line)
 {
-    return line->is_fence && (span_starts(line->text, "```") || span_starts(line->text, "~~~"));
+    return line->is_fence && starts_with_fence(line->text);
 }
 
 static inline bool line_is_comment(const struct text_line *line)

@@ -2,6 +2,7 @@
  * the best are counted. */
 #include "pack/forms.h"
 
+#include "base/fence.h"
 #include "base/handler.h"
 #include "base/hash.h"
 #include "pack/layout/layout.h"

@@ -3,6 +3,7 @@
 
 #include <inttypes.h>
 
+#include "base/fence.h"
 #include "base/handler.h"
 #include "base/source.h"
 #include "base/utf8.h"

@@ -4,8 +4,6 @@
 
 #include "tree/tree.h"
 
-enum { SHORTEST_FENCE = 3 };
-
 enum unpack_input {
     UNPACK_ANY,
     UNPACK_NOT_EMPTY, /* refuses no text at all, which is TOON for {} */

@@ -1,11 +1,12 @@
 #include "toon/decode/foreign.h"
 
+#include "base/fence.h"
 #include "base/place.h"
 #include "base/scan.h"
 #include "toon/decode/header.h"
 #include "toon/decode/read.h"
 
-enum { FENCE = 3, LOOK_AHEAD = 256 };
+enum { LOOK_AHEAD = 256 };
 
 bool foreign_check_encoding(struct decoder *decoder)
 {
@@ -22,11 +23,6 @@ bool foreign_check_encoding(struct decoder *decoder)
                       upper ? "LE" : "BE");
 }
 
-static bool is_fence(const char *text)
-{
-    return memcmp(text, "```", FENCE) == 0 || memcmp(text, "~~~", FENCE) == 0;
-}
-
 static bool refuse_fence(struct input *input)
 {
     place_fail(input, input->at, "a Markdown code fence is not TOON");
@@ -36,15 +32,18 @@ static bool refuse_fence(struct input *input)
 bool foreign_refuse_line(struct decoder *decoder, const char *reason)
 {
     struct input *const input = &decoder->input;
-    input_ensure(input, FENCE);
-    return is_fence(input->at) ? refuse_fence(input) : place_fail(input, input->at, "%s", reason);
+    input_ensure(input, SHORTEST_FENCE);
+    return starts_with_fence(span_between(input->at, input->end))
+               ? refuse_fence(input)
+               : place_fail(input, input->at, "%s", reason);
 }
 
 /* Alone, a fence is a valid string. */
 static bool opens_fenced_text(const char *text)
 {
     const char *const end = text + strcspn(text, ":\n");
-    return is_fence(text) && *end == '\n' && !strchr("#", end[strspn(end, " \r\n")]);
+    return starts_with_fence(span_between(text, end)) && *end == '\n' &&
+           !strchr("#", end[strspn(end, " \r\n")]);
 }
 
 static bool is_empty_array(const struct input *input)
