@@ -98,7 +98,7 @@ static bool has_word(struct span name, const char *list)
             length = 0;
         }
         if (letter && length < sizeof word)
-            word[length++] = (char)(name.text[i] | ('a' - 'A'));
+            word[length++] = lower_case(name.text[i]);
     }
     return false;
 }

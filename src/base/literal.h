@@ -27,6 +27,21 @@ ALWAYS_INLINE bool is_small_letter(char byte)
     return (uint8_t)(byte - 'a') < 26;
 }
 
+ALWAYS_INLINE bool is_alphanumeric(char byte)
+{
+    return is_letter(byte) || is_digit(byte);
+}
+
+ALWAYS_INLINE char lower_case(char byte)
+{
+    return (char)(is_capital(byte) ? byte | ('a' ^ 'A') : byte);
+}
+
+ALWAYS_INLINE bool is_hex_digit(char byte)
+{
+    return is_digit(byte) || (uint8_t)((byte | ('a' ^ 'A')) - 'a') < 6;
+}
+
 /* TOON_STRING for any other text. */
 ALWAYS_INLINE enum toon_event_type literal_type(const char *text, size_t length)
 {

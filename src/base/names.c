@@ -7,7 +7,7 @@ static char take_significant(struct span *text)
         const char byte = text->text[0];
         *text = span_inside(*text, 1, 0);
         if (is_letter(byte))
-            return (char)(byte | ('a' ^ 'A'));
+            return lower_case(byte);
         if (!byte_is_among(byte, "_-*`\"' "))
             return byte;
     }

@@ -2,8 +2,8 @@
 
 #include <inttypes.h>
 
+#include "base/digits.h"
 #include "base/hash.h"
-#include "base/literal.h"
 
 enum {
     PLAIN_DIGITS = 21,    /* below 1e21 a number is written without an exponent, */
@@ -11,48 +11,27 @@ enum {
     EXPONENT_DIGITS = 18, /* an int64_t holds this many */
 };
 
-struct digits {
-    const char *first;
-    size_t count;
-};
-
 struct parts {
     bool negative, negative_exponent;
-    struct digits whole, fraction, exponent;
+    struct span whole, fraction, exponent;
 };
 
-static bool take_digits(const char **at, const char *end, struct digits *digits)
+static bool split(const char *text, size_t length, struct parts *parts)
 {
-    digits->first = *at;
-    while (*at < end && is_digit(**at))
-        ++*at;
-    digits->count = (size_t)(*at - digits->first);
-    return digits->count > 0;
-}
-
-static bool take(const char **at, const char *end, char wanted)
-{
-    const bool found = *at < end && **at == wanted;
-    *at += found;
-    return found;
-}
-
-static bool split(const char *at, size_t length, struct parts *parts)
-{
-    const char *const end = at + length;
-    *parts = (struct parts){ .fraction = { end, 0 }, .exponent = { end, 0 } };
-    parts->negative = take(&at, end, '-');
-    if (!take_digits(&at, end, &parts->whole) ||
-        (parts->whole.first[0] == '0' && parts->whole.count > 1))
+    struct span rest = { text, length };
+    *parts = (struct parts){ .fraction = { text + length, 0 }, .exponent = { text + length, 0 } };
+    parts->negative = span_take(&rest, "-");
+    parts->whole = take_digits(&rest);
+    if (parts->whole.length == 0 || (parts->whole.text[0] == '0' && parts->whole.length > 1))
         return false;
-    if (take(&at, end, '.') && !take_digits(&at, end, &parts->fraction))
+    if (span_take(&rest, ".") && (parts->fraction = take_digits(&rest)).length == 0)
         return false;
-    if (take(&at, end, 'e') || take(&at, end, 'E')) {
-        parts->negative_exponent = !take(&at, end, '+') && take(&at, end, '-');
-        if (!take_digits(&at, end, &parts->exponent))
+    if (span_take(&rest, "e") || span_take(&rest, "E")) {
+        parts->negative_exponent = !span_take(&rest, "+") && span_take(&rest, "-");
+        if ((parts->exponent = take_digits(&rest)).length == 0)
             return false;
     }
-    return at == end;
+    return rest.length == 0;
 }
 
 bool number_is_valid(const char *text, size_t length)
@@ -61,22 +40,22 @@ bool number_is_valid(const char *text, size_t length)
     return split(text, length, &parts);
 }
 
-static void drop_leading_zeros(struct digits *digits)
+static void drop_leading_zeros(struct span *digits)
 {
-    for (; digits->count > 0 && digits->first[0] == '0'; digits->count--)
-        digits->first++;
+    for (; digits->length > 0 && digits->text[0] == '0'; digits->length--)
+        digits->text++;
 }
 
-static void drop_trailing_zeros(struct digits *digits)
+static void drop_trailing_zeros(struct span *digits)
 {
-    while (digits->count > 0 && digits->first[digits->count - 1] == '0')
-        digits->count--;
+    while (digits->length > 0 && digits->text[digits->length - 1] == '0')
+        digits->length--;
 }
 
-static char *put(char *to, struct digits digits)
+static char *put(char *to, struct span digits)
 {
-    memcpy(to, digits.first, digits.count);
-    return to + digits.count;
+    memcpy(to, digits.text, digits.length);
+    return to + digits.length;
 }
 
 /* Makes a gap of `count` bytes at `at`, filled with `byte`, in text that stops at `end`. */
@@ -88,7 +67,7 @@ static char *insert(char *at, char *end, char byte, size_t count)
 }
 
 /* Adds to a magnitude too large for an integer, and so far larger than the change. */
-static char *put_sum(char *to, struct digits magnitude, int64_t change)
+static char *put_sum(char *to, struct span magnitude, int64_t change)
 {
     *to = '0';
     char *end = put(to + 1, magnitude);
@@ -98,17 +77,17 @@ static char *put_sum(char *to, struct digits magnitude, int64_t change)
         *digit = (char)('0' + kept);
         change = (sum - kept) / 10;
     }
-    struct digits sum = { to, (size_t)(end - to) };
+    struct span sum = { to, (size_t)(end - to) };
     drop_leading_zeros(&sum);
-    memmove(to, sum.first, sum.count);
-    return to + sum.count;
+    memmove(to, sum.text, sum.length);
+    return to + sum.length;
 }
 
 static int64_t exponent_of(const struct parts *parts)
 {
     int64_t exponent = 0;
-    for (size_t i = 0; i < parts->exponent.count && i < EXPONENT_DIGITS; i++)
-        exponent = exponent * 10 + (parts->exponent.first[i] - '0');
+    for (size_t i = 0; i < parts->exponent.length && i < EXPONENT_DIGITS; i++)
+        exponent = exponent * 10 + (parts->exponent.text[i] - '0');
     return parts->negative_exponent ? -exponent : exponent;
 }
 
@@ -116,7 +95,7 @@ static int64_t exponent_of(const struct parts *parts)
 static char *place_point(char *first, char *end, int64_t point, const struct parts *parts)
 {
     const int64_t count = end - first;
-    const bool huge = parts->exponent.count > EXPONENT_DIGITS;
+    const bool huge = parts->exponent.length > EXPONENT_DIGITS;
     point += huge ? 0 : exponent_of(parts);
 
     if (huge || point > PLAIN_DIGITS || point < -PLAIN_ZEROS) {
@@ -143,18 +122,18 @@ static int64_t drop_zeros(struct parts *parts)
     drop_leading_zeros(&parts->exponent);
     drop_leading_zeros(&parts->whole);
     drop_trailing_zeros(&parts->fraction);
-    if (parts->whole.count > 0)
-        return (int64_t)parts->whole.count;
-    const size_t count = parts->fraction.count;
+    if (parts->whole.length > 0)
+        return (int64_t)parts->whole.length;
+    const size_t count = parts->fraction.length;
     drop_leading_zeros(&parts->fraction);
-    return -(int64_t)(count - parts->fraction.count);
+    return -(int64_t)(count - parts->fraction.length);
 }
 
 static char *respell(char *to, struct parts parts)
 {
-    const bool integer = parts.fraction.count == 0 && parts.exponent.count == 0;
+    const bool integer = parts.fraction.length == 0 && parts.exponent.length == 0;
     const int64_t point = drop_zeros(&parts);
-    if (parts.whole.count + parts.fraction.count == 0) {
+    if (parts.whole.length + parts.fraction.length == 0) {
         *to = '0';
         return to + 1;
     }
@@ -162,7 +141,7 @@ static char *respell(char *to, struct parts parts)
         *to++ = '-';
     if (integer)
         return put(to, parts.whole);
-    if (parts.fraction.count == 0)
+    if (parts.fraction.length == 0)
         drop_trailing_zeros(&parts.whole);
     return place_point(to, put(put(to, parts.whole), parts.fraction), point, &parts);
 }
@@ -193,9 +172,9 @@ static struct magnitude magnitude_of(struct span number)
     split(number.text, number.length, parts);
     result.point = drop_zeros(parts);
     result.point += exponent_of(parts);
-    if (parts->fraction.count == 0)
+    if (parts->fraction.length == 0)
         drop_trailing_zeros(&parts->whole);
-    result.digits = parts->whole.count + parts->fraction.count;
+    result.digits = parts->whole.length + parts->fraction.length;
     result.sign = result.digits == 0 ? 0 : parts->negative ? -1 : 1;
     return result;
 }
@@ -203,9 +182,9 @@ static struct magnitude magnitude_of(struct span number)
 static int digit_at(const struct magnitude *number, size_t place)
 {
     const struct parts *const parts = &number->parts;
-    if (place < parts->whole.count)
-        return parts->whole.first[place];
-    return place < number->digits ? parts->fraction.first[place - parts->whole.count] : '0';
+    if (place < parts->whole.length)
+        return parts->whole.text[place];
+    return place < number->digits ? parts->fraction.text[place - parts->whole.length] : '0';
 }
 
 int number_compare(struct span a, struct span b)

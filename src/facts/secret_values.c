@@ -2,11 +2,6 @@
 #include "base/names.h"
 #include "facts/secrets.h"
 
-static bool is_hexadecimal(char byte)
-{
-    return is_digit(byte) || (uint8_t)((byte | ('a' ^ 'A')) - 'a') < 6;
-}
-
 /* Words and names seldom have such neighbours; in random text more than half are. */
 static bool is_odd_pair(char first, char second)
 {
@@ -59,7 +54,7 @@ static void add_run(struct makeup *makeup, struct span run)
         makeup->digits += is_digit(run.text[i]);
         makeup->capitals += is_capital(run.text[i]);
         makeup->small_letters += is_small_letter(run.text[i]);
-        hexadecimal += is_hexadecimal(run.text[i]);
+        hexadecimal += is_hex_digit(run.text[i]);
         odd += i > 0 && is_odd_pair(run.text[i - 1], run.text[i]);
     }
     makeup->pairs += run.length - 1;

@@ -28,11 +28,6 @@ struct secret_scan {
     uint8_t *marks; /* a bit for each byte */
 };
 
-static inline bool is_alphanumeric(char byte)
-{
-    return is_letter(byte) || is_digit(byte);
-}
-
 static inline bool is_quote(char byte)
 {
     return byte == '"' || byte == '\'' || byte == '`';

@@ -6,7 +6,7 @@ enum { LONGEST_FIELD = UINT16_MAX };
 
 static bool is_in_word(char byte)
 {
-    return is_letter(byte) || is_digit(byte) || (uint8_t)byte >= 0x80;
+    return is_alphanumeric(byte) || (uint8_t)byte >= 0x80;
 }
 
 /* FNV-1a. */

@@ -23,7 +23,7 @@ static bool looks_like_toon(const char *text)
         text += 1 + strcspn(text + 1, "\"\n");
         text += *text == '"';
     }
-    while (is_letter(*text) || is_digit(*text) || *text == '_' || *text == '.' || *text == '-')
+    while (is_alphanumeric(*text) || *text == '_' || *text == '.' || *text == '-')
         text++;
     if (*text == ':')
         return text > key && (uint8_t)text[1] <= ' ';

@@ -217,11 +217,11 @@ static bool unwrap(struct row *row, struct span text, struct span *value)
 static bool holds_raw_path(struct span text)
 {
     for (const char *at = text.text + 1; at + 3 < span_end(text); at++) {
-        if (is_letter(at[-1]) || is_digit(at[-1]) || byte_is_among(at[-1], "\\%."))
+        if (is_alphanumeric(at[-1]) || byte_is_among(at[-1], "\\%."))
             continue;
         const char *root = at + (*at == '%') +
                            2 * (at[0] == '\\' && at[1] == '\\' && byte_is_among(at[-1], " \""));
-        while (root > at && (is_letter(*root) || is_digit(*root) || *root == '_'))
+        while (root > at && (is_alphanumeric(*root) || *root == '_'))
             root++;
         if (root > at + 2)
             root += *at == '%' && *root == '%';

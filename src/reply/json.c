@@ -133,7 +133,7 @@ static struct span take_word(struct parser *parser)
 {
     const char *const start = parser->at;
     while (parser->at < span_end(parser->line->text) &&
-           (is_letter(*parser->at) || is_digit(*parser->at) || byte_is_among(*parser->at, "_.+-$")))
+           (is_alphanumeric(*parser->at) || byte_is_among(*parser->at, "_.+-$")))
         parser->at++;
     return span_between(start, parser->at);
 }

@@ -1,14 +1,13 @@
 #include "reply/rows.h"
 
+#include "base/digits.h"
 #include "base/names.h"
 
 size_t bullet_length(struct span text)
 {
     struct span rest = text;
-    while (rest.length > 0 && is_digit(rest.text[0]))
-        rest = span_inside(rest, 1, 0);
     const bool found =
-        rest.length < text.length
+        take_digits(&rest).length > 0
             ? span_take(&rest, ". ") || span_take(&rest, ") ")
             : span_take(&rest, "- ") || span_take(&rest, "* ") || span_take(&rest, "• ");
     return found ? text.length - rest.length : 0;

@@ -2,19 +2,18 @@
  * times these formats too, and a model would have to invent one. */
 #include "schema/format.h"
 
+#include "base/digits.h"
+
 enum { MINUTES_A_DAY = 24 * 60 };
 
 /* Takes just `digits` digits and then `after`. Returns their number, or -1 if it is over `most`. */
 static int take_number(struct span *rest, size_t digits, int most, const char *after)
 {
-    int number = 0;
-    for (size_t i = 0; i < digits; i++) {
-        if (i == rest->length || !is_digit(rest->text[i]))
-            return -1;
-        number = number * 10 + (rest->text[i] - '0');
-    }
+    if (rest->length < digits)
+        return -1;
+    const uint64_t number = digits_value((struct span){ rest->text, digits }, 10);
     *rest = span_inside(*rest, digits, 0);
-    return number <= most && span_take(rest, after) ? number : -1;
+    return number <= (uint64_t)most && span_take(rest, after) ? (int)number : -1;
 }
 
 static bool take_date(struct span *rest)
@@ -40,12 +39,8 @@ static bool is_date(struct span text)
 static bool is_time(struct span text)
 {
     const int minutes = take_minutes(&text, ":"), seconds = take_number(&text, 2, 60, "");
-    if (span_take(&text, ".")) {
-        if (take_number(&text, 1, 9, "") < 0)
-            return false;
-        while (take_number(&text, 1, 9, "") >= 0)
-            continue;
-    }
+    if (span_take(&text, ".") && take_digits(&text).length == 0)
+        return false;
     const int sign = span_take(&text, "+") ? 1 : span_take(&text, "-") ? -1 : 0;
     const int offset = sign ? take_minutes(&text, "") : 0;
     const bool ends = text.length == 0 || (!sign && (span_is(text, "Z") || span_is(text, "z")));
@@ -64,7 +59,7 @@ static bool is_uuid(struct span text)
     static const char shape[] = "xxxxxxxx-xxxx-xxxx-xxxx-xxxxxxxxxxxx";
     bool fits = text.length == strlen(shape);
     for (size_t i = 0; fits && i < text.length; i++)
-        fits = byte_is_among(text.text[i], shape[i] == '-' ? "-" : "0123456789abcdefABCDEF");
+        fits = shape[i] == '-' ? text.text[i] == '-' : is_hex_digit(text.text[i]);
     return fits;
 }
 

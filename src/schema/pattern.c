@@ -3,7 +3,9 @@
 
 #define PCRE2_CODE_UNIT_WIDTH 8
 #include <pcre2.h>
-#include <stdlib.h>
+
+#include "base/digits.h"
+#include "base/utf8.h"
 
 enum { MATCH_LIMIT = 5000000, DEPTH_LIMIT = 250000, HEAP_LIMIT_KIB = 64 << 10, MOVES_A_STEP = 4 };
 
@@ -23,20 +25,18 @@ static const struct respelling {
 };
 
 /* Takes `\uD83D\uDE00`, and gives its character; else 0. */
-static unsigned long take_surrogate_pair(struct span *rest)
+static uint32_t take_surrogate_pair(struct span *rest)
 {
-    enum { ESCAPE = 6, FIRST_HIGH = 0xD800, FIRST_LOW = 0xDC00, HALVES = 0x400, PLANE = 0x10000 };
-    unsigned long halves[2] = { 0 };
-    for (size_t i = 0; i < 2 && rest->length >= 2 * ESCAPE; i++) {
-        char digits[ESCAPE] = { 0 };
-        memcpy(digits, rest->text + i * ESCAPE + 2, ESCAPE - 2);
-        if (span_starts(span_inside(*rest, i * ESCAPE, 0), "\\u"))
-            halves[i] = strtoul(digits, NULL, 16);
+    struct span text = *rest;
+    uint32_t halves[2] = { 0 };
+    for (size_t i = 0; i < 2 && span_take(&text, "\\u") && text.length >= 4; i++) {
+        halves[i] = (uint32_t)digits_value((struct span){ text.text, 4 }, 16);
+        text = span_inside(text, 4, 0);
     }
-    if (halves[0] - FIRST_HIGH >= HALVES || halves[1] - FIRST_LOW >= HALVES)
+    if (!is_high_surrogate(halves[0]) || !is_low_surrogate(halves[1]))
         return 0;
-    *rest = span_inside(*rest, 2 * ESCAPE, 0);
-    return PLANE + (halves[0] - FIRST_HIGH) * HALVES + halves[1] - FIRST_LOW;
+    *rest = text;
+    return join_surrogates(halves[0], halves[1]);
 }
 
 /* Takes a character or an escape, and appends it as PCRE2 needs it. */

@@ -189,7 +189,7 @@ void words_read(struct word_reader *reader, struct span text)
         if (LIKELY((uint8_t)byte < 0x80)) {
             if (UNLIKELY(is_capital(byte)) && open.part.length > 0 && starts_part(text, at))
                 end_part(reader, &open, at);
-            if (is_letter(byte) || is_digit(byte))
+            if (is_alphanumeric(byte))
                 add_code(&open.part, (uint8_t)text.text[at++] | ('a' ^ 'A'));
             else
                 at = read_separator(reader, &open, text, at);

@@ -1,5 +1,7 @@
 #include "pack/records/paths.h"
 
+#include "base/digits.h"
+
 enum { MOST_INDEX_DIGITS = 9 };
 
 struct span trail_text(struct tree *tree, const struct key_path *trail)
@@ -86,13 +88,14 @@ static bool ends_step(struct span path, size_t at)
 /* The length of the `7` or `[7]` that starts the path, or 0. */
 static size_t read_index(struct span path, size_t *index)
 {
-    const size_t first = span_starts(path, "[");
-    size_t at = first;
-    for (*index = 0; at < path.length && at < MOST_INDEX_DIGITS && is_digit(path.text[at]); at++)
-        *index = *index * 10 + (size_t)(path.text[at] - '0');
-    if (at == first || (first && !span_starts(span_inside(path, at, 0), "]")))
+    struct span rest = path;
+    const bool bracketed = span_take(&rest, "[");
+    const struct span digits = take_digits(&rest);
+    *index = (size_t)digits_value(digits, 10);
+    if (digits.length == 0 || digits.length + bracketed > MOST_INDEX_DIGITS ||
+        (bracketed && !span_take(&rest, "]")))
         return 0;
-    return ends_step(path, at + first) ? at + first : 0;
+    return ends_step(rest, 0) ? path.length - rest.length : 0;
 }
 
 static bool step_in_array(struct path_visitor visitor, struct path_end at, struct span rest)

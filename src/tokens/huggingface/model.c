@@ -5,6 +5,7 @@
 
 #include <stdlib.h>
 
+#include "base/digits.h"
 #include "base/utf8.h"
 #include "tokens/merge.h"
 #include "tokens/tokenizer.h"
@@ -70,9 +71,7 @@ bool model_check(struct members_of fields)
 /* The reference merges by ids, so it would take two tokens with one id for each other. */
 static bool take_id(const struct node *token, uint8_t *taken, struct toon_error *error)
 {
-    uint32_t id = token->type == TOON_NUMBER ? 0 : MOST_ID;
-    for (size_t i = 0; id < MOST_ID && i < token->length; i++)
-        id = is_digit(token->text[i]) ? id * 10 + (uint32_t)(token->text[i] - '0') : MOST_ID;
+    const uint64_t id = token->type == TOON_NUMBER ? digits_value(node_text(token), 10) : MOST_ID;
     if (id >= MOST_ID || taken[id / 8] >> id % 8 & 1)
         return error_set(error, TOON_EOPTION, "the token '%.*s' has no id of its own below %d",
                          SPAN_QUOTED(name_text(token->name)), MOST_ID);
@@ -96,10 +95,11 @@ static bool check_every_byte(const struct model *model, const struct node *vocab
         return unsupported(model->tree->error, "a vocab without '" METASPACE "'");
     NODE_EACH (token, vocab) {
         const struct span name = name_text(token->name);
-        char digits[3] = "";
-        if (!model->steps->byte_level && is_byte_token(name) &&
-            strspn(memcpy(digits, name.text + 3, 2), "0123456789ABCDEF") == 2)
-            has[strtoul(digits, NULL, 16)] = true;
+        if (model->steps->byte_level || !is_byte_token(name))
+            continue;
+        const struct span digits = span_inside(name, strlen("<0x"), strlen(">"));
+        if (span_strip(digits, "0123456789ABCDEF").length == 0)
+            has[digits_value(digits, 16)] = true;
     }
     for (unsigned byte = 0; byte <= 0xF4; byte++)
         if (!has[byte] && byte != 0xC0 && byte != 0xC1)

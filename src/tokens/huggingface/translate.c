@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "base/digits.h"
 #include "tokens/huggingface/fields.h"
 #include "tokens/huggingface/pattern.h"
 #include "tokens/tokenizer.h"
@@ -75,13 +76,11 @@ static bool put_category(struct translation *t, struct span category, bool white
 
 static bool put_hexadecimal(struct translation *t, struct span digits, size_t length, uint32_t most)
 {
-    char text[8] = "";
-    if (length > t->rest.length || digits.length == 0 || digits.length >= sizeof text)
+    enum { MOST_DIGITS = 7 };
+    if (length > t->rest.length || digits.length > MOST_DIGITS)
         return refuse(t);
-    memcpy(text, digits.text, digits.length);
-    const unsigned long code = strtoul(text, NULL, 16);
-    if (strspn(text, "0123456789abcdefABCDEF") < digits.length ||
-        code > (t->caseless_depth ? 0x7F : most))
+    const uint64_t code = digits_value(digits, 16);
+    if (code > (t->caseless_depth ? 0x7F : most))
         return refuse(t);
     t->rest = span_inside(t->rest, length, 0);
     return put_code(t, "", (uint32_t)code);
