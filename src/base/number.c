@@ -1,6 +1,7 @@
 #include "base/number.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 
 #include "base/digits.h"
 #include "base/hash.h"
@@ -217,6 +218,19 @@ bool number_is_multiple(struct span number, struct span divisor)
     for (size_t i = 0; i < x.digits + (size_t)(tens < MOST_TENS ? tens : MOST_TENS); i++)
         remainder = (remainder * 10 + (uint64_t)(digit_at(&x, i) - '0')) % modulus;
     return remainder == 0;
+}
+
+/* Written without a point, since a program that calls the library may have set a locale. */
+long double number_value(struct span number)
+{
+    enum { MOST_DIGITS = 32 }; /* further ones could not change the value */
+    const struct magnitude x = magnitude_of(number);
+    const size_t count = x.digits < MOST_DIGITS ? x.digits : MOST_DIGITS;
+    char text[MOST_DIGITS + sizeof "e-9223372036854775808"];
+    for (size_t i = 0; i < count; i++)
+        text[i] = (char)digit_at(&x, i);
+    snprintf(text + count, sizeof text - count, "e%" PRId64, x.point - (int64_t)count);
+    return x.sign == 0 ? 0 : x.sign * strtold(text, NULL);
 }
 
 uint64_t number_hash(uint64_t seed, struct span number)

@@ -32,6 +32,9 @@ bool number_is_integer(struct span number);
 /* Exactly. Nothing is a multiple of 0, or of a divisor with over 18 significant digits. */
 bool number_is_multiple(struct span number, struct span divisor);
 
+/* Near enough for comparing, whatever the locale. */
+long double number_value(struct span number);
+
 /* The same for every spelling of a value. */
 uint64_t number_hash(uint64_t seed, struct span number);
 

@@ -3,7 +3,6 @@
 #include <stdlib.h>
 
 #include "base/names.h"
-#include "base/number.h"
 #include "tree/io.h"
 
 #define WORDS(text)                                                                                \
@@ -38,18 +37,6 @@ static bool check(const struct schema *schema, const struct node *value, const c
     return error_memory(fault);
 }
 
-static struct node canonical(struct tree *tree, struct node number)
-{
-    struct buffer text = { 0 };
-    if (number_canonical(number.text, number.length, &text))
-        number = tree_string(tree, (struct span){ text.bytes, text.length });
-    else
-        error_memory(tree->error);
-    buffer_free(&text);
-    number.type = TOON_NUMBER;
-    return number;
-}
-
 static bool normalise_scalar(struct tree *tree, enum fact_field field, const struct node *given,
                              struct node *value, struct toon_error *fault)
 {
@@ -64,7 +51,7 @@ static bool normalise_scalar(struct tree *tree, enum fact_field field, const str
     if (text.length == 0)
         *value = tree_string(tree, span_of("unknown"));
     else if (given->type == TOON_NUMBER)
-        *value = canonical(tree, *given);
+        *value = tree_canonical_number(tree, node_text(given));
     else
         *value = text.length == given->length ? *given : tree_string(tree, text);
     return true;

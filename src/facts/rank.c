@@ -199,9 +199,8 @@ static bool load_result(struct tree *tree, FILE *entries, const struct hit *hit,
         return false;
     char digits[16];
     snprintf(digits, sizeof digits, "%g", score);
-    struct node number =
-        node_named(tree_name(tree, span_of("score")), tree_string(tree, span_of(digits)));
-    number.type = TOON_NUMBER;
+    const struct node number =
+        node_named(tree_name(tree, span_of("score")), tree_number(tree, span_of(digits)));
     NODE_EACH (member, &entry)
         if (member->name != number.name)
             node_add(&result, *member);

@@ -196,9 +196,7 @@ static struct node number_of(struct tree *tree, size_t value)
 {
     char digits[32];
     snprintf(digits, sizeof digits, "%zu", value);
-    struct node number = tree_string(tree, span_of(digits));
-    number.type = TOON_NUMBER;
-    return number;
+    return tree_number(tree, span_of(digits));
 }
 
 static struct node kept_indexes(const struct packing *packing, size_t kept)

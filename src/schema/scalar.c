@@ -8,10 +8,7 @@ static struct node number_of(struct coercer *coercer, struct span text)
     struct buffer *const canonical = &coercer->scratch;
     if (!number_canonical(text.text, text.length, canonical))
         error_memory(coercer->tree->error);
-    struct node number =
-        tree_string(coercer->tree, (struct span){ canonical->bytes, canonical->length });
-    number.type = tree_failed(coercer->tree) ? TOON_STRING : TOON_NUMBER;
-    return number;
+    return tree_number(coercer->tree, (struct span){ canonical->bytes, canonical->length });
 }
 
 static struct node as_text(const struct node *written)

@@ -2,6 +2,7 @@
 
 #include "base/escape.h"
 #include "base/hash.h"
+#include "base/number.h"
 
 enum { FIRST_CAPACITY = 4, HASHED_ITEMS = 8, HASHED_LEVELS = 3 };
 
@@ -93,6 +94,24 @@ struct node tree_join(struct tree *tree, const struct span *parts, size_t count)
 struct node tree_string(struct tree *tree, struct span text)
 {
     return tree_join(tree, &text, 1);
+}
+
+struct node tree_number(struct tree *tree, struct span text)
+{
+    struct node number = tree_string(tree, text);
+    number.type = tree_failed(tree) ? TOON_STRING : TOON_NUMBER;
+    return number;
+}
+
+struct node tree_canonical_number(struct tree *tree, struct span text)
+{
+    struct buffer canonical = { 0 };
+    if (!number_canonical(text.text, text.length, &canonical))
+        error_memory(tree->error);
+    const struct node number =
+        tree_number(tree, (struct span){ canonical.bytes, canonical.length });
+    buffer_free(&canonical);
+    return number;
 }
 
 bool tree_container(struct tree *tree, enum toon_event_type type, size_t capacity,

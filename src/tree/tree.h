@@ -72,6 +72,10 @@ struct name *tree_name(struct tree *tree, struct span text);
 struct node tree_join(struct tree *tree, const struct span *parts, size_t count);
 struct node tree_string(struct tree *tree, struct span text);
 
+/* For a valid number: a copy of it as it is spelled, or in its canonical form. */
+struct node tree_number(struct tree *tree, struct span text);
+struct node tree_canonical_number(struct tree *tree, struct span text);
+
 /* An empty object or array with room for `capacity` items, which node_add fills. */
 bool tree_container(struct tree *tree, enum toon_event_type type, size_t capacity,
                     struct node *container);

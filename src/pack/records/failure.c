@@ -2,9 +2,9 @@
 
 #include <strings.h>
 
+#include "base/number.h"
 #include "base/utf8.h"
 #include "pack/records/hit.h"
-#include "pack/records/trim.h"
 #include "tree/io.h"
 
 /* Any value here but null, false, zero and an empty one. */
@@ -48,7 +48,7 @@ static struct span describe(struct tree *tree, struct span path, const struct no
 
 static bool is_set(const struct node *value)
 {
-    return value->type == TOON_NUMBER ? number_value(value) != 0
+    return value->type == TOON_NUMBER ? number_value(node_text(value)) != 0
                                       : value->type > TOON_FALSE && value->length > 0;
 }
 
@@ -56,7 +56,7 @@ static bool is_set(const struct node *value)
 static bool is_bad_status(const struct node *status)
 {
     if (node_is(status, TOON_NUMBER))
-        return number_value(status) >= FIRST_BAD_STATUS;
+        return number_value(node_text(status)) >= FIRST_BAD_STATUS;
     return node_is(status, TOON_STRING) && status->length >= 4 &&
            (strncasecmp(status->text, "erro", 4) == 0 || strncasecmp(status->text, "fail", 4) == 0);
 }

@@ -124,16 +124,9 @@ static struct node as_text(struct tree *tree, const struct node *value)
 
 static struct node as_number(struct tree *tree, const struct node *value)
 {
-    struct node number = node_of(TOON_NULL);
-    struct buffer canonical = { 0 };
-    if ((node_is(value, TOON_STRING) || node_is(value, TOON_NUMBER)) &&
-        number_is_valid(value->text, value->length) &&
-        (number_canonical(value->text, value->length, &canonical) || error_memory(tree->error))) {
-        number = tree_string(tree, (struct span){ canonical.bytes, canonical.length });
-        number.type = TOON_NUMBER;
-    }
-    buffer_free(&canonical);
-    return number;
+    const bool is_number = (node_is(value, TOON_STRING) || node_is(value, TOON_NUMBER)) &&
+                           number_is_valid(value->text, value->length);
+    return is_number ? tree_canonical_number(tree, node_text(value)) : node_of(TOON_NULL);
 }
 
 struct reading {

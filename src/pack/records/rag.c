@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "base/number.h"
 #include "pack/records/failure.h"
 #include "pack/records/hit.h"
 #include "pack/records/hits.h"
@@ -205,7 +206,7 @@ static void round_column(struct tree *tree, const struct node *table, const char
 {
     NODE_EACH (record, table) {
         struct node *const value = node_member(record, span_of(name));
-        if (node_is(value, TOON_NUMBER) && fabsl(number_value(value)) < SMALL_SCORE)
+        if (node_is(value, TOON_NUMBER) && fabsl(number_value(node_text(value))) < SMALL_SCORE)
             trim_to_digits(tree, value, SMALL_SCORE_DIGITS);
         else if (value)
             trim_numbers(tree, value, RAG_DECIMALS);

@@ -3,7 +3,6 @@
 #include <stdlib.h>
 
 #include "base/number.h"
-#include "pack/records/trim.h"
 
 enum rank_kind { RANK_NONE, RANK_FALSE, RANK_TRUE, RANK_TEXT, RANK_NUMBER, NEVER_DROPPED };
 
@@ -52,7 +51,7 @@ void ranking_add_worth(struct ranking *ranking, size_t place, const struct node 
                              .worth = worths[worth->type],
                              .nearer = nearer };
     if (worth->type == TOON_NUMBER)
-        ranked.number = (double)number_value(worth) * (nearer ? -1 : 1);
+        ranked.number = (double)number_value(node_text(worth)) * (nearer ? -1 : 1);
     if (compare_records(&ranked, ranking->order + place) < 0)
         ranking->order[place] = ranked;
 }

@@ -64,33 +64,6 @@ static bool round_number(const char *number, uint16_t decimals, struct buffer *t
     return buffer_append(text, suffix, (size_t)snprintf(suffix, sizeof suffix, "e%lld", point + 1));
 }
 
-/* The point is taken out, since a program that calls the library may have set a locale. */
-long double number_value(const struct node *number)
-{
-    enum { DIGITS = 32 }; /* further ones could not change the value */
-    const struct span text = node_text(number);
-    char digits[DIGITS + 1] = "", exponent[DIGITS] = "0";
-    const char *at = text.text + (*text.text == '-');
-    ptrdiff_t kept = 0, scale = 0;
-    for (bool in_fraction = false; at < span_end(text) && (*at | ' ') != 'e'; at++) {
-        if (*at == '.') {
-            in_fraction = true;
-        } else if (kept == DIGITS) {
-            scale += !in_fraction;
-        } else {
-            digits[kept] = *at;
-            kept += kept > 0 || *at != '0';
-            scale -= in_fraction;
-        }
-    }
-    if (at < span_end(text))
-        snprintf(exponent, sizeof exponent, "%.*s", (int)(span_end(text) - at - 1), at + 1);
-    char plain[3 * DIGITS];
-    snprintf(plain, sizeof plain, "%s%se%.0Lf", *text.text == '-' ? "-" : "", digits,
-             strtold(exponent, NULL) + (long double)scale);
-    return strtold(plain, NULL);
-}
-
 /* The result is canonical, since its spelling has been given up. */
 static void round_node(struct tree *tree, struct node *number, uint16_t decimals)
 {
@@ -104,8 +77,7 @@ static void round_node(struct tree *tree, struct node *number, uint16_t decimals
         error_memory(tree->error);
     } else if (!span_equal(given, (struct span){ text.bytes, text.length })) {
         *number =
-            node_named(number->name, tree_string(tree, (struct span){ text.bytes, text.length }));
-        number->type = TOON_NUMBER;
+            node_named(number->name, tree_number(tree, (struct span){ text.bytes, text.length }));
     }
     buffer_free(&text);
     buffer_free(&rounded);
@@ -121,7 +93,7 @@ void trim_numbers(struct tree *tree, struct node *node, uint16_t decimals)
 
 void trim_to_digits(struct tree *tree, struct node *number, uint8_t digits)
 {
-    const long double size = fabsl(number_value(number));
+    const long double size = fabsl(number_value(node_text(number)));
     const long double decimals = size > 0 ? digits - 1 - floorl(log10l(size)) : 0;
     if (decimals >= 0 && decimals <= UINT16_MAX)
         round_node(tree, number, (uint16_t)decimals);

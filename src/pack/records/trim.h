@@ -13,7 +13,4 @@ void trim_numbers(struct tree *tree, struct node *node, uint16_t decimals);
 /* The same to so many significant digits, but never left of the point. */
 void trim_to_digits(struct tree *tree, struct node *number, uint8_t digits);
 
-/* Near enough for comparing. */
-long double number_value(const struct node *number);
-
 #endif
