@@ -2,8 +2,6 @@
 
 #include "base/utf8.h"
 
-enum { UNICODE_ESCAPE = sizeof "\\u0000" - 1 };
-
 /* Above 0xFFFF unless there are four hexadecimal digits. */
 ALWAYS_INLINE uint32_t read_hex(const char *digits)
 {
@@ -132,11 +130,7 @@ ALWAYS_INLINE void write_escape(struct output *output, char byte, enum dialect d
     } else if (dialect == DIALECT_TOON_3) {
         *at++ = byte;
     } else {
-        const char escape[UNICODE_ESCAPE] = {
-            '\\', 'u', '0', '0', (char)('0' + byte / 16), "0123456789abcdef"[byte % 16]
-        };
-        memcpy(at, escape, sizeof escape);
-        at += sizeof escape;
+        at = escape_put_unit(at, (uint8_t)byte);
     }
     output->at = at;
 }

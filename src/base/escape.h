@@ -49,6 +49,30 @@ bool escape_decode(const char *text, const char *end, enum dialect dialect, stru
 /* Makes a SPELLING_ESCAPED event SPELLING_RAW, with its text in `value`. */
 bool escape_resolve(struct event *event, struct buffer *value, struct toon_error *error);
 
+enum { UNICODE_ESCAPE = sizeof "\\u0000" - 1 };
+
+static inline char *escape_put_unit(char *to, uint32_t unit)
+{
+    static const char digits[] = "0123456789abcdef";
+    const char escape[UNICODE_ESCAPE] = { '\\',
+                                          'u',
+                                          digits[unit >> 12],
+                                          digits[unit >> 8 & 0xF],
+                                          digits[unit >> 4 & 0xF],
+                                          digits[unit & 0xF] };
+    memcpy(to, escape, sizeof escape);
+    return to + sizeof escape;
+}
+
+/* Puts a character as \u and four digits, or as a surrogate pair of those. Returns their end. */
+static inline char *escape_put_unicode(char *to, uint32_t code)
+{
+    if (code <= 0xFFFF)
+        return escape_put_unit(to, code);
+    to = escape_put_unit(to, 0xD800 + ((code - 0x10000) >> 10));
+    return escape_put_unit(to, 0xDC00 + (code & 0x3FF));
+}
+
 /* Needs no padding. */
 bool escape_is_needed(const char *text, size_t length);
 

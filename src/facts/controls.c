@@ -2,6 +2,7 @@
 
 #include <utf8proc.h>
 
+#include "base/escape.h"
 #include "base/output.h"
 #include "base/utf8.h"
 #include "tree/io.h"
@@ -88,12 +89,8 @@ bool controls_escape_tags(struct buffer *text, size_t start)
 
 static void write_escape(struct output *output, uint32_t code)
 {
-    char escape[sizeof "\\u0000\\u0000" + 8];
-    const unsigned beyond = code - 0x10000;
-    const int length = code < 0x10000 ? snprintf(escape, sizeof escape, "\\u%04x", (unsigned)code)
-                                      : snprintf(escape, sizeof escape, "\\u%04x\\u%04x",
-                                                 0xD800 + (beyond >> 10), 0xDC00 + beyond % 0x400);
-    output_bytes(output, escape, (size_t)length);
+    char escape[LONGEST_ESCAPE];
+    output_bytes(output, escape, (size_t)(escape_put_unicode(escape, code) - escape));
 }
 
 bool controls_write_json(const struct node *value, struct toon_sink sink,

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "base/escape.h"
 #include "base/names.h"
 #include "tree/io.h"
 
@@ -94,9 +95,8 @@ static bool count_bytes(void *context, const char *bytes, size_t size)
 
 static bool check_size(const struct node *fact, struct toon_error *fault)
 {
-    enum { LONGEST_ESCAPE = sizeof "\\u0000" - 1 };
     size_t size = 0;
-    if (node_size(fact, FACT_MAX_BYTES) <= FACT_MAX_BYTES / LONGEST_ESCAPE)
+    if (node_size(fact, FACT_MAX_BYTES) <= FACT_MAX_BYTES / UNICODE_ESCAPE)
         return true;
     return tree_write_json(fact, (struct toon_sink){ count_bytes, &size }, TOON_JSON_COMPACT,
                            fault) &&

@@ -2,18 +2,10 @@
 
 #include <string.h>
 
+#include "base/escape.h"
 #include "base/vector.h"
 
-enum { BLOCK_BYTES = 4096, ESCAPE_BYTES = 6 };
-
-static char *put_escape(char *to, uint32_t unit)
-{
-    *to++ = '\\';
-    *to++ = 'u';
-    for (int shift = 12; shift >= 0; shift -= 4)
-        *to++ = "0123456789abcdef"[unit >> shift & 0xF];
-    return to;
-}
+enum { BLOCK_BYTES = 4096 };
 
 static char *put_byte(struct ascii_filter *filter, char *to, uint8_t byte)
 {
@@ -23,12 +15,9 @@ static char *put_byte(struct ascii_filter *filter, char *to, uint8_t byte)
         filter->missing = byte >= 0xF0 ? 3 : byte >= 0xE0 ? 2 : 1;
         filter->code = byte & 0x3FU >> filter->missing;
     } else {
-        const uint32_t code = filter->code = filter->code << 6 | (byte & 0x3FU);
-        if (--filter->missing > 0)
-            return to;
-        if (code > 0xFFFF)
-            to = put_escape(to, 0xD800 + ((code - 0x10000) >> 10));
-        to = put_escape(to, code > 0xFFFF ? 0xDC00 + (code & 0x3FF) : code);
+        filter->code = filter->code << 6 | (byte & 0x3FU);
+        if (--filter->missing == 0)
+            to = escape_put_unicode(to, filter->code);
     }
     return to;
 }
@@ -37,7 +26,7 @@ static bool write_escaped(void *context, const char *bytes, size_t size)
 {
     struct ascii_filter *const filter = context;
     const char *const end = bytes + size;
-    char block[BLOCK_BYTES + VECTOR_SIZE + 2 * ESCAPE_BYTES];
+    char block[BLOCK_BYTES + VECTOR_SIZE + LONGEST_ESCAPE];
     while (bytes < end) {
         char *to = block;
         while (bytes < end && to < block + BLOCK_BYTES) {

@@ -1,5 +1,6 @@
 /* `text (=as JSON string, indent 2)`: a string that holds JSON, packed as the data that it is. It
  * applies only where printing that data in one of the usual ways gives the same bytes. */
+#include "json/ascii.h"
 #include "json/reader.h"
 #include "pack/layout/grid.h"
 #include "pack/layout/layout.h"
@@ -29,41 +30,20 @@ struct printer {
     unsigned manner;
     uint64_t limit;
     bool in_string, escaped;
-    char character[UTF8_MAX_BYTES]; /* so far */
-    size_t character_length;
 };
-
-static bool print_escape(struct printer *printer, char byte)
-{
-    uint32_t code;
-    char escape[LONGEST_ESCAPE + 1];
-    printer->character[printer->character_length++] = byte;
-    if (utf8_decode(printer->character, printer->character_length, &code) == 0)
-        return true;
-    printer->character_length = 0;
-    const int length = code <= 0xFFFF
-                           ? snprintf(escape, sizeof escape, "\\u%04x", (unsigned)code)
-                           : snprintf(escape, sizeof escape, "\\u%04x\\u%04x",
-                                      0xD800 + ((unsigned)(code - 0x10000) >> 10 & 0x3FF),
-                                      0xDC00 + ((unsigned)code & 0x3FF));
-    return buffer_append(&printer->text, escape, (size_t)length);
-}
 
 static bool print_byte(struct printer *printer, char byte)
 {
-    if ((uint8_t)byte >= 0x80 && printer->manner & ASCII)
-        return print_escape(printer, byte);
     printer->in_string ^= byte == '"' && !printer->escaped;
     printer->escaped = byte == '\\' && !printer->escaped;
-    const bool spaced =
-        printer->manner % SPACINGS == SPACED && !printer->in_string && (byte == ',' || byte == ':');
+    const bool spaced = !printer->in_string && (byte == ',' || byte == ':');
     return buffer_append(&printer->text, (char[]){ byte, ' ' }, 1U + spaced);
 }
 
 static bool print_bytes(void *context, const char *bytes, size_t size)
 {
     struct printer *const printer = context;
-    if (printer->manner % SPACINGS != SPACED && !(printer->manner & ASCII))
+    if (printer->manner % SPACINGS != SPACED)
         return buffer_append(&printer->text, bytes, size) && printer->text.length <= printer->limit;
     for (size_t i = 0; i < size; i++)
         if (!print_byte(printer, bytes[i]))
@@ -77,8 +57,10 @@ static struct buffer print(struct tree *tree, const struct node *value, unsigned
 {
     struct printer printer = { .manner = manner, .limit = limit };
     struct toon_error error = { .status = TOON_OK };
+    const struct toon_sink sink = { print_bytes, &printer };
+    struct ascii_filter filter;
     struct json_writer writer;
-    if (json_writer_open(&writer, (struct toon_sink){ print_bytes, &printer },
+    if (json_writer_open(&writer, manner & ASCII ? ascii_sink(&filter, sink) : sink,
                          manner % SPACINGS >= INDENT_2 ? TOON_JSON_PRETTY : TOON_JSON_COMPACT,
                          &error)) {
         writer.indent = manner % SPACINGS == INDENT_4 ? 4 : 2;
