@@ -12,9 +12,8 @@ static bool ends_in_question(struct tree *tree, struct span line)
         last = last->next;
     struct span words = last ? last->words : span_of("");
     const struct span name = shell_take_word(&words);
-    return span_is(name, "git")
-               ? shell_word_is_among(shell_take_git_command(&words), " diff grep ")
-               : shell_word_is_among(name, " grep egrep fgrep rg find diff test [ ");
+    return span_is(name, "git") ? span_is_among(shell_take_git_command(&words), "diff grep")
+                                : span_is_among(name, "grep egrep fgrep rg find diff test [");
 }
 
 struct limit claude_bash_limit(struct tree *tree, struct span line, int status)

@@ -1,6 +1,5 @@
 #include "agent/content.h"
 
-#include "agent/shell.h"
 #include "tree/io.h"
 
 enum {
@@ -87,7 +86,7 @@ static bool are_items(struct tree *tree, const struct texts *texts, const struct
 static bool is_wrapped_text(const struct node *member)
 {
     return node_is(member, TOON_STRING) &&
-           shell_word_is_among(name_text(member->name), " content result text output ");
+           span_is_among(name_text(member->name), "content result text output");
 }
 
 /* A model that was shown one of two different texts must not now pay for both. */

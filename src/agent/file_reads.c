@@ -5,11 +5,11 @@
 
 enum { DEEPEST_QUOTING = 4, LONGEST_WORD = 16 };
 
-static const char readers[] = " cat head tail nl tac bat batcat less more zcat ";
+static const char readers[] = "cat head tail nl tac bat batcat less more zcat";
 
 /* The first run the command that follows their options, and the others one anywhere after them. */
-static const char prefixes[] = " eval exec command builtin time timeout env nice nohup busybox ";
-static const char runners[] = " sudo doas xargs find sh bash zsh dash ssh docker podman kubectl ";
+static const char prefixes[] = "eval exec command builtin time timeout env nice nohup busybox";
+static const char runners[] = "sudo doas xargs find sh bash zsh dash ssh docker podman kubectl";
 
 static bool commands_read(struct tree *tree, struct span line, unsigned depth);
 
@@ -43,15 +43,15 @@ static bool words_read(struct tree *tree, struct span words, unsigned depth)
         if (!first && strpbrk(word, " \t\n;&|<")) {
             if (commands_read(tree, span_of(word), depth + 1))
                 return true;
-        } else if (shell_word_is_among(name, readers)) {
+        } else if (span_is_among(name, readers)) {
             return true;
-        } else if (shell_word_is_among(name, " sed gsed ")) {
+        } else if (span_is_among(name, "sed gsed")) {
             return !edits_in_place(words);
         } else if (span_is(name, "git")) {
-            return shell_word_is_among(shell_take_git_command(&words), " show cat-file ");
-        } else if (shell_word_is_among(name, runners)) {
+            return span_is_among(shell_take_git_command(&words), "show cat-file");
+        } else if (span_is_among(name, runners)) {
             anywhere = true;
-        } else if (!anywhere && !shell_word_is_among(name, prefixes) && *word != '-' &&
+        } else if (!anywhere && !span_is_among(name, prefixes) && *word != '-' &&
                    !is_digit(*word) && !strchr(word, '=')) {
             break;
         }
@@ -93,7 +93,7 @@ static bool has_word(struct span name, const char *list)
     for (size_t i = 0; i <= name.length; i++) {
         const bool letter = i < name.length && is_letter(name.text[i]);
         if (!letter || (i > 0 && name.text[i] <= 'Z' && name.text[i - 1] >= 'a')) {
-            if (shell_word_is_among((struct span){ word, length }, list))
+            if (span_is_among((struct span){ word, length }, list))
                 return true;
             length = 0;
         }
@@ -105,20 +105,20 @@ static bool has_word(struct span name, const char *list)
 
 bool tool_reads_files(struct span name)
 {
-    if (has_word(name, " info metadata list search "))
+    if (has_word(name, "info metadata list search"))
         return false;
-    return has_word(name, " cat readfile ") ||
-           (has_word(name, " read view ") && has_word(name, " file files ")) ||
-           (has_word(name, " get open show fetch download content contents ") &&
-            has_word(name, " file blob "));
+    return has_word(name, "cat readfile") ||
+           (has_word(name, "read view") && has_word(name, "file files")) ||
+           (has_word(name, "get open show fetch download content contents") &&
+            has_word(name, "file blob"));
 }
 
 bool call_reads_file(struct tree *tree, struct span name, const struct splice *arguments)
 {
-    const bool reads = has_word(name, " read view ");
+    const bool reads = has_word(name, "read view");
     SLOT_EACH (argument, arguments)
-        if (reads ? has_word(argument->key, " path paths file files filename filepath ")
-                  : argument->type == TOON_STRING && has_word(argument->key, " command cmd ") &&
+        if (reads ? has_word(argument->key, "path paths file files filename filepath")
+                  : argument->type == TOON_STRING && has_word(argument->key, "command cmd") &&
                         (span_is(argument->text, "view") || line_reads_file(tree, argument->text)))
             return true;
     return tool_reads_files(name);

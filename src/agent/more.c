@@ -95,9 +95,9 @@ static uint64_t take_number(const char **text, uint64_t otherwise)
 
 static const char *skip_lines(struct span text, uint64_t count)
 {
-    for (const char *newline; count > 0 && (newline = span_find(text, '\n')); count--)
-        text = span_between(newline + 1, span_end(text));
-    return count > 0 ? span_end(text) : text.text;
+    for (; count > 0 && text.length > 0; count--)
+        text = span_after_line(text);
+    return text.text;
 }
 
 static bool find_range(struct span text, const char *lines, const char *offset, struct range *range,

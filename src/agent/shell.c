@@ -81,8 +81,7 @@ static void read_redirection(struct tree *tree, struct scanner *scanner, bool of
 
 static struct span take_line(struct scanner *scanner)
 {
-    const char *const newline = span_find(scanner->rest, '\n');
-    const struct span line = newline ? span_between(scanner->rest.text, newline) : scanner->rest;
+    const struct span line = span_first_line(scanner->rest);
     scanner->rest = span_inside(scanner->rest, line.length, 0);
     return line;
 }
@@ -99,9 +98,9 @@ static void skip_here_documents(struct scanner *scanner)
 static void add_word(struct tree *tree, struct scanner *scanner)
 {
     const struct span word = read_word(scanner);
-    const bool leads = scanner->end == scanner->start &&
-                       (span_find(word, '=') ||
-                        shell_word_is_among(word, " ! { } if then elif else while until do "));
+    const bool leads =
+        scanner->end == scanner->start &&
+        (span_find(word, '=') || span_is_among(word, "! { } if then elif else while until do"));
     if (word.length == 1 && is_digit(*word.text) && comes_next(scanner, "<>")) {
         read_redirection(tree, scanner, *word.text == '1');
     } else if (word.length > 0 && !leads) {
@@ -168,15 +167,7 @@ struct span shell_take_git_command(struct span *words)
 {
     struct span word;
     while (span_starts(word = shell_take_word(words), "-"))
-        if (shell_word_is_among(word, " -C -c --git-dir --work-tree "))
+        if (span_is_among(word, "-C -c --git-dir --work-tree"))
             shell_take_word(words);
     return word;
-}
-
-bool shell_word_is_among(struct span word, const char *list)
-{
-    for (const char *end; (end = strchr(list + 1, ' ')); list = end)
-        if (span_equal(word, span_between(list + 1, end)))
-            return true;
-    return false;
 }

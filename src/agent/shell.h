@@ -22,7 +22,4 @@ struct span shell_take_name(struct span *words);
 /* Takes git's own options off, and then its subcommand. */
 struct span shell_take_git_command(struct span *words);
 
-/* Whether the word is in a list with a space before and after each. */
-bool shell_word_is_among(struct span word, const char *list);
-
 #endif

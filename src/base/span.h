@@ -81,6 +81,20 @@ static inline const char *span_find(struct span span, char byte)
     return span.length > 0 ? memchr(span.text, byte, span.length) : NULL;
 }
 
+/* Up to the first newline, or all of it. */
+static inline struct span span_first_line(struct span span)
+{
+    const char *const newline = span_find(span, '\n');
+    return newline ? span_between(span.text, newline) : span;
+}
+
+/* What follows the first newline, or nothing. */
+static inline struct span span_after_line(struct span span)
+{
+    const char *const newline = span_find(span, '\n');
+    return newline ? span_between(newline + 1, span_end(span)) : span_inside(span, span.length, 0);
+}
+
 /* The first place where `part`, which is not empty, stands. */
 static inline const char *span_search(struct span span, struct span part)
 {
@@ -96,6 +110,12 @@ static inline bool span_starts(struct span span, const char *prefix)
 {
     const size_t length = strlen(prefix);
     return span.length >= length && memcmp(span.text, prefix, length) == 0;
+}
+
+/* For terminated text, and a prefix that is not empty. */
+static inline bool text_starts(const char *text, const char *prefix)
+{
+    return *text == *prefix && strncmp(text, prefix, strlen(prefix)) == 0;
 }
 
 /* Removes the prefix, if it is there. */
@@ -123,6 +143,18 @@ static inline bool span_is_between(struct span span, char open, char close)
 static inline bool span_equal(struct span a, struct span b)
 {
     return a.length == b.length && (a.length == 0 || memcmp(a.text, b.text, a.length) == 0);
+}
+
+/* Whether it is exactly one of `words`, which have a space between them. */
+static inline bool span_is_among(struct span word, const char *words)
+{
+    if (word.length == 0 || word.text[0] == '\0')
+        return false;
+    for (const char *at = words; (at = strchr(at, word.text[0])); at++)
+        if ((at == words || at[-1] == ' ') &&
+            span_equal(word, (struct span){ at, strcspn(at, " ") }))
+            return true;
+    return false;
 }
 
 static inline int span_compare(struct span a, struct span b)

@@ -61,11 +61,6 @@ static inline const char *skip_any(const char *at, const char *bytes)
     return at;
 }
 
-static inline bool text_starts(const char *text, const char *prefix)
-{
-    return *text == *prefix && strncmp(text, prefix, strlen(prefix)) == 0;
-}
-
 /* A newline for a carriage return, and before the text's start. */
 static inline char byte_before(const struct secret_scan *scan, const char *at, size_t distance)
 {
@@ -82,7 +77,7 @@ enum secrecy secrecy_of(struct span name);
 /* Takes the next run of digits, or word of snake_case or camelCase. Empty at the end. */
 struct span take_name_word(struct span *name);
 
-/* Whatever its case. `words` is in lower case, with a space around each. */
+/* Whatever its case. `words` are in lower case, with a space between them. */
 bool is_listed(struct span word, const char *words);
 bool has_no_small_letter(struct span text);
 

@@ -138,8 +138,7 @@ static const char *closing_tag(const struct splitter *splitter, struct span text
         span_count(text, '`') % 2 == 1)
         return span_end(text) - 1;
     static const char *const last_tokens[] = { "</s>", "<eos>", "<end_of_turn>", " [end of text]" };
-    for (size_t i = 0; i < sizeof last_tokens / sizeof *last_tokens && splitter->rest.length <= 2;
-         i++)
+    for (size_t i = 0; i < COUNT_OF(last_tokens) && splitter->rest.length <= 2; i++)
         if (span_ends(text, last_tokens[i]) && !span_search(text, span_of("<s>")))
             return span_end(text) - strlen(last_tokens[i]);
     if (!span_ends(text, ">"))

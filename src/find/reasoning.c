@@ -30,7 +30,7 @@ static struct tag fixed_tag(struct span text, const struct tag *open)
         { "```thinking\n", "```\n", true },
         { "```reasoning\n", "```\n", true },
     };
-    for (size_t i = 0; i < sizeof marks / sizeof *marks; i++) {
+    for (size_t i = 0; i < COUNT_OF(marks); i++) {
         const char *const opener = marks[i].opener, *const closer = marks[i].closer;
         const bool closes = text.text[1] == closer[1] && span_starts(text, closer) &&
                             (!marks[i].common || open->stem == opener);
@@ -49,7 +49,7 @@ static const char *stem_in(struct span name)
     if (span_is(span_strip(name, "/"), analysis))
         return analysis;
     for (; name.length >= strlen("think"); name = span_inside(name, 1, 0))
-        for (size_t i = 0; i < sizeof stems / sizeof *stems; i++)
+        for (size_t i = 0; i < COUNT_OF(stems); i++)
             if ((name.text[0] | ('a' ^ 'A')) == stems[i][0] &&
                 strncasecmp(name.text, stems[i], strlen(stems[i])) == 0)
                 return stems[i];
@@ -96,9 +96,7 @@ struct eraser {
 
 static struct span line_from(const struct eraser *eraser, const char *start)
 {
-    const struct span rest = span_between(start, eraser->text->bytes + eraser->text->length);
-    const char *const end = span_find(rest, '\n');
-    return end ? span_between(start, end) : rest;
+    return span_first_line(span_between(start, eraser->text->bytes + eraser->text->length));
 }
 
 static void erase(struct eraser *eraser, const char *start, const char *end)

@@ -17,12 +17,6 @@ struct finder {
     struct buffer item_lines;
 };
 
-static struct span after_line(struct span text)
-{
-    const char *const newline = span_find(text, '\n');
-    return span_between(newline ? newline + 1 : span_end(text), span_end(text));
-}
-
 static struct span after_blank_lines(struct span text)
 {
     for (size_t at = 0; at < text.length && is_blank(text.text[at]); at++)
@@ -48,7 +42,7 @@ static bool take_value(struct finder *finder, struct span *text, struct node *va
     finder->judged = json.text + extent.length;
     if (extent.end != EXTENT_CLOSED || extent.values > finder->values_left)
         return false;
-    const struct span rest = after_line(span_inside(json, extent.length, 0));
+    const struct span rest = span_after_line(span_inside(json, extent.length, 0));
     if (span_trim(span_between(finder->judged, rest.text)).length > 0 ||
         !tree_try_json(finder->tree, (struct span){ json.text, extent.length }, value, &fault))
         return false;
@@ -114,7 +108,7 @@ bool find_blocks(struct tree *tree, struct span text, size_t most_values, struct
             blocks->found[blocks->count++] = block;
         else
             tree_release(tree, mark);
-        rest = block.value ? span_inside(rest, block.text.length, 0) : after_line(rest);
+        rest = block.value ? span_inside(rest, block.text.length, 0) : span_after_line(rest);
         line += block.value ? block.lines : 1;
     }
     if (blocks->count == 1 && span_trim(blocks->found->text).length == length) {

@@ -2,20 +2,15 @@
 
 #include <string.h>
 
-#include "base/literal.h"
 #include "base/place.h"
+#include "base/span.h"
 
 enum { LOOK_AHEAD = 200 };
-
-static bool starts_with(const char *text, const char *prefix)
-{
-    return strncmp(text, prefix, strlen(prefix)) == 0;
-}
 
 /* Whether the text opens with `key: `, or with an array header. */
 static bool looks_like_toon(const char *text)
 {
-    if (starts_with(text, UTF8_BOM))
+    if (text_starts(text, UTF8_BOM))
         text += UTF8_BOM_BYTES;
     text += strspn(text, " \r\n");
     const char *const key = text;
@@ -70,7 +65,7 @@ static const struct mistake *known_mistake(const struct input *input)
     if (input->origin == 0 && looks_like_toon(input->window))
         return &toon;
     for (size_t i = 0; i < COUNT_OF(by_start); i++)
-        if (starts_with(input->at, by_start[i].start))
+        if (text_starts(input->at, by_start[i].start))
             return by_start + i;
     if ((*input->at == ']' || *input->at == '}') && follows_comma(input))
         return &comma;

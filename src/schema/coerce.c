@@ -52,7 +52,7 @@ static void tell_repairs(struct coercer *coercer, const void *origin)
         "a value is not spelled as the schema has it",
         "a field is not named as the schema has it",
     };
-    for (unsigned i = 0; i < sizeof messages / sizeof *messages; i++)
+    for (unsigned i = 0; i < COUNT_OF(messages); i++)
         if (coercer->repairs >> i & 1)
             coercer->tell(coercer->context, origin, false, messages[i]);
     coercer->repairs = 0;

@@ -81,7 +81,7 @@ const struct format *format_next(struct span name, const struct format *after)
         { "ipv4", "an ipv4 address", "192.0.2.1", NULL },
         { "ipv6", "an ipv6 address", "2001:db8::1", NULL },
     };
-    const struct format *const end = formats + sizeof formats / sizeof *formats;
+    const struct format *const end = formats + COUNT_OF(formats);
     for (const struct format *format = after ? after + 1 : formats; name.length > 0 && format < end;
          format++)
         if (span_is(name, format->name))

@@ -161,7 +161,7 @@ static bool has_few_branches(const struct schema *schema, size_t hops, size_t *l
                                          { &schema->negated, schema->negated != NULL } };
     if (hops == 0 || (*left)-- == 0)
         return false;
-    for (size_t i = 0; i < sizeof lists / sizeof *lists; i++)
+    for (size_t i = 0; i < COUNT_OF(lists); i++)
         for (size_t j = 0; j < lists[i].count; j++)
             if (!has_few_branches(lists[i].items[j], hops - 1, left))
                 return false;

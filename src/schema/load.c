@@ -17,19 +17,19 @@ enum keyword_kind {
 
 static const struct {
     enum keyword_kind kind;
-    const char *names; /* with a space on both sides of each */
+    const char *names;
 } keywords[] = {
-    { TYPE_OR_BRANCH, " type $ref allOf anyOf oneOf not " },
-    { CONSTRAINT, " properties required additionalProperties items enum const format pattern "
+    { TYPE_OR_BRANCH, "type $ref allOf anyOf oneOf not" },
+    { CONSTRAINT, "properties required additionalProperties items enum const format pattern "
                   "minimum maximum exclusiveMinimum exclusiveMaximum multipleOf minLength "
                   "maxLength minItems maxItems uniqueItems prefixItems additionalItems "
-                  "minProperties maxProperties patternProperties propertyNames " },
-    { ANNOTATION, " title description default examples deprecated readOnly writeOnly $schema $id "
+                  "minProperties maxProperties patternProperties propertyNames" },
+    { ANNOTATION, "title description default examples deprecated readOnly writeOnly $schema $id "
                   "$anchor $comment $defs definitions contentEncoding contentMediaType "
-                  "contentSchema " },
-    { UNSUPPORTED, " if then else contains minContains maxContains unevaluatedItems "
+                  "contentSchema" },
+    { UNSUPPORTED, "if then else contains minContains maxContains unevaluatedItems "
                    "unevaluatedProperties dependencies dependentRequired dependentSchemas "
-                   "$dynamicRef $recursiveRef " },
+                   "$dynamicRef $recursiveRef" },
 };
 
 /* The target of a reference, which is loaded after whatever refers to it. */
@@ -76,12 +76,8 @@ static const struct node *keyword(const struct loader *loader, const struct node
 
 static enum keyword_kind kind_of(struct span name)
 {
-    char spaced[32];
-    if (name.length + sizeof "  " > sizeof spaced || span_find(name, ' ') || span_find(name, '\0'))
-        return UNKNOWN;
-    snprintf(spaced, sizeof spaced, " %.*s ", (int)name.length, name.text);
-    for (size_t i = 0; i < sizeof keywords / sizeof *keywords; i++)
-        if (strstr(keywords[i].names, spaced))
+    for (size_t i = 0; i < COUNT_OF(keywords); i++)
+        if (span_is_among(name, keywords[i].names))
             return keywords[i].kind;
     return UNKNOWN;
 }
@@ -104,7 +100,7 @@ static unsigned type_named(const struct node *name)
                   { "integer", SCHEMA_INTEGER }, { "number", SCHEMA_NUMBER },
                   { "string", SCHEMA_STRING },   { "object", SCHEMA_OBJECT },
                   { "array", SCHEMA_ARRAY } };
-    for (size_t i = 0; name->type == TOON_STRING && i < sizeof types / sizeof *types; i++)
+    for (size_t i = 0; name->type == TOON_STRING && i < COUNT_OF(types); i++)
         if (span_is(node_text(name), types[i].name))
             return types[i].type;
     return 0;
@@ -417,7 +413,7 @@ static const struct node *unwrap(const struct node *json)
     const struct node *const rule = keyword_among(json, TYPE_OR_BRANCH | CONSTRAINT | UNSUPPORTED);
     if (rule && !(node_is(type, TOON_STRING) && !type_named(type)))
         return json;
-    for (size_t i = 0; i < sizeof keys / sizeof *keys; i++)
+    for (size_t i = 0; i < COUNT_OF(keys); i++)
         if (node_is(node_member(json, span_of(keys[i])), TOON_OBJECT))
             return unwrap(node_member(json, span_of(keys[i])));
     return json;

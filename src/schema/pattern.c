@@ -50,7 +50,7 @@ static bool respell_next(struct span *rest, bool in_class, struct buffer *pcre)
     const struct span next = { rest->text, rest->text[0] == '\\' && rest->length > 1 ? 2 : 1 };
     struct span spelled = next;
     *rest = span_inside(*rest, next.length, 0);
-    for (size_t i = 0; i < sizeof respellings / sizeof *respellings; i++)
+    for (size_t i = 0; i < COUNT_OF(respellings); i++)
         if (span_is(next, respellings[i].ecma))
             spelled = span_of(in_class ? respellings[i].in_class : respellings[i].outside_class);
     /* In `[\w-.]` the hyphen is itself. */

@@ -20,7 +20,7 @@ uint64_t unpack_limit(uint64_t bytes)
 
 static const char *first_visible(const char *text)
 {
-    text += strncmp(text, UTF8_BOM, UTF8_BOM_BYTES) == 0 ? UTF8_BOM_BYTES : 0;
+    text += text_starts(text, UTF8_BOM) ? UTF8_BOM_BYTES : 0;
     return text + strspn(text, " \t\r\n");
 }
 
@@ -41,7 +41,7 @@ static bool remove_fence(struct buffer *text, struct toon_error *error)
         close--;
     if ((size_t)(end - close) < width || close[-1] != '\n')
         return error_set(error, TOON_EINPUT, "the input does not end by closing its code fence");
-    if (strncmp(open + width, "text", 4) == 0)
+    if (text_starts(open + width, "text"))
         return error_set(error, TOON_EINPUT, "the text format cannot be unpacked");
     memset(open, ' ', (size_t)(body - open));
     buffer_set_length(text, (size_t)(close - text->bytes));

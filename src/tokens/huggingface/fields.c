@@ -35,22 +35,12 @@ bool field_flag(struct members_of fields, const char *key, bool otherwise)
     return member ? member->type == TOON_TRUE : otherwise;
 }
 
-bool word_is_among(struct span word, const char *words)
-{
-    for (size_t length; *words; words += length + (words[length] == ' ')) {
-        length = strcspn(words, " ");
-        if (span_equal(word, (struct span){ words, length }))
-            return true;
-    }
-    return false;
-}
-
 bool fields_only(struct members_of fields, const char *keys)
 {
     if (!node_is(fields.object, TOON_OBJECT))
         return error_set(fields.error, TOON_EOPTION, "%s is not an object", fields.name);
     NODE_EACH (member, fields.object)
-        if (!word_is_among(name_text(member->name), keys))
+        if (!span_is_among(name_text(member->name), keys))
             return unsupported(fields.error, "'%.*s' in %s", SPAN_QUOTED(name_text(member->name)),
                                fields.name);
     return true;

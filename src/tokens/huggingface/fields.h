@@ -21,9 +21,6 @@ const struct node *field_of_type(struct members_of fields, const char *key,
 struct span field_text(struct members_of fields, const char *key);
 bool field_flag(struct members_of fields, const char *key, bool otherwise);
 
-/* The words have a space between them. */
-bool word_is_among(struct span word, const char *words);
-
 /* Refuses what is no object, or has a member that is not among the words of `keys`. */
 bool fields_only(struct members_of fields, const char *keys);
 

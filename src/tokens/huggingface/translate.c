@@ -55,7 +55,7 @@ static bool is_category(struct span name)
     static const char categories[] =
         "L Lu Ll Lt Lm Lo M Mn Mc Me N Nd Nl No P Pc Pd Ps Pe Pi Pf Po "
         "S Sm Sc Sk So Z Zs Zl Zp Cc Cf Co";
-    return word_is_among(name, categories);
+    return span_is_among(name, categories);
 }
 
 /* PCRE2 may not know the newest characters, and takes U+180E for white space. */
