@@ -11,6 +11,7 @@
 #include "agent/content.h"
 #include "agent/file_reads.h"
 #include "agent/printout.h"
+#include "base/descriptor.h"
 #include "base/source.h"
 
 struct hook {
@@ -40,7 +41,7 @@ static int open_overflow(struct tree *tree, struct span path, uint64_t promised,
 static bool rework_overflow(struct hook *hook, int file, struct limit limit, struct span *json)
 {
     struct printout printout;
-    const bool reworked = printout_open(&printout, printout_source(&file), hook->tree.error) &&
+    const bool reworked = printout_open(&printout, descriptor_source(&file), hook->tree.error) &&
                           printout_rework(&printout, &hook->tree, &hook->rules, limit);
     if (reworked)
         *json =
@@ -134,7 +135,7 @@ static bool rework_long_mcp(struct hook *hook, struct span path, struct slot *no
     bool reworked;
     if (span_search(notice->text,
                     span_of("\nFormat: JSON array with schema: [{type: string, text: "))) {
-        reworked = source_read_all(printout_source(&file), SIZE_MAX, &blocks, hook->tree.error);
+        reworked = source_read_all(descriptor_source(&file), SIZE_MAX, &blocks, hook->tree.error);
         notice->json = (struct span){ blocks.bytes, blocks.length };
         reworked = reworked && rework_blocks(hook, limit, notice);
     } else {

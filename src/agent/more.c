@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "agent/printout.h"
+#include "base/descriptor.h"
 #include "base/scan.h"
 #include "base/source.h"
 #include "base/utf8.h"
@@ -40,7 +40,7 @@ static bool load(const struct rules *rules, const char *id, struct buffer *copy,
     if (file < 0)
         return error_set(error, TOON_EINPUT,
                          "no result is saved under that id; call its tool again");
-    source_read_all(printout_source(&file), SIZE_MAX, copy, error);
+    source_read_all(descriptor_source(&file), SIZE_MAX, copy, error);
     close(file);
     return !error_failed(error) && (scan_valid_utf8(copy->bytes, copy->length) == copy->length ||
                                     error_set(error, TOON_EINPUT, "that result is not text"));

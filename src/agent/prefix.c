@@ -80,7 +80,7 @@ static void rework_file(struct tree *tree, int file, off_t start, const struct s
                         tree->error);
     rules_open(&rules, &fitting);
     if (fit_settings_open(&fitting, tree->error) && lseek(file, start, SEEK_SET) == start &&
-        printout_open(&printout, printout_source(&file), tree->error) &&
+        printout_open(&printout, descriptor_source(&file), tree->error) &&
         printout_rework(&printout, tree, &rules, limit))
         replace(file, start, output, &printout.text);
     printout_close(&printout);

@@ -1,6 +1,5 @@
 #include "agent/printout.h"
 
-#include "base/descriptor.h"
 #include "base/source.h"
 
 /* More than a client shows, even once it is packed. */
@@ -48,14 +47,4 @@ bool printout_rework(struct printout *printout, struct tree *tree, const struct 
     return rules_apply(tree, rules, limit, &block, 1) &&
            (buffer_append(&printout->text, block.text.text, block.text.length) ||
             error_memory(tree->error));
-}
-
-static ptrdiff_t read_descriptor(void *context, char *bytes, size_t size)
-{
-    return descriptor_read(*(const int *)context, bytes, size);
-}
-
-struct toon_source printout_source(int *descriptor)
-{
-    return (struct toon_source){ read_descriptor, NULL, descriptor };
 }

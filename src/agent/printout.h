@@ -21,7 +21,4 @@ void printout_close(struct printout *printout);
 bool printout_rework(struct printout *printout, struct tree *tree, const struct rules *rules,
                      struct limit limit);
 
-/* A source that reads the descriptor. */
-struct toon_source printout_source(int *descriptor);
-
 #endif

@@ -81,11 +81,11 @@ void run_release(const struct child *child)
     if (output < 0)
         return;
     if (poll(&pipe, 1, 0) > 0 && (pipe.revents & POLLHUP)) {
-        copy(printout_source(&output), run_standard_output());
+        copy(descriptor_source(&output), run_standard_output());
     } else if (fork() == 0) {
         close(STDIN_FILENO);
         close(STDERR_FILENO);
-        copy(printout_source(&output), run_standard_output());
+        copy(descriptor_source(&output), run_standard_output());
         _exit(0);
     }
 }

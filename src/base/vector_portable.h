@@ -3,6 +3,8 @@
 #ifndef BASE_VECTOR_PORTABLE_H
 #define BASE_VECTOR_PORTABLE_H
 
+#include "base/endian.h"
+
 #define VECTOR_SIZE 8
 typedef uint64_t vector;
 
@@ -10,12 +12,7 @@ typedef uint64_t vector;
 
 ALWAYS_INLINE vector vector_load(const char *bytes)
 {
-    vector word;
-    memcpy(&word, bytes, sizeof word);
-#if __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
-    word = __builtin_bswap64(word);
-#endif
-    return word;
+    return load_little_endian(bytes);
 }
 
 ALWAYS_INLINE void vector_copy(char *to, const char *from)

@@ -2,6 +2,7 @@
 
 #include <utf8proc.h>
 
+#include "base/hash.h"
 #include "base/utf8.h"
 
 enum role { ROLE_SEPARATOR, ROLE_LETTER, ROLE_WORD };
@@ -47,7 +48,7 @@ static struct folding fold(uint32_t character)
 /* Words are compared by these 64 bits alone. */
 ALWAYS_INLINE uint64_t extend(uint64_t hash, uint32_t code)
 {
-    return ((hash << 23 | hash >> 41) ^ code) * UINT64_C(0x9E3779B97F4A7C15);
+    return ((hash << 23 | hash >> 41) ^ code) * HASH_GOLDEN_RATIO;
 }
 
 /* Finds what the character beyond ASCII at text[*at] adds, and moves past it. */

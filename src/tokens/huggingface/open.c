@@ -51,11 +51,6 @@ struct hf_tokenizer *hf_read(struct span json, struct toon_error *error)
     return tokenizer_of(compile_tokenizer(json, error), false, error);
 }
 
-static ptrdiff_t read_descriptor(void *context, char *bytes, size_t size)
-{
-    return descriptor_read(*(const int *)context, bytes, size);
-}
-
 static struct hf_tokenizer *open_descriptor(const char *path, int descriptor,
                                             struct toon_error *error)
 {
@@ -78,8 +73,7 @@ static struct hf_tokenizer *open_descriptor(const char *path, int descriptor,
     struct buffer json = { 0 };
     struct hf_tokenizer *file = NULL;
     store_await(&status);
-    if (source_read_all((struct toon_source){ read_descriptor, NULL, &descriptor }, MOST_FILE_BYTES,
-                        &json, error))
+    if (source_read_all(descriptor_source(&descriptor), MOST_FILE_BYTES, &json, error))
         file = hf_read((struct span){ json.bytes, json.length }, error);
     buffer_free(&json);
     if (file)

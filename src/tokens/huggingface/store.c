@@ -41,8 +41,8 @@ static uint64_t checksum_of(const struct compiled *compiled)
 #pragma GCC unroll 4
         for (size_t i = 0; i < LANES; i++) {
             const char *const words = bytes + at + i * LANE_BYTES;
-            sums[i] += hash_mix(gram_word(words) ^ HASH_GOLDEN_RATIO,
-                                gram_word(words + 8) ^ sums[i] ^ ~HASH_GOLDEN_RATIO);
+            sums[i] += hash_mix(load_little_endian(words) ^ HASH_GOLDEN_RATIO,
+                                load_little_endian(words + 8) ^ sums[i] ^ ~HASH_GOLDEN_RATIO);
         }
     return hash_text(HASH_GOLDEN_RATIO, (const char *)sums, sizeof sums);
 }
