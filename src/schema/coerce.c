@@ -188,15 +188,6 @@ property_for(struct coercer *coercer, const struct schema *form, const struct no
     return property;
 }
 
-static const struct schema *schema_for_other(struct coercer *coercer, const struct schema *form,
-                                             struct span name)
-{
-    for (size_t i = 0; i < form->pattern_property_count; i++)
-        if (pattern_matches(form->pattern_properties[i].pattern, name, &coercer->work))
-            return form->pattern_properties[i].schema;
-    return form->others;
-}
-
 /* Under text, `Warning: ...` is valid TOON, but whoever reads only the schema's fields loses it.
  * Nor is `Note: ...` surely an optional `note`, where other keys are spelled right. A schema with
  * `finish` keeps its other fields. */
@@ -221,7 +212,7 @@ static bool coerce_member(struct coercer *coercer, const struct schema *form, st
     const struct subject subject = { member,
                                      .name = property ? property->name : name_text(member->name) };
     const struct schema *const schema =
-        property ? property->schema : schema_for_other(coercer, form, subject.name);
+        property ? property->schema : schema_for_other(form, subject.name, &coercer->work);
     struct node value;
     if (may_be_rest_of_text(coercer, form, property, schema, member))
         return fail(coercer,

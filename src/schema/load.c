@@ -194,17 +194,6 @@ static void load_pattern_properties(struct loader *loader, const struct node *js
                                               load(loader, given->items + i) };
 }
 
-/* For a name that is required, and not among the properties. */
-static const struct schema *schema_for_other(const struct loader *loader,
-                                             const struct schema *schema, struct span name)
-{
-    struct schema_work work = { 1 << 16, loader->tree->error };
-    for (size_t i = 0; i < schema->pattern_property_count && !tree_failed(loader->tree); i++)
-        if (pattern_matches(schema->pattern_properties[i].pattern, name, &work))
-            return schema->pattern_properties[i].schema;
-    return schema->others;
-}
-
 static void load_members(struct loader *loader, const struct node *json, struct schema *schema)
 {
     const struct node none = node_of(TOON_ARRAY);
@@ -230,10 +219,13 @@ static void load_members(struct loader *loader, const struct node *json, struct 
             return;
         }
         found = schema_property(schema, node_text(name), found);
+        if (tree_failed(loader->tree))
+            return;
         if (!found) {
+            struct schema_work work = { 1 << 16, loader->tree->error };
             found = properties + schema->property_count;
             properties[schema->property_count++] = (struct schema_property){
-                node_text(name), .schema = schema_for_other(loader, schema, node_text(name))
+                node_text(name), .schema = schema_for_other(schema, node_text(name), &work)
             };
         }
         properties[found - properties].required = true;

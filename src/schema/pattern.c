@@ -1,10 +1,7 @@
-/* The only user of PCRE2 in the library, so that a program that only converts does not link it. */
 #include "schema/pattern.h"
 
-#define PCRE2_CODE_UNIT_WIDTH 8
-#include <pcre2.h>
-
 #include "base/digits.h"
+#include "base/match_work.h"
 #include "base/utf8.h"
 
 enum { MATCH_LIMIT = 5000000, DEPTH_LIMIT = 250000, HEAP_LIMIT_KIB = 64 << 10, MOVES_A_STEP = 4 };
@@ -43,10 +40,11 @@ static uint32_t take_surrogate_pair(struct span *rest)
 static bool respell_next(struct span *rest, bool in_class, struct buffer *pcre)
 {
     char pair[sizeof "\\u{10ffff}"];
-    const unsigned long character = take_surrogate_pair(rest);
+    const uint32_t character = take_surrogate_pair(rest);
     if (character)
-        return buffer_append(pcre, pair,
-                             (size_t)snprintf(pair, sizeof pair, "\\u{%lx}", character % 0x110000));
+        return buffer_append(
+            pcre, pair,
+            (size_t)snprintf(pair, sizeof pair, "\\u{%x}", (unsigned)character % 0x110000));
     const struct span next = { rest->text, rest->text[0] == '\\' && rest->length > 1 ? 2 : 1 };
     struct span spelled = next;
     *rest = span_inside(*rest, next.length, 0);
@@ -111,25 +109,10 @@ const struct pattern *pattern_compile(struct tree *tree, struct span source)
     return tree_failed(tree) ? NULL : pattern;
 }
 
-struct meter {
-    uint64_t moves, most;
-    size_t position;
-};
-
-/* PCRE2's match limit starts again at each place in the text, and does not count a run of one
- * class. So every move is counted here, against what is left for the whole reply. */
-static int count_moves(pcre2_callout_block *block, void *context)
-{
-    struct meter *const meter = context;
-    const size_t from = meter->position, to = block->current_position;
-    meter->moves += 1 + (to > from ? to - from : from - to);
-    meter->position = to;
-    return meter->moves > meter->most ? PCRE2_ERROR_CALLOUT : 0;
-}
-
 bool pattern_matches(const struct pattern *pattern, struct span text, struct schema_work *work)
 {
-    struct meter meter = { .most = work->steps * MOVES_A_STEP };
+    const uint64_t most_moves = work->steps * MOVES_A_STEP;
+    struct match_work moves = { .left = most_moves };
     pcre2_match_context *const context = pcre2_match_context_create(NULL);
     pcre2_match_data *const data = pcre2_match_data_create(1, NULL);
     int result = PCRE2_ERROR_NOMEMORY;
@@ -137,17 +120,27 @@ bool pattern_matches(const struct pattern *pattern, struct span text, struct sch
         pcre2_set_match_limit(context, MATCH_LIMIT);
         pcre2_set_depth_limit(context, DEPTH_LIMIT);
         pcre2_set_heap_limit(context, HEAP_LIMIT_KIB);
-        pcre2_set_callout(context, count_moves, &meter);
+        pcre2_set_callout(context, match_work_spend, &moves);
         result = pcre2_match(pattern->code, (PCRE2_SPTR)(text.length > 0 ? text.text : ""),
                              text.length, 0, 0, data, context);
     }
     pcre2_match_data_free(data);
     pcre2_match_context_free(context);
     if (result >= PCRE2_ERROR_NOMATCH)
-        return schema_spend(work, 1 + (meter.moves + text.length) / MOVES_A_STEP) && result >= 0;
+        return schema_spend(work, 1 + (most_moves - moves.left + text.length) / MOVES_A_STEP) &&
+               result >= 0;
     work->steps = 0;
     if (result == PCRE2_ERROR_NOMEMORY)
         return error_memory(work->error);
     return error_set(work->error, TOON_ELIMIT, "the pattern '%.*s' takes too much work to match",
                      SPAN_QUOTED(pattern->source));
+}
+
+const struct schema *schema_for_other(const struct schema *form, struct span name,
+                                      struct schema_work *work)
+{
+    for (size_t i = 0; i < form->pattern_property_count; i++)
+        if (pattern_matches(form->pattern_properties[i].pattern, name, work))
+            return form->pattern_properties[i].schema;
+    return form->others;
 }

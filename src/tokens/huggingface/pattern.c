@@ -1,8 +1,5 @@
 #include "tokens/huggingface/pattern.h"
 
-#define PCRE2_CODE_UNIT_WIDTH 8
-#include <pcre2.h>
-
 #include "tokens/huggingface/fields.h"
 
 struct pattern *pattern_open(const char *translated, struct toon_error *error)
@@ -43,21 +40,7 @@ void pattern_close(struct pattern *pattern)
 void matcher_allow(struct matcher *matcher, size_t length)
 {
     enum { LEAST_WORK = 1 << 25, WORK_A_BYTE = 64 };
-    matcher->allowance = LEAST_WORK + (uint64_t)length * WORK_A_BYTE;
-}
-
-/* PCRE2's own limit starts again with each match, and misses the scans of a run, so a pattern
- * could still take the square of a text's length. Work here is the distance moved. */
-static int count_work(pcre2_callout_block *block, void *context)
-{
-    struct matcher *const matcher = context;
-    const size_t from = matcher->position, to = block->current_position;
-    const uint64_t work = 1 + (uint64_t)(to > from ? to - from : from - to);
-    if (work > matcher->allowance)
-        return PCRE2_ERROR_CALLOUT;
-    matcher->allowance -= work;
-    matcher->position = to;
-    return 0;
+    matcher->work.left = LEAST_WORK + (uint64_t)length * WORK_A_BYTE;
 }
 
 bool pattern_find(const struct pattern *pattern, struct matcher *matcher, struct span text,
@@ -68,12 +51,12 @@ bool pattern_find(const struct pattern *pattern, struct matcher *matcher, struct
             !(matcher->context = pcre2_match_context_create(NULL)))
             return error_memory(error);
         pcre2_set_match_limit(matcher->context, UINT32_MAX);
-        pcre2_set_callout(matcher->context, count_work, matcher);
+        pcre2_set_callout(matcher->context, match_work_spend, &matcher->work);
     }
-    matcher->position = (size_t)(from - text.text);
+    matcher->work.position = (size_t)(from - text.text);
     const int result =
         pcre2_match((const pcre2_code *)pattern, (PCRE2_SPTR)text.text, text.length,
-                    matcher->position, PCRE2_NO_UTF_CHECK, matcher->data, matcher->context);
+                    matcher->work.position, PCRE2_NO_UTF_CHECK, matcher->data, matcher->context);
     const size_t *const ends = pcre2_get_ovector_pointer(matcher->data);
     *match = result < 0 ? span_inside(text, text.length, 0)
                         : span_between(text.text + ends[0], text.text + ends[1]);

@@ -3,15 +3,16 @@
 #define TOKENS_HUGGINGFACE_PATTERN_H
 
 #include "base/buffer.h"
+#include "base/match_work.h"
 #include "base/span.h"
 
 struct pattern;
 
 /* Room for one thread's matches. Zeroed is empty, and it must not move once it is used. */
 struct matcher {
-    void *data, *context;
-    uint64_t allowance; /* of work */
-    size_t position;
+    pcre2_match_data *data;
+    pcre2_match_context *context;
+    struct match_work work;
 };
 
 /* Allows the matches that follow as much work as a text of this length can need. */
