@@ -37,7 +37,7 @@ static void count_word(void *context, const struct text_word *word)
         term->last_text = query->text_count;
         term->texts++;
         term->index = query->found_count++;
-        query->found[term->index] = (struct term_count){ number, 0, word->end };
+        query->found[term->index] = (struct term_count){ number, 0 };
     }
     query->found[term->index].count += query->found[term->index].count < UINT32_MAX;
 }

@@ -22,7 +22,6 @@ struct span query_stem(const struct query *query, uint32_t term);
 
 struct term_count {
     uint32_t term, count;
-    size_t first_end; /* the offset just past the word that first gave it, in that word's field */
 };
 
 struct text_counts {

@@ -85,37 +85,36 @@ struct open_words {
     uint64_t last_character; /* its hash, if it was the last thing read */
 };
 
-ALWAYS_INLINE void give(const struct word_reader *reader, struct text_word *word, size_t end)
+ALWAYS_INLINE void give(const struct word_reader *reader, struct text_word *word)
 {
-    word->end = end;
     reader->take(reader->context, word);
     word->hash = word->length = 0;
 }
 
-static void end_part(const struct word_reader *reader, struct open_words *open, size_t end)
+static void end_part(const struct word_reader *reader, struct open_words *open)
 {
     for (size_t i = 0; i < open->part.length;) {
         uint32_t code = 0;
         i += utf8_decode(open->part.text + i, open->part.length - i, &code);
         add_code(&open->whole, code);
     }
-    give(reader, &open->part, end);
+    give(reader, &open->part);
 }
 
-ALWAYS_INLINE void end_word(const struct word_reader *reader, struct open_words *open, size_t end)
+ALWAYS_INLINE void end_word(const struct word_reader *reader, struct open_words *open)
 {
     if (UNLIKELY(open->whole.length > 0)) {
-        end_part(reader, open, end);
-        give(reader, &open->whole, end);
+        end_part(reader, open);
+        give(reader, &open->whole);
     } else if (open->part.length > 0) {
-        give(reader, &open->part, end);
+        give(reader, &open->part);
     }
 }
 
 static void give_character(const struct word_reader *reader, struct open_words *open,
-                           const struct folding *folding, size_t end)
+                           const struct folding *folding)
 {
-    struct text_word word = { .kind = WORD_CHARACTER, .character = folding->folded[0], .end = end };
+    struct text_word word = { .kind = WORD_CHARACTER, .character = folding->folded[0] };
     for (size_t i = 0; i < folding->count; i++)
         word.hash = extend(word.hash, folding->folded[i]);
     const uint64_t earlier = open->last_character;
@@ -145,11 +144,10 @@ static size_t read_version(const struct word_reader *reader, struct open_words *
         at--;
     if (open->whole.length == 0 && open->part.length == dot - at + (open->part.text[0] == 'v'))
         open->part.hash = open->part.length = 0;
-    end_word(reader, open, dot);
+    end_word(reader, open);
     struct text_word version = { .kind = WORD_VERSION_START };
     for (; at < text.length; at++) {
         if (text.text[at] == '.' && at + 1 < text.length && is_digit(text.text[at + 1])) {
-            version.end = at;
             reader->take(reader->context, &version);
         } else if (!is_digit(text.text[at])) {
             break;
@@ -157,7 +155,7 @@ static size_t read_version(const struct word_reader *reader, struct open_words *
         add_code(&version, (uint8_t)text.text[at]);
     }
     version.kind = WORD_PLAIN;
-    give(reader, &version, at);
+    give(reader, &version);
     return at;
 }
 
@@ -175,10 +173,10 @@ ALWAYS_INLINE size_t read_separator(const struct word_reader *reader, struct ope
             add_code(&open->part, (uint8_t)byte);
             if (byte == '+')
                 add_code(&open->part, (uint8_t)text.text[++at]);
-            end_word(reader, open, at + 1);
+            end_word(reader, open);
         }
     }
-    end_word(reader, open, at);
+    end_word(reader, open);
     return at + 1;
 }
 
@@ -189,7 +187,7 @@ void words_read(struct word_reader *reader, struct span text)
         const char byte = text.text[at];
         if (LIKELY((uint8_t)byte < 0x80)) {
             if (UNLIKELY(is_capital(byte)) && open.part.length > 0 && starts_part(text, at))
-                end_part(reader, &open, at);
+                end_part(reader, &open);
             if (is_alphanumeric(byte))
                 add_code(&open.part, (uint8_t)text.text[at++] | ('a' ^ 'A'));
             else
@@ -197,16 +195,15 @@ void words_read(struct word_reader *reader, struct span text)
             open.last_character = 0;
             continue;
         }
-        const size_t start = at;
         const struct folding *const folding = next_folding(reader, text.text, text.length, &at);
         if (folding->role != ROLE_LETTER)
-            end_word(reader, &open, start);
+            end_word(reader, &open);
         for (size_t i = 0; folding->role == ROLE_LETTER && i < folding->count; i++)
             add_code(&open.part, folding->folded[i]);
         if (folding->role == ROLE_WORD)
-            give_character(reader, &open, folding, at);
+            give_character(reader, &open, folding);
         else
             open.last_character = 0;
     }
-    end_word(reader, &open, text.length);
+    end_word(reader, &open);
 }

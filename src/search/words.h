@@ -21,7 +21,6 @@ struct text_word {
     uint64_t hash;
     enum word_kind kind;
     uint32_t character; /* the last, of the last two kinds */
-    size_t end;         /* the offset past it in the text */
     size_t length;
     char text[LONGEST_WORD + 4];
 };

@@ -7,15 +7,18 @@
 
 #include "../unit/check.h"
 #include "base/handler.h"
-#include "tree/cjson/convert.h"
+#include "base/source.h"
+#include "tree/cjson/walk.h"
 
-static cJSON *load(const char *path, bool slurp)
+static cJSON *load(const char *path)
 {
     struct toon_error error = { .status = TOON_OK };
     FILE *const file = fopen(path, "rb");
-    cJSON *const cjson =
-        file ? cjson_read_json(toon_file_source(file), slurp, (struct toon_listener){ 0 }, &error)
-             : NULL;
+    struct buffer json = { 0 };
+    cJSON *const cjson = file && source_read_all(toon_file_source(file), SIZE_MAX, &json, &error)
+                             ? toon_parse_json(json.bytes, json.length, &error)
+                             : NULL;
+    buffer_free(&json);
     if (file)
         fclose(file);
     if (!cjson)
@@ -114,14 +117,14 @@ static void run_fixtures(const char *folder)
 {
     char path[4096];
     snprintf(path, sizeof path, "%s/errors-since-4.4.json", folder);
-    cJSON *const changed = access(path, F_OK) == 0 ? load(path, false) : NULL;
+    cJSON *const changed = access(path, F_OK) == 0 ? load(path) : NULL;
     snprintf(path, sizeof path, "%s/??code/*.json", folder);
     glob_t found = { 0 };
     if (glob(path, 0, NULL, &found) != 0)
         check(false, "%s holds fixtures", folder);
     for (size_t i = 0; i < found.gl_pathc; i++) {
         const char *const name = found.gl_pathv[i] + strlen(folder) + 1;
-        cJSON *const file = load(found.gl_pathv[i], false);
+        cJSON *const file = load(found.gl_pathv[i]);
         int index = 0;
         for (const cJSON *test = file ? field(file, "tests")->child : NULL; test; test = test->next)
             check(passes(test, name[0] == 'e', lists(field(changed, name), index++)), "%s: %s",
@@ -134,7 +137,7 @@ static void run_fixtures(const char *folder)
 
 static void run_cases(const char *path)
 {
-    cJSON *const cases = load(path, true);
+    cJSON *const cases = load(path);
     for (const cJSON *item = cases ? cases->child : NULL; item; item = item->next) {
         const cJSON *const input = field(item, "input");
         const cJSON *const expected = field(item, "expected");

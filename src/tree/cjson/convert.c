@@ -1,24 +1,11 @@
-#include "tree/cjson/convert.h"
-
+/* The calls of toon_cjson.h. */
 #include "base/selection.h"
 #include "json/diagnosis.h"
 #include "json/walk.h"
 #include "json/writer.h"
 #include "tree/cjson/builder.h"
+#include "tree/cjson/walk.h"
 #include "tree/io.h"
-
-cJSON *cjson_read_json(struct toon_source source, bool slurp, struct toon_listener listener,
-                       struct toon_error *error)
-{
-    struct builder builder = { .error = error };
-    if (builder_open(&builder) &&
-        json_walk_with((struct json_rules){ .unique_keys = true }, source,
-                       builder_consumer(&builder), listener, error) &&
-        !slurp && !builder.open[0]->child)
-        json_refuse_empty(error);
-    const bool several = error_failed(error) || slurp || cJSON_GetArrayItem(builder.open[0], 1);
-    return several ? builder_finish(&builder) : builder_finish_one(&builder);
-}
 
 static cJSON *build(const struct node *root, const char *name, struct toon_error *error)
 {
@@ -30,26 +17,13 @@ static cJSON *build(const struct node *root, const char *name, struct toon_error
     return builder_finish_one(&builder);
 }
 
-bool cjson_write_json(const cJSON *cjson, struct toon_sink sink, enum toon_json_layout layout,
-                      struct toon_error *error)
+static bool write_json(const cJSON *cjson, struct toon_sink sink, enum toon_json_layout layout,
+                       struct toon_error *error)
 {
     struct json_writer writer;
     if (json_writer_open(&writer, sink, layout, error))
         cjson_walk(cjson, writer.consumer, error);
     return json_writer_close(&writer);
-}
-
-/* By way of JSON, so that there is only one encoder. */
-bool cjson_write_toon(const cJSON *cjson, struct toon_sink sink,
-                      const struct toon_encode_options *options, struct toon_error *error)
-{
-    struct buffer json = { 0 };
-    if (cjson_write_json(cjson, buffer_sink(&json), TOON_JSON_COMPACT, error)) {
-        struct toon_memory memory = { json.bytes, json.length, 0 };
-        toon_encode(toon_memory_source(&memory), sink, options, error);
-    }
-    buffer_free(&json);
-    return !error_failed(error);
 }
 
 cJSON *toon_decode_tree(const char *toon, size_t length, const struct toon_decode_options *options,
@@ -73,17 +47,28 @@ cJSON *toon_parse_json(const char *json, size_t length, struct toon_error *error
 {
     struct toon_error spare;
     struct toon_memory memory = { json, length, 0 };
-    return cjson_read_json(toon_memory_source(&memory), false, (struct toon_listener){ 0 },
-                           error_begin(error, &spare));
+    struct builder builder = { .error = error_begin(error, &spare) };
+    if (builder_open(&builder) &&
+        json_walk_with((struct json_rules){ .unique_keys = true }, toon_memory_source(&memory),
+                       builder_consumer(&builder), (struct toon_listener){ 0 }, builder.error) &&
+        !builder.open[0]->child)
+        json_refuse_empty(builder.error);
+    const bool several = error_failed(builder.error) || cJSON_GetArrayItem(builder.open[0], 1);
+    return several ? builder_finish(&builder) : builder_finish_one(&builder);
 }
 
+/* By way of JSON, so that there is only one encoder. */
 char *toon_encode_tree(const cJSON *cjson, size_t *result_length,
                        const struct toon_encode_options *options, struct toon_error *error)
 {
     struct toon_error spare;
-    struct buffer toon = { 0 };
+    struct buffer json = { 0 }, toon = { 0 };
     error = error_begin(error, &spare);
-    cjson_write_toon(cjson, buffer_sink(&toon), options, error);
+    if (write_json(cjson, buffer_sink(&json), TOON_JSON_COMPACT, error)) {
+        struct toon_memory memory = { json.bytes, json.length, 0 };
+        toon_encode(toon_memory_source(&memory), buffer_sink(&toon), options, error);
+    }
+    buffer_free(&json);
     return buffer_release(&toon, result_length, error);
 }
 
@@ -93,6 +78,6 @@ char *toon_print_json(const cJSON *cjson, size_t *result_length, enum toon_json_
     struct toon_error spare;
     struct buffer json = { 0 };
     error = error_begin(error, &spare);
-    cjson_write_json(cjson, buffer_sink(&json), layout, error);
+    write_json(cjson, buffer_sink(&json), layout, error);
     return buffer_release(&json, result_length, error);
 }

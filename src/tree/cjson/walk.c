@@ -4,8 +4,8 @@
 #include "base/escape.h"
 #include "base/number.h"
 #include "json/walk.h"
-#include "tree/cjson/convert.h"
 #include "tree/cjson/doubles.h"
+#include "tree/cjson/walk.h"
 
 struct walk {
     struct consumer consumer;
