@@ -104,7 +104,7 @@ static size_t count_characters(struct span text)
     return count;
 }
 
-struct naming {
+struct saved_copy {
     struct saving saving;
     const char *tool;
     char words[80];
@@ -112,13 +112,13 @@ struct naming {
 
 static const char *name_copy(void *context)
 {
-    struct naming *const naming = context;
-    const char *const words = saving_keep(&naming->saving);
-    if (!words || !naming->tool)
+    struct saved_copy *const saved_copy = context;
+    const char *const words = saving_keep(&saved_copy->saving);
+    if (!words || !saved_copy->tool)
         return words;
-    snprintf(naming->words, sizeof naming->words, "%s reads id %s", naming->tool,
-             naming->saving.id);
-    return naming->words;
+    snprintf(saved_copy->words, sizeof saved_copy->words, "%s reads id %s", saved_copy->tool,
+             saved_copy->saving.id);
+    return saved_copy->words;
 }
 
 bool rules_cut(const struct rules *rules, struct toon_source source, uint64_t tokens, size_t room,
@@ -126,20 +126,21 @@ bool rules_cut(const struct rules *rules, struct toon_source source, uint64_t to
 {
     struct fit_options *const options = &rules->fitting->options;
     const struct fit_options usual = *options;
-    struct naming naming = { .tool = rules->tool };
+    struct saved_copy saved_copy = { .tool = rules->tool };
     struct fitted fitted = { .tokens = 0 };
-    source = saving_open(&naming.saving, rules->folder, source);
+    source = saving_open(&saved_copy.saving, rules->folder, source);
     options->max_tokens = tokens > FIT_FEWEST_TOKENS ? tokens : FIT_FEWEST_TOKENS;
     options->max_bytes = room;
     options->save = name_copy;
-    options->context = &naming;
-    if (!error_failed(&naming.saving.error) && !fit_source(source, rules->fitting, &fitted, error))
+    options->context = &saved_copy;
+    if (!error_failed(&saved_copy.saving.error) &&
+        !fit_source(source, rules->fitting, &fitted, error))
         buffer_free(&fitted.text);
     *options = usual;
     *text = fitted.text;
-    saving_close(&naming.saving);
+    saving_close(&saved_copy.saving);
     if (!error_failed(error))
-        *error = naming.saving.error;
+        *error = saved_copy.saving.error;
     return !error_failed(error);
 }
 

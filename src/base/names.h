@@ -1,4 +1,4 @@
-/* Names and lists of them, as people vary their case, dress and separators. */
+/* Names and lists of them, as people vary their case, markup and separators. */
 #ifndef BASE_NAMES_H
 #define BASE_NAMES_H
 

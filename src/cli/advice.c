@@ -5,25 +5,25 @@
 #include "reply/reply.h"
 #include "tree/io.h"
 
-enum { WATCHED_BYTES = 128 << 10, TRIAL_ALLOWANCE = 64 << 20 };
+enum { RECORDED_BYTES = 128 << 10, TRIAL_ALLOWANCE = 64 << 20 };
 
 /* Keeps the start of what is read. Looking at every key would slow decoding down. */
-struct watch {
+struct recorder {
     struct toon_source source;
     size_t length;
     bool ended;
-    char start[WATCHED_BYTES];
+    char start[RECORDED_BYTES];
 };
 
-static ptrdiff_t read_watched(void *context, char *bytes, size_t size)
+static ptrdiff_t read_and_record(void *context, char *bytes, size_t size)
 {
-    struct watch *const watch = context;
-    const ptrdiff_t count = watch->source.read(watch->source.context, bytes, size);
-    const size_t room = WATCHED_BYTES - watch->length;
+    struct recorder *const recorder = context;
+    const ptrdiff_t count = recorder->source.read(recorder->source.context, bytes, size);
+    const size_t room = RECORDED_BYTES - recorder->length;
     const size_t kept = count <= 0 ? 0 : (size_t)count < room ? (size_t)count : room;
-    memcpy(watch->start + watch->length, bytes, kept);
-    watch->length += kept;
-    watch->ended = count == 0;
+    memcpy(recorder->start + recorder->length, bytes, kept);
+    recorder->length += kept;
+    recorder->ended = count == 0;
     return count;
 }
 
@@ -67,17 +67,17 @@ static bool follows_lone_hyphen(struct span text, uint64_t line)
 
 void decode_plain(struct filter *filter, const struct toon_decode_options *options)
 {
-    static struct watch watch;
+    static struct recorder recorder;
     struct toon_error *const error = &filter->error;
-    watch.source = filter->input.source;
-    toon_decode((struct toon_source){ read_watched, NULL, &watch }, filter->output.sink, options,
-                error);
-    const struct span text = { watch.start, watch.length };
+    recorder.source = filter->input.source;
+    toon_decode((struct toon_source){ read_and_record, NULL, &recorder }, filter->output.sink,
+                options, error);
+    const struct span text = { recorder.start, recorder.length };
     if (!error_failed(error) && unpack_is_needed(text, options))
         report_note("this looks like packed TOON; --unpack restores the data");
     if (follows_lone_hyphen(text, error->line))
         error_hint(error, "an older dialect left the hyphen alone; now the first field follows it");
-    if (error->status != TOON_EINPUT || !watch.ended || watch.length == WATCHED_BYTES ||
+    if (error->status != TOON_EINPUT || !recorder.ended || recorder.length == RECORDED_BYTES ||
         options->spec3)
         return;
     const char *const option = option_that_reads(text, *options);

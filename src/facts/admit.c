@@ -44,9 +44,9 @@ bool admit_facts(struct tree *tree, struct node *facts, double min_score,
                       "a fact has a title, a summary and a relevance_score from 0 to 1");
 }
 
-/* The facts on offer are the set, and the store streams past it. A key's value is set once the
+/* The new facts are the set, and the store streams past it. A key's value is set once the
  * store is known to hold it. */
-struct offers {
+struct new_facts {
     struct key_set set;
     struct buffer identity;
 };
@@ -57,27 +57,27 @@ static bool identify(struct buffer *identity, struct span title, struct span sum
     return identity_append(identity, title) && identity_append(identity, summary);
 }
 
-static struct key *offer(struct offers *offers, const struct node *fact)
+static struct key *new_fact_key(struct new_facts *new_facts, const struct node *fact)
 {
-    const size_t count = offers->set.count;
-    if (!identify(&offers->identity, node_text(fact_get(fact, FACT_TITLE)),
+    const size_t count = new_facts->set.count;
+    if (!identify(&new_facts->identity, node_text(fact_get(fact, FACT_TITLE)),
                   node_text(fact_get(fact, FACT_SUMMARY))))
         return NULL;
     struct key *const key =
-        key_set_add(&offers->set, offers->identity.bytes, offers->identity.length);
-    if (key && offers->set.count > count)
+        key_set_add(&new_facts->set, new_facts->identity.bytes, new_facts->identity.length);
+    if (key && new_facts->set.count > count)
         key->value = false;
     return key;
 }
 
 static bool mark_stored(void *context, const struct entry *entry)
 {
-    struct offers *const offers = context;
-    if (!identify(&offers->identity, entry_text(entry, ENTRY_TITLE),
+    struct new_facts *const new_facts = context;
+    if (!identify(&new_facts->identity, entry_text(entry, ENTRY_TITLE),
                   entry_text(entry, ENTRY_SUMMARY)))
         return false;
     struct key *const key =
-        key_set_find(&offers->set, offers->identity.bytes, offers->identity.length);
+        key_set_find(&new_facts->set, new_facts->identity.bytes, new_facts->identity.length);
     if (key)
         key->value = true;
     return true;
@@ -85,16 +85,16 @@ static bool mark_stored(void *context, const struct entry *entry)
 
 bool admit_only_new(struct tree *tree, struct node *facts, FILE *entries)
 {
-    struct offers offers = { .set.seed = hash_seed() };
-    const struct entry_visitor visitor = { .visit = mark_stored, .context = &offers };
+    struct new_facts new_facts = { .set.seed = hash_seed() };
+    const struct entry_visitor visitor = { .visit = mark_stored, .context = &new_facts };
     const uint32_t count = facts->length;
     bool going = true;
     for (uint32_t i = 0; i < count && going; i++)
-        going = offer(&offers, facts->items + i) || error_memory(tree->error);
+        going = new_fact_key(&new_facts, facts->items + i) || error_memory(tree->error);
     going = going && entries_scan(entries, &visitor, tree->error);
     facts->length = 0;
     for (uint32_t i = 0; i < count && going; i++) {
-        struct key *const key = offer(&offers, facts->items + i);
+        struct key *const key = new_fact_key(&new_facts, facts->items + i);
         if (!key) {
             going = error_memory(tree->error);
         } else if (!key->value) {
@@ -102,8 +102,8 @@ bool admit_only_new(struct tree *tree, struct node *facts, FILE *entries)
             node_add(facts, facts->items[i]);
         }
     }
-    key_set_free(&offers.set);
-    buffer_free(&offers.identity);
+    key_set_free(&new_facts.set);
+    buffer_free(&new_facts.identity);
     return going;
 }
 

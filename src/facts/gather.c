@@ -3,23 +3,23 @@
 #include "find/prose.h"
 
 /* A table's context, and the table. */
-struct gathering {
+struct fact_cells {
     const struct reply_table *table;
     const struct fact_columns *columns;
     struct buffer *texts;
     struct row *more;
 };
 
-static struct span text_of(const struct gathering *gathering, size_t column)
+static struct span text_of(const struct fact_cells *fact_cells, size_t column)
 {
-    return (struct span){ gathering->texts[column].bytes, gathering->texts[column].length };
+    return (struct span){ fact_cells->texts[column].bytes, fact_cells->texts[column].length };
 }
 
-static bool gather_cell(struct gathering *gathering, struct row *row, size_t cell, size_t column)
+static bool gather_cell(struct fact_cells *fact_cells, struct row *row, size_t cell, size_t column)
 {
-    const struct reply_table *const table = gathering->table;
-    const enum fact_field field = gathering->columns->field[column];
-    struct buffer *const text = gathering->texts + column;
+    const struct reply_table *const table = fact_cells->table;
+    const enum fact_field field = fact_cells->columns->field[column];
+    struct buffer *const text = fact_cells->texts + column;
     struct span value;
     if (!row_value(row, cell, &value))
         return false;
@@ -43,32 +43,32 @@ static bool is_empty_at(const struct row *row, size_t column)
 }
 
 /* Whether the line just split continues the row that starts on `start`. */
-static bool continues(const struct gathering *gathering, const struct text_line *start,
+static bool continues(const struct fact_cells *fact_cells, const struct text_line *start,
                       const struct text_line *line)
 {
-    const struct reply_table *const table = gathering->table;
-    const struct row *const more = gathering->more;
+    const struct reply_table *const table = fact_cells->table;
+    const struct row *const more = fact_cells->more;
     if (more->count == 1)
         return table->form != TABLE_TOON && !line->after_blank && line->indent > start->indent;
     const bool whole = more->count == table->width ||
                        (more->count < table->width && is_empty_at(more, 0) && !line->unended);
     return whole && (table->form != TABLE_TOON || row_spacing(more, 1 < more->count - 1) != 0) &&
-           is_empty_at(more, column_of(gathering->columns, FACT_SOURCE)) &&
-           is_empty_at(more, column_of(gathering->columns, FACT_SCORE));
+           is_empty_at(more, column_of(fact_cells->columns, FACT_SOURCE)) &&
+           is_empty_at(more, column_of(fact_cells->columns, FACT_SCORE));
 }
 
 /* A broken line may hold the rest of the row above, if it hangs under it or the cells are padded.
  */
-static bool may_be_lost_part(struct gathering *gathering, const struct text_line *start,
+static bool may_be_lost_part(struct fact_cells *fact_cells, const struct text_line *start,
                              const struct text_line *line)
 {
-    const struct reply_table *const table = gathering->table;
-    struct row *const more = gathering->more;
+    const struct reply_table *const table = fact_cells->table;
+    struct row *const more = fact_cells->more;
     if (table->form == TABLE_TOON)
         return more->count == 1 && !line->after_blank && line->indent > line[-1].indent;
     if (line->after_blank || (more->count == 1 && !line->unended))
         return false;
-    const size_t fraction = column_of(gathering->columns, FACT_SCORE);
+    const size_t fraction = column_of(fact_cells->columns, FACT_SCORE);
     if (more->count >= table->width && !is_empty_at(more, fraction + more->count - table->width))
         return false;
     if (is_empty_at(more, 0) || (line->indent > start->indent && more->count < table->width))
@@ -79,26 +79,26 @@ static bool may_be_lost_part(struct gathering *gathering, const struct text_line
     const char first = span_trim(more->cells->raw).text[0];
     return padded && more->count != table->width &&
            ((first >= 'a' && first <= 'z') ||
-            !text_ends_sentence(text_of(gathering, column_of(gathering->columns, FACT_SUMMARY))));
+            !text_ends_sentence(text_of(fact_cells, column_of(fact_cells->columns, FACT_SUMMARY))));
 }
 
 /* A faulty row takes its continuations with it. */
-static void gather_continuations(const struct reader *reader, struct gathering *gathering,
+static void gather_continuations(const struct reader *reader, struct fact_cells *fact_cells,
                                  struct row_cursor *cursor, struct row *row)
 {
-    const struct reply_table *const table = gathering->table;
-    struct row *const more = gathering->more;
-    const size_t prose = column_of(gathering->columns, FACT_SUMMARY);
+    const struct reply_table *const table = fact_cells->table;
+    struct row *const more = fact_cells->more;
+    const size_t prose = column_of(fact_cells->columns, FACT_SUMMARY);
     for (; cursor->next < reader->lines.end && !cursor->next->is_fence; cursor->next++) {
         if (!table_split(table, cursor->next->text, more))
             return;
-        if (cursor->next >= table->end || !continues(gathering, cursor->line, cursor->next)) {
-            if (!row_failed(row) && may_be_lost_part(gathering, cursor->line, cursor->next))
+        if (cursor->next >= table->end || !continues(fact_cells, cursor->line, cursor->next)) {
+            if (!row_failed(row) && may_be_lost_part(fact_cells, cursor->line, cursor->next))
                 row_fail(row, "line %u is broken, and may be the rest of it", cursor->next->number);
             return;
         }
         for (size_t i = 0; i < more->count; i++)
-            if (!gather_cell(gathering, more, i, more->count == 1 ? prose : i))
+            if (!gather_cell(fact_cells, more, i, more->count == 1 ? prose : i))
                 row_fail(row, "%s", more->fault);
         row->repairs |= more->repairs | (table->form == TABLE_TOON ? REPAIR_JOINED : 0);
     }
@@ -116,12 +116,12 @@ static bool score_may_go_on(struct span score)
     return !span_ends(score, "%") && (!point || span_end(score) - point <= 2);
 }
 
-static bool is_cut(const struct gathering *gathering, const struct row_cursor *cursor,
+static bool is_cut(const struct fact_cells *fact_cells, const struct row_cursor *cursor,
                    const struct row *row)
 {
     const struct span last = span_trim(row->cells[row->count - 1].raw);
-    const bool seems_cut = table_row_seems_cut(gathering->table, cursor, row);
-    if (gathering->columns->field[row->count - 1] != FACT_SCORE)
+    const bool seems_cut = table_row_seems_cut(fact_cells->table, cursor, row);
+    if (fact_cells->columns->field[row->count - 1] != FACT_SCORE)
         return seems_cut;
     return (seems_cut && score_may_go_on(last)) ||
            (cursor->next[-1].unended && score_is_never_whole(last) &&
@@ -129,32 +129,32 @@ static bool is_cut(const struct gathering *gathering, const struct row_cursor *c
 }
 
 /* Only in the fact table are quotes around a tag a part of it. */
-static enum written written_as(const struct gathering *gathering, const struct row *row,
+static enum written written_as(const struct fact_cells *fact_cells, const struct row *row,
                                size_t column)
 {
-    const enum fact_field field = gathering->columns->field[column];
+    const enum fact_field field = fact_cells->columns->field[column];
     if (field == FACT_SCORE)
         return row->cells[column].form == CELL_QUOTED ? WRITTEN_TYPED : WRITTEN_PLAIN;
-    return field == FACT_TAGS && gathering->table->form == TABLE_MARKED ? WRITTEN_PLAIN
-                                                                        : WRITTEN_TYPED;
+    return field == FACT_TAGS && fact_cells->table->form == TABLE_MARKED ? WRITTEN_PLAIN
+                                                                         : WRITTEN_TYPED;
 }
 
 void gather_fact(struct reader *reader, const struct reply_table *table, struct row_cursor *cursor,
                  struct node *cells)
 {
     struct fact_rows *const rows = table->context;
-    struct gathering gathering = { table, &rows->columns, rows->texts, &rows->more };
+    struct fact_cells fact_cells = { table, &rows->columns, rows->texts, &rows->more };
     struct row *const row = &reader->row;
     for (size_t i = 0; i < table->width; i++) {
-        gathering.texts[i].length = 0;
+        fact_cells.texts[i].length = 0;
         if (!row_failed(row) && !tree_failed(reader->tree))
-            gather_cell(&gathering, row, i, i);
+            gather_cell(&fact_cells, row, i, i);
     }
-    if (!row_failed(row) && is_cut(&gathering, cursor, row))
+    if (!row_failed(row) && is_cut(&fact_cells, cursor, row))
         row_fail(row, "the reply stops inside it");
-    gather_continuations(reader, &gathering, cursor, row);
+    gather_continuations(reader, &fact_cells, cursor, row);
     for (size_t i = 0; i < table->width && !row_failed(row); i++) {
-        cells[i] = tree_string(reader->tree, text_of(&gathering, i));
-        cells[i].written = (uint8_t)written_as(&gathering, row, i);
+        cells[i] = tree_string(reader->tree, text_of(&fact_cells, i));
+        cells[i].written = (uint8_t)written_as(&fact_cells, row, i);
     }
 }

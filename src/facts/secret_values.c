@@ -41,53 +41,53 @@ static bool is_odd_pair(char first, char second)
            !byte_is_among((char)(second | ('a' ^ 'A')), followers[(first | ('a' ^ 'A')) - 'a']);
 }
 
-struct makeup {
+struct character_counts {
     size_t pairs, odd_pairs; /* of letters and digits; no pair in a hexadecimal number is odd */
     size_t digits, capitals, small_letters, blanks, joiners, symbols;
     size_t hexadecimal; /* the bytes of such numbers, if they are long */
 };
 
-static void add_run(struct makeup *makeup, struct span run)
+static void add_run(struct character_counts *counts, struct span run)
 {
     size_t odd = 0, hexadecimal = 0;
     for (size_t i = 0; i < run.length; i++) {
-        makeup->digits += is_digit(run.text[i]);
-        makeup->capitals += is_capital(run.text[i]);
-        makeup->small_letters += is_small_letter(run.text[i]);
+        counts->digits += is_digit(run.text[i]);
+        counts->capitals += is_capital(run.text[i]);
+        counts->small_letters += is_small_letter(run.text[i]);
         hexadecimal += is_hex_digit(run.text[i]);
         odd += i > 0 && is_odd_pair(run.text[i - 1], run.text[i]);
     }
-    makeup->pairs += run.length - 1;
+    counts->pairs += run.length - 1;
     /* It may have a few other letters, as in 0x1fULL or git's g3f78685. */
-    const size_t dress = span_starts(run, "0x") ? strlen("xULL") : 0;
-    if (run.length - hexadecimal > dress + (run.length > 8 ? 1 + run.length / 16 : 0))
-        makeup->odd_pairs += odd;
+    const size_t affixes = span_starts(run, "0x") ? strlen("xULL") : 0;
+    if (run.length - hexadecimal > affixes + (run.length > 8 ? 1 + run.length / 16 : 0))
+        counts->odd_pairs += odd;
     else if (run.length >= 12)
-        makeup->hexadecimal += run.length;
+        counts->hexadecimal += run.length;
 }
 
-static struct makeup makeup_of(struct span value)
+static struct character_counts count_characters(struct span value)
 {
-    struct makeup makeup = { 0 };
+    struct character_counts counts = { 0 };
     value.length = value.length < JUDGED_BYTES ? value.length : JUDGED_BYTES;
     while (value.length > 0) {
         const struct span run = run_of(value.text, "", value.length);
         if (run.length > 0)
-            add_run(&makeup, run);
+            add_run(&counts, run);
         else if (is_blank(*value.text))
-            makeup.blanks++;
+            counts.blanks++;
         else if (byte_is_among(*value.text, "_-./:"))
-            makeup.joiners++;
+            counts.joiners++;
         else
-            makeup.symbols++;
+            counts.symbols++;
         value = span_inside(value, run.length ? run.length : 1, 0);
     }
-    return makeup;
+    return counts;
 }
 
-static bool is_odd(struct makeup makeup, size_t percent)
+static bool is_odd(struct character_counts counts, size_t percent)
 {
-    return makeup.odd_pairs * 100 >= makeup.pairs * percent && makeup.odd_pairs > 2;
+    return counts.odd_pairs * 100 >= counts.pairs * percent && counts.odd_pairs > 2;
 }
 
 bool value_is_random(struct span value)
@@ -95,19 +95,19 @@ bool value_is_random(struct span value)
     enum { SHORTEST = 20, CERTAIN = 32, BYTES_A_SEPARATOR = 6 };
     if (value.length < SHORTEST)
         return false;
-    const struct makeup makeup = makeup_of(value);
+    const struct character_counts counts = count_characters(value);
     const size_t length = value.length < JUDGED_BYTES ? value.length : JUDGED_BYTES;
-    const bool mixed = makeup.capitals > 0 && makeup.small_letters > 0;
-    const size_t separators = makeup.joiners + makeup.symbols;
-    return separators * BYTES_A_SEPARATOR <= length && (makeup.digits > 0 || mixed) &&
-           is_odd(makeup,
+    const bool mixed = counts.capitals > 0 && counts.small_letters > 0;
+    const size_t separators = counts.joiners + counts.symbols;
+    return separators * BYTES_A_SEPARATOR <= length && (counts.digits > 0 || mixed) &&
+           is_odd(counts,
                   length < CERTAIN || separators * 2 * BYTES_A_SEPARATOR > length ? 55 : 46);
 }
 
 bool value_is_wordy(struct span value)
 {
-    const struct makeup makeup = makeup_of(value);
-    return !is_odd(makeup, 40) && makeup.hexadecimal == 0;
+    const struct character_counts counts = count_characters(value);
+    return !is_odd(counts, 40) && counts.hexadecimal == 0;
 }
 
 static bool is_variable(struct span value)
@@ -120,7 +120,7 @@ static bool is_variable(struct span value)
     return (sigil || (underscore && has_no_small_letter(value))) &&
            (span_take(&value, "env:") || is_identifier(value.text, value.length)) &&
            value_is_wordy(value) &&
-           (underscore || has_no_small_letter(value) || makeup_of(value).digits == 0);
+           (underscore || has_no_small_letter(value) || count_characters(value).digits == 0);
 }
 
 bool value_is_placeholder(struct span value)
@@ -150,11 +150,11 @@ static bool has_word(struct span name, struct span word)
 }
 
 /* It only names a secret, as "x-api-key", "your-token-here" or "Enter your password" do. */
-static bool is_label(struct span name, struct span value, struct makeup makeup)
+static bool is_label(struct span name, struct span value, struct character_counts counts)
 {
     bool only_names = true, names = false;
     struct span rest = value;
-    for (struct span word; makeup.digits == 0 && (word = take_name_word(&rest)).length > 0;) {
+    for (struct span word; counts.digits == 0 && (word = take_name_word(&rest)).length > 0;) {
         if (is_listed(word, "your example placeholder dummy here redacted todo"))
             return true;
         const bool known =
@@ -165,9 +165,9 @@ static bool is_label(struct span name, struct span value, struct makeup makeup)
             is_listed(word,
                       "x api access auth user my a the some new test dev fake foo bar baz foobar");
     }
-    if (makeup.blanks > 0 && (names || byte_is_among(*(span_end(value) - 1), ".:?! ")))
+    if (counts.blanks > 0 && (names || byte_is_among(*(span_end(value) - 1), ".:?! ")))
         return true;
-    return makeup.digits == 0 && only_names;
+    return counts.digits == 0 && only_names;
 }
 
 static bool is_location(struct span value)
@@ -208,24 +208,24 @@ bool value_is_secret(struct secret_name name, struct span value)
     if (name.secrecy < NAMES_HINT || value.length < SHORTEST_PASSWORD ||
         value_is_placeholder(value) || is_location(value) || is_version(value))
         return false;
-    const struct makeup makeup = makeup_of(value);
-    const size_t letters = makeup.capitals + makeup.small_letters;
+    const struct character_counts counts = count_characters(value);
+    const size_t letters = counts.capitals + counts.small_letters;
     if (name.secrecy == NAMES_PASSWORD)
-        return !is_label(name.text, value, makeup) &&
+        return !is_label(name.text, value, counts) &&
                !is_listed(value, "true false null none nil undefined yes off required optional");
-    if (makeup.blanks > 0 || letters == 0 || span_find(value, '\\'))
+    if (counts.blanks > 0 || letters == 0 || span_find(value, '\\'))
         return false;
     const bool one_mixed_word =
-        makeup.digits > 0 && makeup.joiners == 0 && !span_search(value, span_of("%["));
-    const bool hexadecimal = makeup.hexadecimal > SHORTEST_KEY && makeup.digits > 0 &&
-                             value.length - makeup.hexadecimal <= LONGEST_PREFIX;
+        counts.digits > 0 && counts.joiners == 0 && !span_search(value, span_of("%["));
+    const bool hexadecimal = counts.hexadecimal > SHORTEST_KEY && counts.digits > 0 &&
+                             value.length - counts.hexadecimal <= LONGEST_PREFIX;
     if (name.secrecy == NAMES_HINT)
-        return value.length >= SHORTEST_KEY && makeup.symbols * 4 < value.length &&
-               (hexadecimal || is_odd(makeup, 45) ||
-                (one_mixed_word && makeup.digits >= 6 && makeup.hexadecimal == 0));
-    return value.length >= SHORTEST_TOKEN && makeup.symbols * 3 <= value.length &&
+        return value.length >= SHORTEST_KEY && counts.symbols * 4 < value.length &&
+               (hexadecimal || is_odd(counts, 45) ||
+                (one_mixed_word && counts.digits >= 6 && counts.hexadecimal == 0));
+    return value.length >= SHORTEST_TOKEN && counts.symbols * 3 <= value.length &&
            !is_technical_term(value) &&
-           (one_mixed_word || is_uuid(value) || is_odd(makeup, makeup.digits ? 35 : 50) ||
-            (makeup.digits >= 3 && makeup.digits < value.length / 2 + 1) ||
-            makeup.hexadecimal >= SHORTEST_KEY);
+           (one_mixed_word || is_uuid(value) || is_odd(counts, counts.digits ? 35 : 50) ||
+            (counts.digits >= 3 && counts.digits < value.length / 2 + 1) ||
+            counts.hexadecimal >= SHORTEST_KEY);
 }

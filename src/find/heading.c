@@ -42,7 +42,7 @@ static void take_key(struct span *rest, struct heading *heading)
 
 static bool take_brackets(struct span *rest, struct heading *heading)
 {
-    heading->dated = take_any(rest, "# ");
+    heading->old_syntax = take_any(rest, "# ");
     for (; rest->length > 0 && is_digit(rest->text[0]); *rest = span_inside(*rest, 1, 0)) {
         heading->counted = true;
         if (heading->count < UINT32_MAX / 16)
@@ -51,7 +51,7 @@ static bool take_brackets(struct span *rest, struct heading *heading)
     if (!heading->counted)
         take_any(rest, "<Nn>?");
     heading->keyed = span_take(rest, ":");
-    heading->dated |= take_any(rest, ", ");
+    heading->old_syntax |= take_any(rest, ", ");
     if (span_take(rest, "|"))
         heading->delimiter = '|';
     else if (span_take(rest, "\t") || span_take(rest, "\\t"))

@@ -15,9 +15,9 @@ struct heading {
     char delimiter;          /* of the fields, or else of the brackets */
     bool counted;            /* false for `[N]` */
     bool keyed, dashed;
-    bool glued; /* no space follows the colon */
-    bool dated; /* `[#2]` or `[2,]`, as older libraries wrote */
-    bool loose; /* TOON would refuse it for more than its brackets */
+    bool glued;      /* no space follows the colon */
+    bool old_syntax; /* `[#2]` or `[2,]`, as older libraries wrote */
+    bool loose;      /* TOON would refuse it for more than its brackets */
 };
 
 /* For a line without its indentation. */

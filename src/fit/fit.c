@@ -19,9 +19,9 @@ enum {
     MOST_CORRECTIONS = 3,
 };
 
-/* Shares of the budget: what a draft aims at, and what is good enough. One that is over after all
- * corrections aims low. */
-static const double AIM = 0.985, FULL = 0.95, LOW_AIM = 0.8;
+/* Shares of the budget: what a draft is made for, what is good enough, and what it is made for if
+ * it is still over after all corrections. */
+static const double TARGET_SHARE = 0.985, ENOUGH_SHARE = 0.95, FALLBACK_SHARE = 0.8;
 
 struct fitting {
     struct document document;
@@ -141,7 +141,7 @@ static void offer_cuts(struct fitting *fitting)
         error_memory(document->error);
     const uint64_t summary = count_tokens(document, &fitting->draft, most) + LONGER_SUMMARY;
     fitting->draft.length = 0;
-    uint64_t allowance = most > summary ? (uint64_t)((double)(most - summary) * AIM) : 0;
+    uint64_t allowance = most > summary ? (uint64_t)((double)(most - summary) * TARGET_SHARE) : 0;
     /* The allowances that are known to fit, and not to. */
     uint64_t low = 0, high = MOST_MISJUDGED * most;
     for (unsigned corrections = 0; allowance > low && !error_failed(document->error);
@@ -149,11 +149,11 @@ static void offer_cuts(struct fitting *fitting)
         const bool has_enough = select_units(document, allowance) < allowance / 2;
         const double share = offer_units(fitting, false, most);
         const bool is_last = corrections >= MOST_CORRECTIONS;
-        if ((share <= 1 && (share >= FULL || has_enough)) || (fitting->found && is_last))
+        if ((share <= 1 && (share >= ENOUGH_SHARE || has_enough)) || (fitting->found && is_last))
             return;
         *(share <= 1 ? &low : &high) = allowance;
-        const double next =
-            (double)allowance * (is_last ? LOW_AIM : AIM) / fmin(share, MOST_MISJUDGED);
+        const double next = (double)allowance * (is_last ? FALLBACK_SHARE : TARGET_SHARE) /
+                            fmin(share, MOST_MISJUDGED);
         allowance =
             next > (double)low && next < (double)high ? (uint64_t)next : low + (high - low) / 2;
     }

@@ -15,16 +15,16 @@ static const float EXPRESSION = 2;
 static const double PART_SHARE = 0.7;
 enum { SHORTEST_PART = 4, MOST_PARTS = 16 };
 
-struct gathering {
+struct unit_texts {
     struct buffer spans;
     bool failed;
 };
 
-static void gather_field(void *context, const struct unit_field *field)
+static void add_text(void *context, const struct unit_field *field)
 {
-    struct gathering *const gathering = context;
-    gathering->failed |=
-        !buffer_append(&gathering->spans, (const char *)&field->text, sizeof field->text);
+    struct unit_texts *const unit_texts = context;
+    unit_texts->failed |=
+        !buffer_append(&unit_texts->spans, (const char *)&field->text, sizeof field->text);
 }
 
 /* The terms of all units lie in one buffer, each unit's after this. */
@@ -33,34 +33,34 @@ struct counted {
 };
 
 /* What a query is matched against. It lasts until the next call. */
-static const struct span *texts_of(const struct unit *unit, struct gathering *gathering,
+static const struct span *texts_of(const struct unit *unit, struct unit_texts *unit_texts,
                                    size_t *count)
 {
-    gathering->spans.length = 0;
+    unit_texts->spans.length = 0;
     if (unit->role == ROLE_VALUE)
-        unit_fields(unit, (struct field_visitor){ gather_field, gathering });
+        unit_fields(unit, (struct field_visitor){ add_text, unit_texts });
     else if (unit->role != ROLE_BLANK)
-        gather_field(gathering, &(struct unit_field){ .text = { unit->text, unit->length } });
-    *count = gathering->spans.length / sizeof(struct span);
-    return (const void *)gathering->spans.bytes;
+        add_text(unit_texts, &(struct unit_field){ .text = { unit->text, unit->length } });
+    *count = unit_texts->spans.length / sizeof(struct span);
+    return (const void *)unit_texts->spans.bytes;
 }
 
 static bool count_terms(const struct document *document, struct query *query, struct buffer *found)
 {
-    struct gathering gathering = { .failed = false };
-    for (size_t i = 1, count; i < document->count && !gathering.failed; i++) {
-        const struct span *const texts = texts_of(document->units + i, &gathering, &count);
+    struct unit_texts unit_texts = { .failed = false };
+    for (size_t i = 1, count; i < document->count && !unit_texts.failed; i++) {
+        const struct span *const texts = texts_of(document->units + i, &unit_texts, &count);
         struct text_counts counts = { .term_count = 0 };
         if (count > 0)
-            gathering.failed |= !query_count(query, texts, count, &counts);
+            unit_texts.failed |= !query_count(query, texts, count, &counts);
         const struct counted counted = { i, counts.term_count, counts.words };
         if (counts.term_count > 0)
-            gathering.failed |= !buffer_append(found, (const char *)&counted, sizeof counted) ||
-                                !buffer_append(found, (const char *)counts.terms,
-                                               counts.term_count * sizeof *counts.terms);
+            unit_texts.failed |= !buffer_append(found, (const char *)&counted, sizeof counted) ||
+                                 !buffer_append(found, (const char *)counts.terms,
+                                                counts.term_count * sizeof *counts.terms);
     }
-    buffer_free(&gathering.spans);
-    return !gathering.failed;
+    buffer_free(&unit_texts.spans);
+    return !unit_texts.failed;
 }
 
 /* The word is in small letters. */
@@ -77,22 +77,22 @@ static bool has_inside(const struct span *texts, size_t count, struct span word)
 /* A word that no unit has may be a part of a name, as `pcre2` is of `libpcre2`. */
 static bool score_word_parts(struct document *document, const struct query *query, float *relevance)
 {
-    struct gathering gathering = { .failed = false };
+    struct unit_texts unit_texts = { .failed = false };
     for (uint32_t term = 0; term < query_term_count(query) && term < MOST_PARTS; term++) {
         const struct span word = query_word(query, term);
         if (word.length < SHORTEST_PART || query_is_found(query, term))
             continue;
         double having = 0;
         for (size_t i = 1, count; i < document->count; i++) {
-            const struct span *const texts = texts_of(document->units + i, &gathering, &count);
+            const struct span *const texts = texts_of(document->units + i, &unit_texts, &count);
             having += document->units[i].matches = has_inside(texts, count, word);
         }
         for (size_t i = 1; i < document->count; i++)
             if (document->units[i].matches)
                 relevance[i] += (float)(PART_SHARE * log((double)document->count / having));
     }
-    buffer_free(&gathering.spans);
-    return !gathering.failed;
+    buffer_free(&unit_texts.spans);
+    return !unit_texts.failed;
 }
 
 static bool match_query(struct document *document, float *relevance)

@@ -24,13 +24,13 @@ static void score_rarity(const struct scoring *scoring)
     for (size_t i = 1; i < scoring->document->count; i++) {
         struct unit *const unit = scoring->document->units + i;
         const struct traits *const traits = scoring->traits + i;
-        float worth = 0;
+        float points = 0;
         if (traits->surprise >= FEWEST_BITS)
-            worth = (unit->role == ROLE_VALUE || unit->role == ROLE_TABLE_ROW ? RARE_RECORD : 0) +
-                    A_BIT * (float)traits->surprise -
-                    SAME_RARITY * repeats(scoring, RARE_KINDS, traits->rarest) -
-                    MANY_RARE * doublings(1 + (float)as_rare[traits->surprise] / FEW_RARE);
-        unit->score += larger(worth, traits->is_extreme ? EXTREME : 0);
+            points = (unit->role == ROLE_VALUE || unit->role == ROLE_TABLE_ROW ? RARE_RECORD : 0) +
+                     A_BIT * (float)traits->surprise -
+                     SAME_RARITY * repeats(scoring, RARE_KINDS, traits->rarest) -
+                     MANY_RARE * doublings(1 + (float)as_rare[traits->surprise] / FEW_RARE);
+        unit->score += larger(points, traits->is_extreme ? EXTREME : 0);
     }
 }
 
@@ -78,7 +78,7 @@ static bool is_about_diff(const struct scoring *scoring)
  * errors are only code here. */
 static void score_diff(const struct scoring *scoring)
 {
-    float worth = 0, preface = PREFACE;
+    float points = 0, preface = PREFACE;
     for (size_t i = 1; i < scoring->document->count; i++) {
         struct unit *const unit = scoring->document->units + i;
         const struct unit *const line = line_of(scoring->document, i);
@@ -89,13 +89,13 @@ static void score_diff(const struct scoring *scoring)
         scoring->traits[i].alarm = ALARM_NONE;
         if (line->role == ROLE_DIFF_CHANGE &&
             line_of(scoring->document, i - 1)->role != ROLE_DIFF_CHANGE)
-            worth = CHANGE - SAME_CHANGE * repeats(scoring, CHANGES, scoring->traits[i].kind);
-        else if (worth > 0)
-            worth *= NEXT_OF_CHANGE;
+            points = CHANGE - SAME_CHANGE * repeats(scoring, CHANGES, scoring->traits[i].kind);
+        else if (points > 0)
+            points *= NEXT_OF_CHANGE;
         unit->score += line->role == ROLE_DIFF_FILE     ? FILE_NAME
                        : line->role == ROLE_DIFF_DETAIL ? -2 * FILE_NAME
-                       : line->role == ROLE_DIFF_CHANGE ? worth
-                                                        : (worth < 0 ? worth : 0) - CHANGE;
+                       : line->role == ROLE_DIFF_CHANGE ? points
+                                                        : (points < 0 ? points : 0) - CHANGE;
     }
 }
 
@@ -103,10 +103,10 @@ bool score_units(struct document *document)
 {
     struct scoring scoring = { document,
                                calloc(document->count, sizeof *scoring.traits),
-                               calloc(document->count, sizeof *scoring.worth),
+                               calloc(document->count, sizeof *scoring.points),
                                calloc(document->count, sizeof *scoring.context),
                                { NULL, 0 } };
-    if (scoring.traits && scoring.worth && scoring.context &&
+    if (scoring.traits && scoring.points && scoring.context &&
         find_traits(document, scoring.traits) && tally_open(&scoring.tally, 2 * document->count)) {
         score_places(&scoring);
         score_relevance(&scoring);
@@ -115,12 +115,12 @@ bool score_units(struct document *document)
         score_alarms(&scoring);
         score_rarity(&scoring);
         score_routine(&scoring);
-        score_families(&scoring);
+        inherit_scores(&scoring);
     } else {
         error_memory(document->error);
     }
     free(scoring.traits);
-    free(scoring.worth);
+    free(scoring.points);
     free(scoring.context);
     free(scoring.tally.slots);
     return !error_failed(document->error);

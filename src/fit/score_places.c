@@ -11,7 +11,7 @@ static const float START_OF_FAILURE = 1.5F, LINES_NEAR_END = 40;
 static const float HEADING = 4, OUTLINE = 16;
 static const float NESTED = 4; /* a record's long strings and lists give way before other records */
 static const float EMPTY = 4, SIZE = 0.4F; /* per doubling */
-/* What a unit gets less than the best of its family. The last two are per doubling. */
+/* What a unit gets less than the best under its parent. The last two are per doubling. */
 static const float FIRST_UNDER = 4, LATER_ITEM = 4, LATER_FIELD = 0.5F;
 
 static bool shows_nothing(const struct unit *unit)
@@ -76,7 +76,7 @@ void score_places(const struct scoring *scoring)
 }
 
 /* What names a thing comes first in it. */
-static float distance_in_family(const struct unit *units, uint32_t index, float best)
+static float distance_from_best(const struct unit *units, uint32_t index, float best)
 {
     const struct unit *const unit = units + index, *const parent = units + unit->parent;
     if (parent->role != ROLE_VALUE)
@@ -92,10 +92,10 @@ static float distance_in_family(const struct unit *units, uint32_t index, float 
            (node_is_list(parent->node) ? FIRST_UNDER + LATER_ITEM * place : LATER_FIELD * place);
 }
 
-void score_families(const struct scoring *scoring)
+void inherit_scores(const struct scoring *scoring)
 {
     struct unit *const units = scoring->document->units;
-    float *const best = scoring->worth;
+    float *const best = scoring->points;
     for (size_t i = 0; i < scoring->document->count; i++)
         best[i] = units[i].score;
     for (size_t i = scoring->document->count; i-- > 1;)
@@ -103,7 +103,7 @@ void score_families(const struct scoring *scoring)
     for (uint32_t i = 1; i < scoring->document->count; i++) {
         struct unit *const unit = units + i;
         unit->score = larger(unit->score,
-                             best[unit->parent] - distance_in_family(units, i, best[unit->parent]));
+                             best[unit->parent] - distance_from_best(units, i, best[unit->parent]));
         best[i] = larger(best[i], unit->score);
         /* These are kept only for the sake of others, as is an item that would be all notice. */
         if (shows_nothing(unit) || (unit_is_split(unit) && unit->in_list && !unit->node->name))

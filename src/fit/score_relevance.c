@@ -10,7 +10,7 @@ static const float HALF_REACH = 48;     /* the lines under a match after which h
 /* What stands under a match is about it, but a column's name says nothing of any one row. */
 static float given(const struct scoring *scoring, uint32_t index)
 {
-    return scoring->document->units[index].role == ROLE_TABLE_HEADER ? 0 : scoring->worth[index];
+    return scoring->document->units[index].role == ROLE_TABLE_HEADER ? 0 : scoring->points[index];
 }
 
 static void spread(const struct scoring *scoring, struct run run)
@@ -33,7 +33,7 @@ static void spread(const struct scoring *scoring, struct run run)
     beside = 0;
     for (uint32_t i = end; i-- > run.first;) {
         const float own = given(scoring, i);
-        scoring->worth[i] = larger(larger(scoring->worth[i], context[i]), beside);
+        scoring->points[i] = larger(larger(scoring->points[i], context[i]), beside);
         beside = units[i].follows ? larger(beside, own) * BESIDE : 0;
     }
 }
@@ -43,20 +43,20 @@ void score_relevance(const struct scoring *scoring)
 {
     enum { GRADES = 4 };
     const struct document *const document = scoring->document;
-    float *const worth = scoring->worth;
+    float *const points = scoring->points;
     if ((!document->options->query && !document->options->keep) ||
-        !find_matches(scoring->document, worth))
+        !find_matches(scoring->document, points))
         return;
     for (size_t i = 1; i < document->count; i++) {
         const struct unit *const unit = document->units + i;
-        if (worth[i] > 0)
-            worth[i] *= BEST_ANSWER / (1 + AS_RELEVANT * repeats(scoring, MATCHES,
-                                                                 (uint32_t)(worth[i] * GRADES)));
+        if (points[i] > 0)
+            points[i] *= BEST_ANSWER / (1 + AS_RELEVANT * repeats(scoring, MATCHES,
+                                                                  (uint32_t)(points[i] * GRADES)));
         /* A value is about its key. */
         if (unit->role == ROLE_VALUE && unit->parent > 0)
-            worth[i] = larger(worth[i],
-                              worth[unit->parent] * BESIDE /
-                                  (1 + (float)(i - document->units[unit->parent].first) / GRADES));
+            points[i] = larger(points[i],
+                               points[unit->parent] * BESIDE /
+                                   (1 + (float)(i - document->units[unit->parent].first) / GRADES));
     }
-    add_worth(scoring, spread);
+    add_points(scoring, spread);
 }

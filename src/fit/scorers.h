@@ -12,16 +12,16 @@ enum { USUAL_LENGTH = 80 }; /* of a line */
 struct scoring {
     struct document *document;
     struct traits *traits;
-    float *worth, *context; /* scratch for each unit: its own, and what its neighbours give it */
+    float *points, *context; /* scratch for each unit: its own, and what its neighbours give it */
     struct tally tally;
 };
 
 void score_alarms(const struct scoring *scoring);
 void score_relevance(const struct scoring *scoring);
 
-/* The first sets the scores, and the last passes them on to relatives. */
+/* The first sets the scores, and the last passes them between parents and children. */
 void score_places(const struct scoring *scoring);
-void score_families(const struct scoring *scoring);
+void inherit_scores(const struct scoring *scoring);
 
 /* Linear between the powers of two, which is close enough. */
 static inline float doublings(float number)
@@ -49,15 +49,15 @@ static inline bool owns_lines(const struct unit *unit)
     return unit_is_split(unit) && (!unit->node || unit->node->type == TOON_STRING);
 }
 
-/* Adds `worth` to the scores, once `spread` has shared it within each run of lines. */
-static inline void add_worth(const struct scoring *scoring,
-                             void (*spread)(const struct scoring *, struct run))
+/* Adds `points` to the scores, once `spread` has shared it within each run of lines. */
+static inline void add_points(const struct scoring *scoring,
+                              void (*spread)(const struct scoring *, struct run))
 {
     const struct document *const document = scoring->document;
     for (size_t i = 0; i < document->count; i++) {
         if (owns_lines(document->units + i))
             spread(scoring, document_run(document, i));
-        document->units[i].score += scoring->worth[i];
+        document->units[i].score += scoring->points[i];
     }
 }
 

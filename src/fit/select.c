@@ -18,8 +18,8 @@ struct selector {
     struct document *document;
     bool counts_tokens;
     int64_t notice, spent;
-    uint32_t *trail; /* the units that the current choice added */
-    size_t trail_length;
+    uint32_t *added; /* the units that the current choice added */
+    size_t added_count;
     struct buffer text;
     bool has_keys;
 };
@@ -95,7 +95,7 @@ static void add(struct selector *selector, uint32_t index)
     selector->spent +=
         cost_of(selector, unit) + gaps * selector->notice + inside * selector->notice / 2;
     unit->kept = true;
-    selector->trail[selector->trail_length++] = index;
+    selector->added[selector->added_count++] = index;
 }
 
 /* Keeps the unit with all that it needs, unless that would spend more than `most`. */
@@ -103,18 +103,18 @@ static bool try_unit(struct selector *selector, uint32_t index, int64_t most)
 {
     struct unit *const units = selector->document->units;
     const int64_t spent = selector->spent;
-    const size_t start = selector->trail_length;
+    const size_t start = selector->added_count;
     add(selector, index);
-    for (size_t i = start; i < selector->trail_length; i++) {
-        const struct unit *const unit = units + selector->trail[i];
+    for (size_t i = start; i < selector->added_count; i++) {
+        const struct unit *const unit = units + selector->added[i];
         add(selector, unit->parent);
         if (unit->role == ROLE_VALUE)
             add(selector, unit->partner);
     }
     if (selector->spent <= most)
         return true;
-    while (selector->trail_length > start)
-        units[selector->trail[--selector->trail_length]].kept = false;
+    while (selector->added_count > start)
+        units[selector->added[--selector->added_count]].kept = false;
     selector->spent = spent;
     return false;
 }
@@ -124,7 +124,7 @@ static void bridge(struct selector *selector, uint32_t index, bool forward)
 {
     struct unit *const units = selector->document->units;
     const int64_t spent = selector->spent;
-    const size_t start = selector->trail_length;
+    const size_t start = selector->added_count;
     bool (*const has_gap)(const struct unit *) = forward ? has_gap_after : has_gap_before;
     for (size_t i = 0; i < LONGEST_BRIDGE && has_gap(units + index) &&
                        selector->spent <= spent + selector->notice;
@@ -138,8 +138,8 @@ static void bridge(struct selector *selector, uint32_t index, bool forward)
     }
     if (selector->spent <= spent)
         return;
-    while (selector->trail_length > start)
-        units[selector->trail[--selector->trail_length]].kept = false;
+    while (selector->added_count > start)
+        units[selector->added[--selector->added_count]].kept = false;
     selector->spent = spent;
 }
 
@@ -179,13 +179,13 @@ static void spend(struct selector *selector, struct candidate *heap, int64_t all
         const uint32_t index = heap->unit;
         *heap = heap[--count];
         sift_down(heap, count, 0);
-        selector->trail_length = 0;
+        selector->added_count = 0;
         if (!try_unit(selector, index, allowance))
             misses += allowance - selector->spent < 2 * selector->notice ? MOST_MISSES / 4 : 1;
-        for (size_t i = 0, added = selector->trail_length; selector->counts_tokens && i < added;
+        for (size_t i = 0, added = selector->added_count; selector->counts_tokens && i < added;
              i++) {
-            bridge(selector, selector->trail[i], false);
-            bridge(selector, selector->trail[i], true);
+            bridge(selector, selector->added[i], false);
+            bridge(selector, selector->added[i], true);
         }
     }
 }
@@ -194,11 +194,11 @@ static uint64_t run_selector(struct selector selector, uint64_t allowance)
 {
     struct document *const document = selector.document;
     struct candidate *const heap = malloc(document->count * sizeof *heap);
-    selector.trail = malloc(document->count * sizeof *selector.trail);
+    selector.added = malloc(document->count * sizeof *selector.added);
     selector.spent = selector.notice;
     for (size_t i = 0; i < document->count; i++)
         document->units[i].kept = i == 0;
-    if (heap && selector.trail) {
+    if (heap && selector.added) {
         for (uint32_t i = 1; !selector.counts_tokens && i < document->count; i++)
             if (i == 1 || i + 1 == document->count || document->units[i].role == ROLE_VALUE)
                 try_unit(&selector, i, INT64_MAX);
@@ -207,7 +207,7 @@ static uint64_t run_selector(struct selector selector, uint64_t allowance)
         error_memory(document->error);
     }
     free(heap);
-    free(selector.trail);
+    free(selector.added);
     buffer_free(&selector.text);
     return selector.spent > 0 ? (uint64_t)selector.spent : 0;
 }

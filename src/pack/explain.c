@@ -53,7 +53,7 @@ static struct fault describe(const struct node *object, const struct node *model
 }
 
 static void explain_array(struct explainer *explainer, const struct node *array,
-                          const struct key_path *trail)
+                          const struct key_path *key_path)
 {
     const uint32_t number = tree_table_fault(array, false);
     if (number == array->length || !node_holds_objects(array))
@@ -64,23 +64,24 @@ static void explain_array(struct explainer *explainer, const struct node *array,
                                                      : describe(record, array->items);
     if (record->type == TOON_OBJECT && record->length > 0 && !fault.field)
         fault.words = "has its keys in another order";
-    const struct span path = trail ? trail_text(explainer->tree, trail) : span_of("the root");
+    const struct span path =
+        key_path ? key_path_text(explainer->tree, key_path) : span_of("the root");
     const struct span name = fault.field ? name_text(fault.field->name) : span_of("");
     listener_note(explainer->listener, "%s%.*s is not a plain table: record %u %s%s%.*s%s",
-                  trail ? "." : "", SPAN_QUOTED(path), (unsigned)number + 1, fault.words,
+                  key_path ? "." : "", SPAN_QUOTED(path), (unsigned)number + 1, fault.words,
                   fault.field ? " '" : "", SPAN_QUOTED(name), fault.field ? "'" : "");
     explainer->findings++;
 }
 
 static void explain(struct explainer *explainer, const struct node *node,
-                    const struct key_path *trail)
+                    const struct key_path *key_path)
 {
     if (node->type == TOON_ARRAY)
-        explain_array(explainer, node, trail);
+        explain_array(explainer, node, key_path);
     else
         NODE_EACH (member, node)
             if (explainer->findings < MOST_FINDINGS)
-                explain(explainer, member, &(struct key_path){ member->name, trail });
+                explain(explainer, member, &(struct key_path){ member->name, key_path });
 }
 
 void explain_arrays(struct tree *tree, const struct node *data,

@@ -25,7 +25,7 @@ struct candidate {
 };
 
 /* In the order of their chances, which is also the reverse of how ties are settled. */
-struct choosing {
+struct candidate_forms {
     struct tree *tree;
     const struct form_options *options;
     uint64_t size;
@@ -58,10 +58,10 @@ static bool take_for_trial(void *context, const char *bytes, size_t size)
     return !trial->lost;
 }
 
-static bool unpacks(const struct choosing *choosing, const struct candidate *candidate)
+static bool unpacks(const struct candidate_forms *forms, const struct candidate *candidate)
 {
-    if (!(choosing->options->forms & 1 << FORM_PACKED) || candidate->rendering.form <= FORM_JSON ||
-        choosing->size <= unpack_limit(candidate->bytes) / UNPACKING_HEADROOM)
+    if (!(forms->options->forms & 1 << FORM_PACKED) || candidate->rendering.form <= FORM_JSON ||
+        forms->size <= unpack_limit(candidate->bytes) / UNPACKING_HEADROOM)
         return true;
     struct toon_error error = { .status = TOON_OK };
     struct buffer text = { 0 };
@@ -74,23 +74,23 @@ static bool unpacks(const struct choosing *choosing, const struct candidate *can
     tree_close(&tree);
     buffer_free(&text);
     return !error_failed(&error) ||
-           (error.status != TOON_ELIMIT && error_memory(choosing->tree->error));
+           (error.status != TOON_ELIMIT && error_memory(forms->tree->error));
 }
 
 /* Returns whether the candidate was counted to its end. */
-static bool run_trial(const struct choosing *choosing, struct trial *trial)
+static bool run_trial(const struct candidate_forms *forms, struct trial *trial)
 {
     struct candidate *const candidate = trial->candidate;
     struct toon_error error = { .status = TOON_OK };
-    trial->estimator = (struct estimator){ choosing->cache, &error, 0, 0 };
-    trial->meter = (struct meter){ .counter = choosing->options->counter };
+    trial->estimator = (struct estimator){ forms->cache, &error, 0, 0 };
+    trial->meter = (struct meter){ .counter = forms->options->counter };
     candidate->bytes = 0;
-    candidate->hash = choosing->tree->interned.seed;
+    candidate->hash = forms->tree->interned.seed;
     form_write(&candidate->rendering, (struct toon_sink){ take_for_trial, trial }, &error);
     if (!meter_finish(&trial->meter) || error.status == TOON_ENOMEM)
-        error_memory(choosing->tree->error);
+        error_memory(forms->tree->error);
     candidate->tokens = trial->estimator.tokens + trial->meter.tokens;
-    candidate->open = candidate->open && !error_failed(&error) && unpacks(choosing, candidate);
+    candidate->open = candidate->open && !error_failed(&error) && unpacks(forms, candidate);
     return !error_failed(&error);
 }
 
@@ -99,44 +99,43 @@ static uint64_t with_margin(uint64_t tokens, double margin)
     return tokens == UINT64_MAX ? tokens : tokens + (uint64_t)((double)tokens * margin);
 }
 
-static void keep_finalists(struct choosing *choosing)
+static void keep_finalists(struct candidate_forms *forms)
 {
-    struct candidate *const end = choosing->candidates + choosing->count;
+    struct candidate *const end = forms->candidates + forms->count;
     uint64_t least = UINT64_MAX;
     double margin = 0;
-    for (struct candidate *candidate = choosing->candidates; candidate < end; candidate++) {
+    for (struct candidate *candidate = forms->candidates; candidate < end; candidate++) {
         struct trial trial = { candidate, .most_tokens = with_margin(least, margin),
                                .most_bytes = least < UINT64_MAX ? least * HOPELESS_BYTES_A_TOKEN
                                                                 : UINT64_MAX };
-        if (candidate->open && run_trial(choosing, &trial) && candidate->open &&
+        if (candidate->open && run_trial(forms, &trial) && candidate->open &&
             candidate->tokens < least) {
             least = candidate->tokens;
             margin = estimator_margin(&trial.estimator);
         }
     }
-    for (struct candidate *candidate = choosing->candidates; candidate < end; candidate++) {
+    for (struct candidate *candidate = forms->candidates; candidate < end; candidate++) {
         candidate->open &= candidate->tokens <= with_margin(least, margin);
         for (const struct candidate *later = candidate + 1; later < end; later++)
             candidate->open &= !later->open || later->hash != candidate->hash;
     }
 }
 
-static size_t count_rivals(const struct choosing *choosing)
+static size_t count_rivals(const struct candidate_forms *forms)
 {
     size_t rivals = 0;
-    for (size_t i = 0; i < choosing->count; i++)
-        rivals += choosing->candidates[i].open;
+    for (size_t i = 0; i < forms->count; i++)
+        rivals += forms->candidates[i].open;
     return rivals;
 }
 
-static bool count_finalists(struct choosing *choosing, struct form_choice *choice)
+static bool count_finalists(struct candidate_forms *forms, struct form_choice *choice)
 {
-    const struct form_options *const options = choosing->options;
-    const bool counts =
-        options->counts_chosen || options->counts_losers || count_rivals(choosing) > 1;
+    const struct form_options *const options = forms->options;
+    const bool counts = options->counts_chosen || options->counts_losers || count_rivals(forms) > 1;
     uint64_t least = UINT64_MAX;
-    for (struct candidate *candidate = choosing->candidates;
-         candidate < choosing->candidates + choosing->count; candidate++) {
+    for (struct candidate *candidate = forms->candidates;
+         candidate < forms->candidates + forms->count; candidate++) {
         const bool measured = options->measured & 1U << candidate->rendering.form;
         const bool bounded = !measured && least < UINT64_MAX;
         struct trial trial = { candidate, .exact = true,
@@ -145,7 +144,7 @@ static bool count_finalists(struct choosing *choosing, struct form_choice *choic
                                .most_bytes =
                                    bounded ? least * HOPELESS_BYTES_A_TOKEN : UINT64_MAX };
         struct form_cost *const cost = &choice->costs[candidate->rendering.form];
-        if ((measured || (counts && candidate->open)) && run_trial(choosing, &trial))
+        if ((measured || (counts && candidate->open)) && run_trial(forms, &trial))
             *cost = (struct form_cost){ candidate->bytes, candidate->tokens };
         if (candidate->open && candidate->tokens <= least) {
             least = candidate->tokens;
@@ -184,12 +183,12 @@ static size_t fence_for(const struct node *node, size_t width)
     return node->type == TOON_STRING ? fence_for_text(node_text(node), width) : width;
 }
 
-static struct node packed(const struct choosing *choosing, const struct node *data)
+static struct node packed(const struct candidate_forms *forms, const struct node *data)
 {
     struct packer packer;
     struct node root = *data;
-    if (packer_open(&packer, choosing->tree, choosing->cache, choosing->options->left_out)) {
-        packer.keeps_columns = choosing->options->keeps_columns;
+    if (packer_open(&packer, forms->tree, forms->cache, forms->options->left_out)) {
+        packer.keeps_columns = forms->options->keeps_columns;
         root =
             packer_unkeyed(&packer, layout_value(&packer, data, (struct place){ .level = 0 }).node);
     }
@@ -197,22 +196,21 @@ static struct node packed(const struct choosing *choosing, const struct node *da
     return root;
 }
 
-static void gather_candidates(struct choosing *choosing, const struct node *data)
+static void gather_candidates(struct candidate_forms *forms, const struct node *data)
 {
-    const struct form_options *const options = choosing->options;
+    const struct form_options *const options = forms->options;
     const size_t fence =
         options->fence ? fence_for(data, fence_for_text(options->comment, SHORTEST_FENCE)) : 0;
     unsigned rivals = options->forms;
     /* Packed TOON picks a delimiter for each table, so only small data can gain by one for all. */
-    if (rivals & 1 << FORM_PACKED && choosing->size > LARGEST_UNESTIMATED &&
-        !options->counts_losers)
+    if (rivals & 1 << FORM_PACKED && forms->size > LARGEST_UNESTIMATED && !options->counts_losers)
         rivals &= ~(1U << FORM_TOON_TAB | 1U << FORM_TOON_PIPE);
     if (rivals & 1 << FORM_PACKED && has_marked_key(data))
         rivals &= ~(unsigned)FORMS_TOON;
     for (enum form form = FORM_COUNT; form-- > 0;)
         if ((rivals | options->measured) & 1U << form)
-            choosing->candidates[choosing->count++] = (struct candidate){
-                .rendering = { form, form == FORM_PACKED ? packed(choosing, data) : *data, fence,
+            forms->candidates[forms->count++] = (struct candidate){
+                .rendering = { form, form == FORM_PACKED ? packed(forms, data) : *data, fence,
                                options->comment, options->normalises },
                 .open = rivals & 1U << form,
             };
@@ -225,14 +223,14 @@ bool form_choose(struct tree *tree, const struct node *data, const struct form_o
     if (!tree_walk(data, consumer_of_nothing(), tree->error))
         return false;
     struct count_cache cache = { meter_count, options->counter, .seed = tree->interned.seed };
-    struct choosing choosing = { tree, options, node_size(data, UINT64_MAX), &cache, .count = 0 };
-    gather_candidates(&choosing, data);
+    struct candidate_forms forms = { tree, options, node_size(data, UINT64_MAX), &cache,
+                                     .count = 0 };
+    gather_candidates(&forms, data);
     if (tree_failed(tree))
         return false;
-    if (choosing.size > LARGEST_UNESTIMATED && count_rivals(&choosing) > 1 &&
-        !options->counts_losers)
-        keep_finalists(&choosing);
-    if (count_finalists(&choosing, choice) || tree_failed(tree))
+    if (forms.size > LARGEST_UNESTIMATED && count_rivals(&forms) > 1 && !options->counts_losers)
+        keep_finalists(&forms);
+    if (count_finalists(&forms, choice) || tree_failed(tree))
         return !tree_failed(tree);
     return error_set(
         tree->error, TOON_ELIMIT,

@@ -49,29 +49,29 @@ static struct fields_named fields_of(const struct packing *packing, const struct
                                  : packing->options->fields;
 }
 
-struct valuation {
+struct ranker {
     struct ranking *ranking;
     size_t place;
-    bool nearer, valued;
+    bool nearer, has_key;
 };
 
-static void add_worth(void *context, const struct path_end *end)
+static void add_sort_key(void *context, const struct path_end *end)
 {
-    struct valuation *const valuation = context;
+    struct ranker *const ranker = context;
     if (end->outcome != PATH_FOUND)
         return;
-    ranking_add_worth(valuation->ranking, valuation->place, end->value, valuation->nearer);
-    valuation->valued |= end->value->type != TOON_NULL;
+    ranking_add_key(ranker->ranking, ranker->place, end->value, ranker->nearer);
+    ranker->has_key |= end->value->type != TOON_NULL;
 }
 
 /* `by` is a field of the output if one has that name, else a path in the input. With the preset, a
  * distance stands in for a score. */
-static void note_worth(struct packing *packing, const char *by)
+static void find_sort_keys(struct packing *packing, const char *by)
 {
     const bool by_distance = packing->options->rag && strcmp(by, "distance") == 0;
     const bool by_score = packing->options->rag && strcmp(by, "score") == 0;
-    struct valuation valuation = { .ranking = &packing->ranking };
-    const struct path_visitor visitor = { add_worth, &valuation };
+    struct ranker ranker = { .ranking = &packing->ranking };
+    const struct path_visitor visitor = { add_sort_key, &ranker };
     LIST_EACH (list, &packing->records) {
         const struct fields_named fields = fields_of(packing, list);
         const struct node records = list_records(list);
@@ -82,13 +82,13 @@ static void note_worth(struct packing *packing, const char *by)
                 strcmp(fields.items[i].name, "distance") == 0 ? fields.items[i].path : distance;
         }
         NODE_EACH (record, &records) {
-            valuation.nearer = by_distance;
-            valuation.valued = false;
+            ranker.nearer = by_distance;
+            ranker.has_key = false;
             path_walk(record, path, visitor);
-            valuation.nearer = true;
-            if (by_score && !valuation.valued)
+            ranker.nearer = true;
+            if (by_score && !ranker.has_key)
                 path_walk(record, distance, visitor);
-            valuation.place++;
+            ranker.place++;
         }
     }
 }
@@ -105,7 +105,7 @@ static bool choose_fields(struct packing *packing)
         return false;
     ranking_open(&packing->ranking, packing->tree, &packing->records);
     if (options->by || (options->rag && options->max_tokens > 0))
-        note_worth(packing, options->by ? options->by : "score");
+        find_sort_keys(packing, options->by ? options->by : "score");
     if (options->by && !packing->ranking.order &&
         !records_require(&packing->records, options->by, error))
         return false;

@@ -41,7 +41,7 @@ bool reader_drop(struct reader *reader, const struct text_line *line, const char
 void reader_note_heading(struct reader *reader, const struct text_line *line,
                          const struct heading *heading, size_t found)
 {
-    if (heading->loose || heading->dated)
+    if (heading->loose || heading->old_syntax)
         reader_note(reader, NOTE_MENDED, line, "the header is not written as key[N]{fields}:");
     if (heading->counted && heading->count == found)
         return;

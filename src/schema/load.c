@@ -311,12 +311,14 @@ static void load_items(struct loader *loader, const struct node *json, struct sc
 {
     const struct node *const unique = node_member(json, span_of("uniqueItems"));
     const struct node *const items = node_member(json, span_of("items"));
-    const bool dated = node_is(items, TOON_ARRAY) && !node_member(json, span_of("prefixItems"));
+    const bool items_is_tuple =
+        node_is(items, TOON_ARRAY) && !node_member(json, span_of("prefixItems"));
     if (unique && unique->type != TOON_TRUE && unique->type != TOON_FALSE)
         refuse(loader, unique, "true or false");
     schema->unique = node_is(unique, TOON_TRUE);
-    schema->prefix = load_list(loader, json, dated ? "items" : "prefixItems", NULL);
-    schema->item = load(loader, dated ? node_member(json, span_of("additionalItems")) : items);
+    schema->prefix = load_list(loader, json, items_is_tuple ? "items" : "prefixItems", NULL);
+    schema->item =
+        load(loader, items_is_tuple ? node_member(json, span_of("additionalItems")) : items);
 }
 
 static void load_text(const struct loader *loader, const struct node *json, struct schema *schema)

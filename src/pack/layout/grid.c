@@ -37,29 +37,29 @@ bool group_has_fixed_column(const struct column *group)
 
 /* An empty object is kept where nothing else would bring it back. */
 static void project_column(const struct grid *grid, const struct column *column, size_t row,
-                           enum placement home, struct node *object)
+                           enum placement placement, struct node *object)
 {
     const struct node *const cell = column->cells[row];
     if (!column_is_leaf(column) && cell->type == TOON_OBJECT) {
-        const struct node inner = grid_project(grid, column, row, home);
-        if (inner.length > 0 || (home == PLACED_ROW && column->home == PLACED_ROW &&
+        const struct node inner = grid_project(grid, column, row, placement);
+        if (inner.length > 0 || (placement == PLACED_ROW && column->placement == PLACED_ROW &&
                                  (column_is_optional(column) || !group_has_fixed_column(column))))
             tree_append(grid->tree, object, node_named(column->label.name, inner));
-    } else if (column->home == home && column->label.name) {
+    } else if (column->placement == placement && column->label.name) {
         tree_append(grid->tree, object, node_named(column->label.name, *cell));
-    } else if (column->home == home) {
+    } else if (column->placement == placement) {
         NODE_EACH (rare, cell)
             tree_append(grid->tree, object, *rare);
     }
 }
 
 struct node grid_project(const struct grid *grid, const struct column *group, size_t row,
-                         enum placement home)
+                         enum placement placement)
 {
     struct node object = node_of(TOON_OBJECT);
     for (uint32_t i = 0; i < group->column_count; i++)
         if (group->columns[i].cells[row])
-            project_column(grid, group->columns + i, row, home, &object);
+            project_column(grid, group->columns + i, row, placement, &object);
     return object;
 }
 
@@ -70,19 +70,19 @@ bool column_is_within(const struct column *column, const struct column *group)
     return column != NULL;
 }
 
-bool column_has(const struct column *column, enum placement home)
+bool column_has(const struct column *column, enum placement placement)
 {
     for (uint32_t i = 0; i < column->column_count; i++)
-        if (column_has(column->columns + i, home))
+        if (column_has(column->columns + i, placement))
             return true;
-    return column_is_leaf(column) && column->home == home;
+    return column_is_leaf(column) && column->placement == placement;
 }
 
-void column_move(struct column *column, enum placement home)
+void column_move(struct column *column, enum placement placement)
 {
-    column->home = (uint8_t)home;
+    column->placement = (uint8_t)placement;
     for (uint32_t i = 0; i < column->column_count; i++)
-        column_move(column->columns + i, home);
+        column_move(column->columns + i, placement);
 }
 
 void column_pin(struct column *column)
@@ -105,7 +105,7 @@ uint64_t grid_tokens(const struct grid *grid)
 {
     uint64_t tokens = 0;
     COLUMN_EACH (column, grid)
-        if (column_is_leaf(column) && column->home == PLACED_ROW && !column->constant)
+        if (column_is_leaf(column) && column->placement == PLACED_ROW && !column->constant)
             tokens += column_tokens(grid, column);
     return tokens;
 }

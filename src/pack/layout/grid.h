@@ -19,12 +19,12 @@ struct column {
     struct column *columns;       /* of a group */
     uint32_t column_count;
     uint32_t present, objects; /* rows that have the field, and an object in it */
-    uint8_t home;
-    uint8_t lookup; /* the number from 1 of the look-up that it is in */
-    bool constant;  /* a leaf with the same value wherever its group is */
-    bool pinned;    /* must keep its cells, and no empty ones */
-    bool is_quoted; /* by a template, so it may not be made from others itself */
-    bool is_copied; /* or inside what is, so it may not be a copy itself */
+    uint8_t placement;         /* an enum placement */
+    uint8_t lookup;            /* the number from 1 of the look-up that it is in */
+    bool constant;             /* a leaf with the same value wherever its group is */
+    bool pinned;               /* must keep its cells, and no empty ones */
+    bool is_quoted;            /* by a template, so it may not be made from others itself */
+    bool is_copied;            /* or inside what is, so it may not be a copy itself */
     bool has_default, respelled;
     bool as_json, blank_nulls;
     uint64_t tokens;      /* see column_tokens */
@@ -67,9 +67,9 @@ static inline size_t grid_sample(const struct grid *grid, size_t index)
     return sample_index(index, grid->sampled, grid->rows);
 }
 
-/* What the row has of the group's columns that live in `home`, as an object. */
+/* What the row has of the group's columns with that placement, as an object. */
 struct node grid_project(const struct grid *grid, const struct column *group, size_t row,
-                         enum placement home);
+                         enum placement placement);
 
 static inline bool column_is_leaf(const struct column *column)
 {
@@ -79,7 +79,7 @@ static inline bool column_is_leaf(const struct column *column)
 /* A named leaf that is still in the rows with the values it came with. */
 static inline bool column_is_untouched(const struct column *column)
 {
-    return column_is_leaf(column) && column->label.name && column->home == PLACED_ROW &&
+    return column_is_leaf(column) && column->label.name && column->placement == PLACED_ROW &&
            !column->has_default && !column->respelled;
 }
 
@@ -105,9 +105,9 @@ bool column_is_data(const struct column *column);
 
 bool column_is_within(const struct column *column, const struct column *group);
 
-/* Whether any leaf of it lives in `home`. */
-bool column_has(const struct column *column, enum placement home);
-void column_move(struct column *column, enum placement home);
+/* Whether any leaf of it has that placement. */
+bool column_has(const struct column *column, enum placement placement);
+void column_move(struct column *column, enum placement placement);
 void column_pin(struct column *column);
 
 /* About what its cells take. */

@@ -69,7 +69,7 @@ static bool add_object(struct name_order *name_order, const struct node *object)
     return true;
 }
 
-struct sorting {
+struct sorter {
     struct name_order *name_order;
     size_t rows;
     uint8_t header_tokens;
@@ -79,21 +79,21 @@ struct sorting {
 };
 
 /* What it saves to name the field in each object that has it. A blank cell is half a token. */
-static int64_t saving(const struct sorting *sorting, uint32_t index)
+static int64_t saving(const struct sorter *sorter, uint32_t index)
 {
-    const struct name_order_name *const name = sorting->name_order->names + index;
+    const struct name_order_name *const name = sorter->name_order->names + index;
     const int64_t tokens = 1 + name->name->key.length / BYTES_A_TOKEN;
-    const int64_t absent = (int64_t)(sorting->rows - name->present);
-    return absent / 2 + tokens + (absent > 0 ? sorting->header_tokens : 0) -
+    const int64_t absent = (int64_t)(sorter->rows - name->present);
+    return absent / 2 + tokens + (absent > 0 ? sorter->header_tokens : 0) -
            name->present * (tokens + 2);
 }
 
-static void make_ready(struct sorting *sorting, uint32_t index)
+static void make_ready(struct sorter *sorter, uint32_t index)
 {
-    if (index > 0 && saving(sorting, index) > 0)
-        sorting->ready[sorting->name_order->count - ++sorting->rare] = index;
+    if (index > 0 && saving(sorter, index) > 0)
+        sorter->ready[sorter->name_order->count - ++sorter->rare] = index;
     else
-        sorting->ready[sorting->common++] = index;
+        sorter->ready[sorter->common++] = index;
 }
 
 static void place(struct name_order *name_order, uint32_t index, size_t position)
@@ -104,14 +104,14 @@ static void place(struct name_order *name_order, uint32_t index, size_t position
 
 /* Places the ready names and all that they free, from one end. Rare ones wait as long as they can,
  * so that they come together. Returns how many were placed. */
-static size_t place_from(struct sorting *sorting, enum direction way)
+static size_t place_from(struct sorter *sorter, enum direction way)
 {
-    struct name_order *const name_order = sorting->name_order;
+    struct name_order *const name_order = sorter->name_order;
     size_t placed = 0;
-    while (sorting->common + sorting->rare > 0) {
-        const uint32_t index = sorting->common > 0
-                                   ? sorting->ready[--sorting->common]
-                                   : sorting->ready[name_order->count - sorting->rare--];
+    while (sorter->common + sorter->rare > 0) {
+        const uint32_t index = sorter->common > 0
+                                   ? sorter->ready[--sorter->common]
+                                   : sorter->ready[name_order->count - sorter->rare--];
         if (index > 0)
             place(name_order, index, way == FORWARD ? placed++ : name_order->count - 2 - placed++);
         for (uint32_t edge = name_order->names[index].edges[way].first; edge;
@@ -119,23 +119,23 @@ static size_t place_from(struct sorting *sorting, enum direction way)
             const uint32_t to = name_order->edges[edge].to[way];
             if (--name_order->names[to].edges[!way].count == 0 && to > 0 &&
                 name_order->names[to].position == UNPLACED)
-                make_ready(sorting, to);
+                make_ready(sorter, to);
         }
     }
     return placed;
 }
 
 /* Leaves the names on cycles, and between them, as the others. */
-static void sort(struct sorting *sorting)
+static void sort(struct sorter *sorter)
 {
-    struct name_order *const name_order = sorting->name_order;
-    make_ready(sorting, 0);
-    name_order->others_start = name_order->others_end = place_from(sorting, FORWARD);
+    struct name_order *const name_order = sorter->name_order;
+    make_ready(sorter, 0);
+    name_order->others_start = name_order->others_end = place_from(sorter, FORWARD);
     for (uint32_t i = 1; i < name_order->count; i++)
         if (name_order->names[i].position == UNPLACED &&
             name_order->names[i].edges[FORWARD].count == 0)
-            make_ready(sorting, i);
-    place_from(sorting, BACKWARD);
+            make_ready(sorter, i);
+    place_from(sorter, BACKWARD);
     for (uint32_t i = 1; i < name_order->count; i++)
         if (name_order->names[i].position == UNPLACED)
             place(name_order, i, name_order->others_end++);
@@ -143,21 +143,21 @@ static void sort(struct sorting *sorting)
 }
 
 /* The stretch of the order that saves the most, of those that hold the others so far. */
-static void choose_others(const struct sorting *sorting)
+static void choose_others(const struct sorter *sorter)
 {
-    struct name_order *const name_order = sorting->name_order;
+    struct name_order *const name_order = sorter->name_order;
     const size_t latest_start =
         name_order->orders_differ ? name_order->others_start : name_order->count;
     const size_t earliest_end = name_order->orders_differ ? name_order->others_end : 0;
     int64_t most =
-        name_order->orders_differ ? INT64_MIN : (int64_t)sorting->rows / 2 + TOKENS_FOR_OTHERS;
+        name_order->orders_differ ? INT64_MIN : (int64_t)sorter->rows / 2 + TOKENS_FOR_OTHERS;
     int64_t sum = 0;
     for (size_t start = 0, at = 0; at + 1 < name_order->count; at++) {
         if (sum <= 0 && at <= latest_start) {
             sum = 0;
             start = at;
         }
-        sum += saving(sorting, name_order->order[at]);
+        sum += saving(sorter, name_order->order[at]);
         if (sum > most && at + 1 >= earliest_end) {
             most = sum;
             name_order->others_start = start;
@@ -186,11 +186,10 @@ bool name_order_open(struct name_order *name_order, const struct node *const *ob
         counted = !objects[row] || add_object(name_order, objects[row]);
     if (!counted || !(name_order->order = calloc(name_order->count, 2 * sizeof *name_order->order)))
         return error_memory(error);
-    struct sorting sorting = {
-        name_order, rows, header_tokens, name_order->order + name_order->count, 0, 0
-    };
-    sort(&sorting);
-    choose_others(&sorting);
+    struct sorter sorter = { name_order, rows, header_tokens, name_order->order + name_order->count,
+                             0,          0 };
+    sort(&sorter);
+    choose_others(&sorter);
     return is_dense_enough(name_order, rows);
 }
 

@@ -122,7 +122,7 @@ static struct draft estimate(const struct candidates *candidates, struct row_buf
 
 static bool is_plain(const struct column *column)
 {
-    return column_is_leaf(column) && column->home == PLACED_ROW && !column->label.words;
+    return column_is_leaf(column) && column->placement == PLACED_ROW && !column->label.words;
 }
 
 /* A word shares a token with the last space of the indentation, and a number does not. JSON that
@@ -211,7 +211,7 @@ static bool is_too_wide(const struct candidates *candidates, const struct grid *
 {
     size_t cells = 0;
     COLUMN_EACH (column, grid)
-        cells += column_is_leaf(column) && column->home == PLACED_ROW;
+        cells += column_is_leaf(column) && column->placement == PLACED_ROW;
     return cells > MOST_EASY_CELLS && grid->style == GRID_CELLS && may_be_loose(candidates);
 }
 

@@ -31,7 +31,7 @@ static void add_match(void *context, const struct path_end *end)
     struct tree *const tree = projection->tree;
     if (end->outcome != PATH_FOUND)
         return;
-    struct name *const name = tree_name(tree, trail_text(tree, end->trail));
+    struct name *const name = tree_name(tree, key_path_text(tree, end->key_path));
     if (is_given(projection, name))
         return;
     const struct node value = node_named(NULL, tree_copy(tree, end->value));
@@ -151,21 +151,21 @@ void edit_drop_empty(struct node *value, struct record_list **next)
         value->length = kept;
 }
 
-struct cutting {
+struct cutter {
     struct tree *tree;
     uint64_t characters;
     uint8_t edit; /* that the strings are left with */
 };
 
-static void cut_strings(const struct cutting *cutting, struct node *value)
+static void cut_strings(const struct cutter *cutter, struct node *value)
 {
     NODE_EACH (item, value)
-        cut_strings(cutting, item);
+        cut_strings(cutter, item);
     if (value->type != TOON_STRING)
         return;
     if (value->edit != DECIDED)
-        trim_string(cutting->tree, value, cutting->characters);
-    value->edit = cutting->edit;
+        trim_string(cutter->tree, value, cutter->characters);
+    value->edit = cutter->edit;
 }
 
 static void cut_found(void *context, const struct path_end *end)
@@ -178,10 +178,10 @@ void edit_cut(struct tree *tree, const struct records *records, struct cut cut)
 {
     visit_records(
         records, cut.field, cut_is_pattern(&cut),
-        (struct path_visitor){ cut_found, &(struct cutting){ tree, cut.characters, DECIDED } });
+        (struct path_visitor){ cut_found, &(struct cutter){ tree, cut.characters, DECIDED } });
 }
 
 void edit_cut_rest(struct tree *tree, struct node *value, uint64_t characters)
 {
-    cut_strings(&(struct cutting){ tree, characters, 0 }, value);
+    cut_strings(&(struct cutter){ tree, characters, 0 }, value);
 }

@@ -143,20 +143,20 @@ static bool is_readable(const struct finder *finder, struct node *object)
     return hit_has(&hit, HIT_CONTENT);
 }
 
-static bool passes(const struct key_path *trail, const char *const *names)
+static bool passes(const struct key_path *key_path, const char *const *names)
 {
-    while (trail && !name_is_among(trail->name, names))
-        trail = trail->before;
-    return trail != NULL;
+    while (key_path && !name_is_among(key_path->name, names))
+        key_path = key_path->before;
+    return key_path != NULL;
 }
 
-static enum rank rank_of(const struct key_path *trail)
+static enum rank rank_of(const struct key_path *key_path)
 {
-    if (passes(trail, side_lists))
+    if (passes(key_path, side_lists))
         return BESIDE;
-    if (passes(trail, web_lists))
+    if (passes(key_path, web_lists))
         return WEB;
-    return !trail || name_is_among(trail->name, usual_lists) ? USUAL : UNUSUAL;
+    return !key_path || name_is_among(key_path->name, usual_lists) ? USUAL : UNUSUAL;
 }
 
 /* For a list whose name does not say that it is hits. */
@@ -168,13 +168,13 @@ static enum rank rank_by_item(const struct finder *finder, const struct node *it
     return hit_is_result(&hit) ? UNUSUAL : ONLY_TEXTS;
 }
 
-static void add_found(struct finder *finder, struct node hits, const struct key_path *trail,
+static void add_found(struct finder *finder, struct node hits, const struct key_path *key_path,
                       enum rank rank)
 {
     struct found_list *const found = tree_allocate(finder->tree, 1, sizeof *found);
     if (!found)
         return;
-    *found = (struct found_list){ hits, trail_text(finder->tree, trail), rank, NULL };
+    *found = (struct found_list){ hits, key_path_text(finder->tree, key_path), rank, NULL };
     *(finder->last ? &finder->last->next : &finder->first) = found;
     finder->last = found;
 }
@@ -189,11 +189,11 @@ static const struct node *first_scalar_or_object(const struct node *array)
 static void search_object(struct finder *finder, struct node *object,
                           const struct key_path *before);
 
-static void search_array(struct finder *finder, struct node *array, const struct key_path *trail)
+static void search_array(struct finder *finder, struct node *array, const struct key_path *key_path)
 {
-    const enum rank rank = rank_of(trail);
+    const enum rank rank = rank_of(key_path);
     const struct node *const first = first_scalar_or_object(array);
-    const bool usual = rank >= USUAL || (rank == UNUSUAL && passes(trail, usual_lists));
+    const bool usual = rank >= USUAL || (rank == UNUSUAL && passes(key_path, usual_lists));
     if (first && first->type != TOON_OBJECT && !node_holds_objects(array) &&
         (first->type != TOON_STRING || rank != USUAL))
         return;
@@ -206,7 +206,7 @@ static void search_array(struct finder *finder, struct node *array, const struct
         readable = is_readable(finder, hits.items + i) ? hits.items + i : NULL;
     finder->has_empty_array |= hits.length == 0 && rank != BESIDE;
     if (readable || (hits.length == 0 && usual)) {
-        add_found(finder, hits, trail,
+        add_found(finder, hits, key_path,
                   !readable ? NO_HITS
                   : usual   ? rank
                             : rank_by_item(finder, readable, rank));
@@ -215,7 +215,7 @@ static void search_array(struct finder *finder, struct node *array, const struct
     const struct found_list *const before = finder->last;
     const bool had_unreadable = finder->has_unreadable_usual;
     NODE_EACH (item, &hits)
-        search_object(finder, item, &(struct key_path){ NULL, trail });
+        search_object(finder, item, &(struct key_path){ NULL, key_path });
     /* Batches and groups hold lists of hits. Anything else is hits that cannot be read. */
     bool groups = had_unreadable != finder->has_unreadable_usual;
     for (const struct found_list *found = before ? before->next : finder->first; found;
@@ -224,9 +224,9 @@ static void search_array(struct finder *finder, struct node *array, const struct
                   span_ends(found->path, "points");
     if (hits.length > 0 && rank != BESIDE && !groups) {
         finder->has_unreadable_usual |= usual;
-        records_add(finder->tree, &finder->unreadable, array, trail);
+        records_add(finder->tree, &finder->unreadable, array, key_path);
         if (usual)
-            add_found(finder, hits, trail, UNREADABLE);
+            add_found(finder, hits, key_path, UNREADABLE);
     }
 }
 
@@ -244,11 +244,11 @@ static void search_object(struct finder *finder, struct node *object, const stru
         return;
     }
     NODE_EACH (member, object) {
-        const struct key_path trail = { member->name, before };
+        const struct key_path key_path = { member->name, before };
         if (member->type == TOON_ARRAY)
-            search_array(finder, member, &trail);
+            search_array(finder, member, &key_path);
         else if (member->type == TOON_OBJECT)
-            search_object(finder, member, &trail);
+            search_object(finder, member, &key_path);
         else if (span_is(node_text(member), "0") && name_is_among(member->name, totals))
             add_found(finder, node_of(TOON_ARRAY), before, NO_HITS);
     }

@@ -4,17 +4,17 @@
 
 enum { MOST_INDEX_DIGITS = 9 };
 
-struct span trail_text(struct tree *tree, const struct key_path *trail)
+struct span key_path_text(struct tree *tree, const struct key_path *key_path)
 {
     size_t count = 0;
-    for (const struct key_path *step = trail; step; step = step->before)
+    for (const struct key_path *step = key_path; step; step = step->before)
         count += 2;
-    struct span *const parts = trail ? tree_allocate(tree, count, sizeof *parts) : NULL;
+    struct span *const parts = key_path ? tree_allocate(tree, count, sizeof *parts) : NULL;
     if (!parts)
         return span_of(".");
-    for (size_t i = count; trail; trail = trail->before) {
-        parts[--i] = trail->name ? name_text(trail->name) : span_of("[]");
-        parts[--i] = span_of(trail->name && trail->before ? "." : "");
+    for (size_t i = count; key_path; key_path = key_path->before) {
+        parts[--i] = key_path->name ? name_text(key_path->name) : span_of("[]");
+        parts[--i] = span_of(key_path->name && key_path->before ? "." : "");
     }
     const struct node text = tree_join(tree, parts, count);
     return node_text(&text);
@@ -71,9 +71,10 @@ static bool take_step(struct path_visitor visitor, struct path_end at, struct sp
 static bool enter(struct path_visitor visitor, struct path_end at, struct node *inner,
                   struct span rest, bool took_step)
 {
-    const struct key_path trail = { at.value->type == TOON_OBJECT ? inner->name : NULL, at.trail };
+    const struct key_path key_path = { at.value->type == TOON_OBJECT ? inner->name : NULL,
+                                       at.key_path };
     at.value = inner;
-    at.trail = &trail;
+    at.key_path = &key_path;
     at.unread = rest.length;
     if (took_step && rest.length == 0)
         return end_walk(visitor, at, PATH_FOUND);
@@ -183,23 +184,23 @@ bool path_search(struct node *value, const char *name, bool skips_records,
     return found;
 }
 
-struct gathering {
+struct collector {
     struct tree *tree;
     struct node values;
     bool is_one;
 };
 
-static void gather(void *context, const struct path_end *end)
+static void collect(void *context, const struct path_end *end)
 {
-    struct gathering *const gathering = context;
+    struct collector *const collector = context;
     const bool several = end->through_array || end->by_wildcard;
-    if (gathering->is_one || end->outcome == PATH_EMPTY)
+    if (collector->is_one || end->outcome == PATH_EMPTY)
         return;
     if (end->outcome == PATH_FOUND && !several) {
-        gathering->values = *end->value;
-        gathering->is_one = true;
+        collector->values = *end->value;
+        collector->is_one = true;
     } else if (end->outcome == PATH_FOUND || (end->through_array && !end->by_wildcard)) {
-        tree_append(gathering->tree, &gathering->values,
+        tree_append(collector->tree, &collector->values,
                     end->outcome == PATH_FOUND ? node_named(NULL, *end->value)
                                                : node_of(TOON_NULL));
     }
@@ -207,9 +208,9 @@ static void gather(void *context, const struct path_end *end)
 
 bool path_value(struct tree *tree, struct node *value, const char *path, struct node *found)
 {
-    struct gathering gathering = { tree, node_of(TOON_ARRAY), false };
-    const bool any = path_walk(value, path, (struct path_visitor){ gather, &gathering });
-    *found = gathering.values;
+    struct collector collector = { tree, node_of(TOON_ARRAY), false };
+    const bool any = path_walk(value, path, (struct path_visitor){ collect, &collector });
+    *found = collector.values;
     return any;
 }
 

@@ -12,7 +12,7 @@ struct key_path {
 };
 
 /* As --path takes it. */
-struct span trail_text(struct tree *tree, const struct key_path *trail);
+struct span key_path_text(struct tree *tree, const struct key_path *key_path);
 
 /* Whether the name is in a list that ends with NULL. */
 bool name_is_among(const struct name *name, const char *const *names);
@@ -21,7 +21,7 @@ bool name_is_among(const struct name *name, const char *const *names);
 struct path_end {
     enum { PATH_FOUND, PATH_MISSING, PATH_EMPTY } outcome; /* the last: an array has no items */
     struct node *value; /* what was found, or else how far the path led */
-    const struct key_path *trail;
+    const struct key_path *key_path;
     size_t unread; /* bytes of the path */
     bool through_array, by_wildcard;
 };

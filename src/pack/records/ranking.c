@@ -10,7 +10,7 @@ struct ranked {
     double number;
     struct span text;
     uint32_t place;
-    uint8_t worth;
+    uint8_t kind;
     bool nearer;
 };
 
@@ -27,31 +27,31 @@ void ranking_open(struct ranking *ranking, struct tree *tree, const struct recor
 static int compare_records(const void *first, const void *second)
 {
     const struct ranked *const a = first, *const b = second;
-    int order = b->worth - a->worth;
-    if (order == 0 && a->worth == RANK_NUMBER)
+    int order = b->kind - a->kind;
+    if (order == 0 && a->kind == RANK_NUMBER)
         order = (a->number < b->number) - (a->number > b->number);
     /* Numbers that a double cannot tell apart still differ in their digits. */
-    if (order == 0 && a->worth == RANK_NUMBER && !span_equal(a->text, b->text))
+    if (order == 0 && a->kind == RANK_NUMBER && !span_equal(a->text, b->text))
         order = a->nearer ? number_compare(a->text, b->text) : number_compare(b->text, a->text);
-    if (order == 0 && a->worth == RANK_TEXT)
+    if (order == 0 && a->kind == RANK_TEXT)
         order = span_compare(b->text, a->text);
     return order ? order : (a->place > b->place) - (a->place < b->place);
 }
 
-void ranking_add_worth(struct ranking *ranking, size_t place, const struct node *worth, bool nearer)
+void ranking_add_key(struct ranking *ranking, size_t place, const struct node *key, bool nearer)
 {
-    static const uint8_t worths[TOON_ARRAY + 1] = { [TOON_FALSE] = RANK_FALSE,
-                                                    [TOON_TRUE] = RANK_TRUE,
-                                                    [TOON_STRING] = RANK_TEXT,
-                                                    [TOON_NUMBER] = RANK_NUMBER };
+    static const uint8_t kinds[TOON_ARRAY + 1] = { [TOON_FALSE] = RANK_FALSE,
+                                                   [TOON_TRUE] = RANK_TRUE,
+                                                   [TOON_STRING] = RANK_TEXT,
+                                                   [TOON_NUMBER] = RANK_NUMBER };
     if (!ranking->order &&
         !(ranking->order = tree_allocate(ranking->tree, ranking->count, sizeof *ranking->order)))
         return;
-    struct ranked ranked = { .text = node_is_container(worth) ? span_of("") : node_text(worth),
-                             .worth = worths[worth->type],
+    struct ranked ranked = { .text = node_is_container(key) ? span_of("") : node_text(key),
+                             .kind = kinds[key->type],
                              .nearer = nearer };
-    if (worth->type == TOON_NUMBER)
-        ranked.number = (double)number_value(node_text(worth)) * (nearer ? -1 : 1);
+    if (key->type == TOON_NUMBER)
+        ranked.number = (double)number_value(node_text(key)) * (nearer ? -1 : 1);
     if (compare_records(&ranked, ranking->order + place) < 0)
         ranking->order[place] = ranked;
 }
@@ -67,7 +67,7 @@ bool ranking_settle(struct ranking *ranking)
     LIST_EACH (list, ranking->records) {
         ranking->whole[lists++] = *list->node;
         if (ranking->order && list->single && !list->unsuited)
-            ranking->order[place].worth = NEVER_DROPPED;
+            ranking->order[place].kind = NEVER_DROPPED;
         place += list_records(list).length;
     }
     if (!ranking->order)

@@ -4,12 +4,12 @@ static const char *const wrapper_names[] = { "data", "items", "results", "record
                                              "hits", "nodes", "value",   NULL };
 
 struct record_list *records_add(struct tree *tree, struct records *records, struct node *node,
-                                const struct key_path *trail)
+                                const struct key_path *key_path)
 {
     struct record_list *const list = tree_allocate(tree, 1, sizeof *list);
     if (!list)
         return NULL;
-    *list = (struct record_list){ .node = node, .path = trail_text(tree, trail) };
+    *list = (struct record_list){ .node = node, .path = key_path_text(tree, key_path) };
     *(records->last ? &records->last->next : &records->first) = list;
     return records->last = list;
 }
@@ -44,10 +44,10 @@ struct wrapped {
     bool has_empty_usual;
 };
 
-static void add_list(struct wrapped *wrapped, struct node *array, const struct key_path *trail,
+static void add_list(struct wrapped *wrapped, struct node *array, const struct key_path *key_path,
                      bool usual)
 {
-    struct record_list *const list = records_add(wrapped->tree, &wrapped->lists, array, trail);
+    struct record_list *const list = records_add(wrapped->tree, &wrapped->lists, array, key_path);
     if (!list)
         return;
     list->unsuited = wrapped->wanted.count > 0;
@@ -66,13 +66,13 @@ static void add_lists(struct wrapped *wrapped, const struct node *object,
                       const struct key_path *before, bool usual)
 {
     NODE_EACH (member, object) {
-        const struct key_path trail = { member->name, before };
+        const struct key_path key_path = { member->name, before };
         const bool named = node_is_container(member) && name_is_among(member->name, wrapper_names);
         wrapped->has_empty_usual |= named && member->type == TOON_ARRAY && member->length == 0;
         if (member->type == TOON_OBJECT)
-            add_lists(wrapped, member, &trail, usual || named);
+            add_lists(wrapped, member, &key_path, usual || named);
         else if (node_holds_objects(member))
-            add_list(wrapped, member, &trail, usual || named);
+            add_list(wrapped, member, &key_path, usual || named);
     }
 }
 
@@ -137,7 +137,7 @@ static void miss(struct descent *descent, const struct path_end *end)
     const struct node *const value = end->value;
     struct name_list names = { .full = false };
     const struct span place =
-        end->trail ? trail_text(descent->tree, end->trail) : span_of("the root");
+        end->key_path ? key_path_text(descent->tree, end->key_path) : span_of("the root");
     name_list_add(&names, value, false);
     *descent->missing = (struct toon_error){ .status = TOON_OK };
     error_set(descent->missing, TOON_EINPUT, "there are no records at '%.*s'",
@@ -152,10 +152,10 @@ static void miss(struct descent *descent, const struct path_end *end)
 
 static void add_at(struct descent *descent, const struct path_end *end)
 {
-    if (!end->trail && end->value->type != TOON_ARRAY) {
+    if (!end->key_path && end->value->type != TOON_ARRAY) {
         add_single(descent->tree, descent->records, end->value, false);
     } else if (node_is_container(end->value)) {
-        records_add(descent->tree, descent->records, end->value, end->trail);
+        records_add(descent->tree, descent->records, end->value, end->key_path);
     } else if (end->value->type != TOON_NULL) {
         miss(descent, end);
         return;
@@ -178,8 +178,8 @@ static void arrive(void *context, const struct path_end *end)
         return;
     }
     NODE_EACH (item, end->value)
-        add_at(descent, &(struct path_end){ .value = item,
-                                            .trail = &(struct key_path){ NULL, end->trail } });
+        add_at(descent, &(struct path_end){
+                            .value = item, .key_path = &(struct key_path){ NULL, end->key_path } });
 }
 
 bool records_at(struct tree *tree, struct records *records, struct node *data, const char *path,

@@ -41,7 +41,7 @@ static inline struct node list_records(const struct record_list *list)
 }
 
 struct record_list *records_add(struct tree *tree, struct records *records, struct node *node,
-                                const struct key_path *trail);
+                                const struct key_path *key_path);
 
 /* Adds the elements of an array. An object gives those of the arrays of objects that it wraps,
  * unless it suits the `wanted` fields better; then it is the record. The listener hears of a tie.

@@ -76,22 +76,22 @@ struct child_grid {
     bool has_others;
 };
 
-static struct node child_row(const struct child_grid *family, size_t row)
+static struct node child_row(const struct child_grid *child_rows, size_t row)
 {
-    const struct grid *const grid = &family->grid;
-    const struct node others = family->has_others
+    const struct grid *const grid = &child_rows->grid;
+    const struct node others = child_rows->has_others
                                    ? grid_project(grid, &grid->records, row, PLACED_ROW)
                                    : node_of(TOON_OBJECT);
-    const bool single = family->positions == 1 && !family->has_others;
+    const bool single = child_rows->positions == 1 && !child_rows->has_others;
     struct node values = node_of(TOON_ARRAY);
-    if (family->positions == 0 ||
-        (!single &&
-         !tree_container(grid->tree, TOON_ARRAY, family->positions + family->has_others, &values)))
+    if (child_rows->positions == 0 ||
+        (!single && !tree_container(grid->tree, TOON_ARRAY,
+                                    child_rows->positions + child_rows->has_others, &values)))
         return others;
     COLUMN_EACH (column, grid) {
-        if (column->home == PLACED_POSITION && single)
+        if (column->placement == PLACED_POSITION && single)
             return *column->cells[row];
-        if (column->home == PLACED_POSITION)
+        if (column->placement == PLACED_POSITION)
             node_add(&values, *column->cells[row]);
     }
     if (others.length > 0)
@@ -121,7 +121,7 @@ static struct node gather_children(const struct grid *grid, const struct column 
 }
 
 static const struct node **respell_cells(const struct grid *grid, const struct column *column,
-                                         const struct child_grid *family)
+                                         const struct child_grid *child_rows)
 {
     const struct node **const cells = tree_allocate(grid->tree, grid->rows, sizeof(struct node *));
     struct node *const arrays = tree_allocate(grid->tree, grid->rows, sizeof *arrays);
@@ -131,20 +131,20 @@ static const struct node **respell_cells(const struct grid *grid, const struct c
             !tree_container(grid->tree, TOON_ARRAY, cell->length, arrays + row))
             continue;
         while (arrays[row].length < cell->length)
-            node_add(arrays + row, child_row(family, child++));
+            node_add(arrays + row, child_row(child_rows, child++));
         cells[row] = arrays + row;
     }
     return cells;
 }
 
 static struct label label_for(const struct grid *grid, const struct column *column,
-                              const struct child_grid *family)
+                              const struct child_grid *child_rows)
 {
     struct buffer names = { 0 };
-    if (family->positions == 0)
+    if (child_rows->positions == 0)
         return column->label;
-    if (!list_names(&family->grid.records, &names) ||
-        (family->has_others && !add_text(&names, span_of("," AND_OTHERS))))
+    if (!list_names(&child_rows->grid.records, &names) ||
+        (child_rows->has_others && !add_text(&names, span_of("," AND_OTHERS))))
         error_memory(grid->tree->error);
     const struct label label =
         label_add(grid->tree, column->label, ROWS_OF, (struct span){ names.bytes, names.length });
@@ -155,36 +155,37 @@ static struct label label_for(const struct grid *grid, const struct column *colu
 static bool try_child_rows(const struct grid *grid, struct column *column)
 {
     const struct node children = gather_children(grid, column);
-    struct child_grid *const family =
-        children.length > 0 ? tree_allocate(grid->tree, 1, sizeof *family) : NULL;
+    struct child_grid *const child_rows =
+        children.length > 0 ? tree_allocate(grid->tree, 1, sizeof *child_rows) : NULL;
     struct place place = place_inside(grid->place, column->label);
     place.level++;
-    if (!family || !survey_records(&family->grid, grid->packer, &children, place, GRID_POSITIONS))
+    if (!child_rows ||
+        !survey_records(&child_rows->grid, grid->packer, &children, place, GRID_POSITIONS))
         return false;
-    family->grid.bare = grid->bare;
+    child_rows->grid.bare = grid->bare;
     if (children.length < (grid->style == GRID_CELLS ? FEWEST_CHILDREN : FEWEST_GRANDCHILDREN))
-        family->grid.style = GRID_ITEMS;
-    grid_apply_transforms(&family->grid);
-    if (!order_rows(&family->grid))
+        child_rows->grid.style = GRID_ITEMS;
+    grid_apply_transforms(&child_rows->grid);
+    if (!order_rows(&child_rows->grid))
         return false;
-    COLUMN_EACH (child, &family->grid) {
-        family->positions += child->home == PLACED_POSITION;
-        family->has_others |=
-            child->home == PLACED_ROW && (column_is_leaf(child) || column_is_optional(child));
+    COLUMN_EACH (child, &child_rows->grid) {
+        child_rows->positions += child->placement == PLACED_POSITION;
+        child_rows->has_others |=
+            child->placement == PLACED_ROW && (column_is_leaf(child) || column_is_optional(child));
     }
     struct column changed = *column;
-    changed.label = label_for(grid, column, family);
-    changed.cells = respell_cells(grid, column, family);
+    changed.label = label_for(grid, column, child_rows);
+    changed.cells = respell_cells(grid, column, child_rows);
     changed.tokens = 0;
     changed.respelled = true;
     const struct draft block =
-        shared_block(&family->grid, (struct label){ column->label.name, WORD_IN_EVERY_ITEM });
+        shared_block(&child_rows->grid, (struct label){ column->label.name, WORD_IN_EVERY_ITEM });
     if (tree_failed(grid->tree))
         return false;
     const uint64_t cost =
         block.tokens + TOKENS_A_MARKER +
         packer_count(grid->packer, span_of(changed.label.words ? changed.label.words : ""));
-    if ((children.length < MANY_CHILDREN || family->positions == 0) &&
+    if ((children.length < MANY_CHILDREN || child_rows->positions == 0) &&
         column_tokens(grid, &changed) + cost >= column_tokens(grid, column))
         return false;
     if (block.node.length > 0)
@@ -213,7 +214,7 @@ static void find_children(struct grid *grid)
             }
         }
         if (placed)
-            column->home = PLACED_POSITION;
+            column->placement = PLACED_POSITION;
     }
 }
 

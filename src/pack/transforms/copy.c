@@ -70,7 +70,7 @@ static bool is_constant(const struct column *column)
 
 static bool try_copy(struct grid *grid, struct column *copy, struct column *source)
 {
-    if (source == copy || source->home != PLACED_ROW || !is_equal(grid, copy, source))
+    if (source == copy || source->placement != PLACED_ROW || !is_equal(grid, copy, source))
         return false;
     const struct span path = column_reference(grid, copy, source);
     const uint64_t saved = column_tokens(grid, copy) / (is_constant(copy) ? copy->present : 1);
@@ -125,7 +125,7 @@ static void find_copies(struct grid *grid)
             end++;
         for (const struct candidate *copy = all + start; copy < all + end; copy++) {
             const struct column *const column = copy->column;
-            if (column->home == PLACED_ROW && !column->pinned && !column->is_copied &&
+            if (column->placement == PLACED_ROW && !column->pinned && !column->is_copied &&
                 column_is_fixed(column) && !suits_a_template(grid, copy))
                 find_source(grid, all + start, end - start, copy);
         }

@@ -34,7 +34,7 @@ static void mark_columns(struct grid *grid)
 {
     COLUMN_EACH (column, grid) {
         const bool written =
-            grid->style == GRID_CELLS && column->label.name && column->home == PLACED_ROW;
+            grid->style == GRID_CELLS && column->label.name && column->placement == PLACED_ROW;
         const char *const word = written ? word_for(grid, column) : NULL;
         if (word)
             column->label = label_add(grid->tree, column->label, word, span_of(""));

@@ -40,7 +40,7 @@ static void mark_columns(struct grid *grid)
 {
     COLUMN_EACH (column, grid) {
         if (grid->style != GRID_CELLS || !column_is_leaf(column) || !column->label.name ||
-            column->home != PLACED_ROW)
+            column->placement != PLACED_ROW)
             continue;
         const bool has_blanks = !column_is_fixed(column);
         for (size_t row = 0; row < grid->rows && !column->as_json; row++) {

@@ -19,7 +19,7 @@ enum {
 };
 
 /* A key column, and for each row that is looked at, the first with the same value. */
-struct keying {
+struct key_column {
     const struct grid *grid;
     struct column *key;
     size_t rows, keyed, distinct;
@@ -28,20 +28,21 @@ struct keying {
 
 enum { NO_KEY = UINT32_MAX >> 1 };
 
-static size_t row_at(const struct keying *keying, size_t index)
+static size_t row_at(const struct key_column *key_column, size_t index)
 {
-    return sample_index(index, keying->rows, keying->grid->rows);
+    return sample_index(index, key_column->rows, key_column->grid->rows);
 }
 
 /* False unless the values are of one type, fit to be keys, and repeat. */
-static bool group_rows(struct keying *keying)
+static bool group_rows(struct key_column *key_column)
 {
-    struct key_set seen = { .seed = keying->grid->tree->interned.seed };
+    struct key_set seen = { .seed = key_column->grid->tree->interned.seed };
     const struct node *model = NULL;
     size_t index = 0;
-    for (keying->keyed = 0; index < keying->rows && seen.count * 3 <= keying->rows * 2; index++) {
-        const struct node *const cell = keying->key->cells[row_at(keying, index)];
-        keying->first[index] = NO_KEY;
+    for (key_column->keyed = 0; index < key_column->rows && seen.count * 3 <= key_column->rows * 2;
+         index++) {
+        const struct node *const cell = key_column->key->cells[row_at(key_column, index)];
+        key_column->first[index] = NO_KEY;
         if (!cell)
             continue;
         model = model ? model : cell;
@@ -51,28 +52,29 @@ static bool group_rows(struct keying *keying)
         const size_t count = seen.count;
         struct key *const key = key_set_add(&seen, cell->text, cell->length);
         if (!key) {
-            error_memory(keying->grid->tree->error);
+            error_memory(key_column->grid->tree->error);
             break;
         }
         key->value = seen.count > count ? index : key->value;
-        keying->first[index] = (uint32_t)key->value;
-        keying->keyed++;
+        key_column->first[index] = (uint32_t)key->value;
+        key_column->keyed++;
     }
-    keying->distinct = seen.count;
+    key_column->distinct = seen.count;
     key_set_free(&seen);
-    return index == keying->rows && keying->distinct * 3 <= keying->keyed * 2;
+    return index == key_column->rows && key_column->distinct * 3 <= key_column->keyed * 2;
 }
 
-static bool follows(const struct keying *keying, const struct column *column)
+static bool follows(const struct key_column *key_column, const struct column *column)
 {
-    if (column == keying->key || !column_is_untouched(column) || column->constant || column->pinned)
+    if (column == key_column->key || !column_is_untouched(column) || column->constant ||
+        column->pinned)
         return false;
-    for (size_t i = 0; i < keying->rows; i++) {
-        const struct node *const cell = column->cells[row_at(keying, i)];
-        const uint32_t first = keying->first[i];
+    for (size_t i = 0; i < key_column->rows; i++) {
+        const struct node *const cell = column->cells[row_at(key_column, i)];
+        const uint32_t first = key_column->first[i];
         if (first == NO_KEY
                 ? cell != NULL
-                : first != i && !nodes_equal(cell, column->cells[row_at(keying, first)]))
+                : first != i && !nodes_equal(cell, column->cells[row_at(key_column, first)]))
             return false;
     }
     return true;
@@ -89,28 +91,28 @@ static bool sounds_like_an_id(const struct column *column)
 }
 
 /* Of keys that save about as much, a reader expects the id. */
-static uint64_t saving(const struct keying *keying)
+static uint64_t saving(const struct key_column *key_column)
 {
-    const struct grid *const grid = keying->grid;
+    const struct grid *const grid = key_column->grid;
     uint64_t moved = 0;
     COLUMN_EACH (column, grid)
-        moved += follows(keying, column) ? column_tokens(grid, column) : 0;
+        moved += follows(key_column, column) ? column_tokens(grid, column) : 0;
     if (moved == 0)
         return 0;
     const uint64_t entries =
-        moved + column_tokens(grid, keying->key) + 3 * (uint64_t)keying->key->present;
-    const uint64_t cost = entries * keying->distinct / keying->keyed + TOKENS_A_LOOKUP;
-    return moved > cost ? (moved - cost) * (sounds_like_an_id(keying->key) ? 4 : 3) / 4 : 0;
+        moved + column_tokens(grid, key_column->key) + 3 * (uint64_t)key_column->key->present;
+    const uint64_t cost = entries * key_column->distinct / key_column->keyed + TOKENS_A_LOOKUP;
+    return moved > cost ? (moved - cost) * (sounds_like_an_id(key_column->key) ? 4 : 3) / 4 : 0;
 }
 
 /* Marks the columns that follow, and returns the smallest group that holds them and the key. */
-static struct column *mark_followers(const struct keying *keying)
+static struct column *mark_followers(const struct key_column *key_column)
 {
-    struct column *group = keying->key->parent;
-    COLUMN_EACH (column, keying->grid) {
-        if (!follows(keying, column))
+    struct column *group = key_column->key->parent;
+    COLUMN_EACH (column, key_column->grid) {
+        if (!follows(key_column, column))
             continue;
-        column->home = PLACED_LOOKUP;
+        column->placement = PLACED_LOOKUP;
         while (!column_is_within(column, group))
             group = group->parent;
     }
@@ -119,21 +121,22 @@ static struct column *mark_followers(const struct keying *keying)
 
 static void write_lookup(struct grid *grid, struct column *key, uint8_t number)
 {
-    struct keying keying = { grid, key, grid->rows,
-                             .first = tree_allocate(grid->tree, grid->rows, sizeof(uint32_t)) };
+    struct key_column key_column = { grid, key, grid->rows,
+                                     .first =
+                                         tree_allocate(grid->tree, grid->rows, sizeof(uint32_t)) };
     key->pinned = true;
-    if (!keying.first || !group_rows(&keying) || saving(&keying) == 0)
+    if (!key_column.first || !group_rows(&key_column) || saving(&key_column) == 0)
         return;
-    struct column *const group = mark_followers(&keying);
+    struct column *const group = mark_followers(&key_column);
     struct node entries = node_of(TOON_OBJECT);
     for (size_t row = 0; row < grid->rows; row++)
-        if (keying.first[row] == row)
+        if (key_column.first[row] == row)
             tree_append(grid->tree, &entries,
                         node_named(tree_name(grid->tree, node_text(key->cells[row])),
                                    grid_project(grid, group, row, PLACED_LOOKUP)));
     COLUMN_EACH (column, grid) {
-        if (column->home == PLACED_LOOKUP) {
-            column->home = PLACED_RULE;
+        if (column->placement == PLACED_LOOKUP) {
+            column->placement = PLACED_RULE;
             column->lookup = number;
         }
     }
@@ -152,14 +155,15 @@ static struct column *best_key(const struct grid *grid, struct column *const *us
         bool is_new = true;
         for (size_t i = 0; i < count; i++)
             is_new &= used[i] != column;
-        struct keying keying = { grid, column, grid->rows < PROBED_ROWS ? grid->rows : PROBED_ROWS,
-                                 .first = first };
+        struct key_column key_column = { grid, column,
+                                         grid->rows < PROBED_ROWS ? grid->rows : PROBED_ROWS,
+                                         .first = first };
         if (!is_new || !column_is_untouched(column) || column->constant ||
-            tried == MOST_KEYS_TRIED || !group_rows(&keying) ||
+            tried == MOST_KEYS_TRIED || !group_rows(&key_column) ||
             column_path(grid, &grid->records, column).length == 0)
             continue;
         tried++;
-        const uint64_t saved = saving(&keying);
+        const uint64_t saved = saving(&key_column);
         best = saved > most ? column : best;
         most = saved > most ? saved : most;
     }

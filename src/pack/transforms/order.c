@@ -33,12 +33,13 @@ struct draft order_fields(const struct fields *fields)
     struct field_draft *const drafts = fields->drafts;
     struct node names = node_of(TOON_ARRAY);
     for (uint32_t i = 0; i < count; i++)
-        drafts[field_home(drafts, i)].last = i;
+        drafts[field_written_with(drafts, i)].last = i;
     for (uint32_t i = 1, written = 0; i < count; i++) {
-        const uint32_t home = field_home(drafts, i);
-        if (home == i ? drafts[written].last != i - 1 : field_home(drafts, i - 1) != home)
+        const uint32_t written_with = field_written_with(drafts, i);
+        if (written_with == i ? drafts[written].last != i - 1
+                              : field_written_with(drafts, i - 1) != written_with)
             add_name(tree, &names, fields->object->items[i].name);
-        written = home == i ? i : written;
+        written = written_with == i ? i : written;
     }
     if (names.length == 0)
         return (struct draft){ .tokens = 0 };
@@ -89,16 +90,16 @@ static struct arrival arrival_of(const struct grid *grid, const struct column *c
 {
     if (column->lookup)
         return (struct arrival){ RULE, RULE, column->lookup };
-    if (column->home == PLACED_RULE)
+    if (column->placement == PLACED_RULE)
         return at_step(column->template.name ? TEMPLATE : STAND_IN);
     if (!column_is_leaf(column))
         return arrival_of_group(grid, column);
     if (column->has_default)
         return (struct arrival){ ROW, RULE, 0 };
-    return at_step(column == grid->lead              ? LEAD
-                   : column->home == PLACED_POSITION ? POSITION
-                   : column->home == PLACED_ROW      ? ROW
-                                                     : CONSTANT);
+    return at_step(column == grid->lead                   ? LEAD
+                   : column->placement == PLACED_POSITION ? POSITION
+                   : column->placement == PLACED_ROW      ? ROW
+                                                          : CONSTANT);
 }
 
 static bool comes_before(struct arrival a, struct arrival b)
@@ -120,7 +121,8 @@ static bool order_group(struct grid *grid, struct column *group)
     struct arrival before = at_step(LEAD);
     for (struct column *column = group->columns; column < group->columns + group->column_count;
          column++) {
-        if (!column_is_leaf(column) && column->home == PLACED_ROW && !order_group(grid, column))
+        if (!column_is_leaf(column) && column->placement == PLACED_ROW &&
+            !order_group(grid, column))
             return false;
         const struct arrival arrival = arrival_of(grid, column);
         ordered &= comes_before(before, arrival);

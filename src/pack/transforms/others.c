@@ -27,30 +27,30 @@ static bool is_plain(const struct node *member, const struct field_draft *field)
 }
 
 /* Some of the plain fields as one. */
-struct gathering {
+struct field_group {
     uint32_t start, end;
     struct draft draft;
     int64_t saving;
 };
 
 /* Moves the plain fields of the stretch to its start, or with `back` returns them. */
-static void move(struct fields *fields, const struct gathering *gathering, bool back)
+static void move(struct fields *fields, const struct field_group *group, bool back)
 {
-    for (uint32_t i = gathering->start; i < gathering->end; i++) {
+    for (uint32_t i = group->start; i < group->end; i++) {
         struct field_draft *const field = fields->drafts + i;
-        if (back ? field->state == FIELD_MOVED && field->home == gathering->start
+        if (back ? field->state == FIELD_MOVED && field->written_with == group->start
                  : is_plain(fields->object->items + i, field)) {
             field->state = back ? FIELD_USUAL : FIELD_MOVED;
-            field->home = gathering->start;
+            field->written_with = group->start;
         }
     }
 }
 
 /* The stretch starts with a plain field. */
-static struct gathering try_stretch(struct fields *fields, uint32_t start, uint32_t end)
+static struct field_group try_stretch(struct fields *fields, uint32_t start, uint32_t end)
 {
     struct packer *const packer = fields->packer;
-    struct gathering gathering = { start, end, .saving = 0 };
+    struct field_group group = { start, end, .saving = 0 };
     struct node plain = node_of(TOON_OBJECT);
     uint64_t tokens = 0;
     for (uint32_t i = start; i < end; i++) {
@@ -60,15 +60,14 @@ static struct gathering try_stretch(struct fields *fields, uint32_t start, uint3
         }
     }
     if (plain.length < FEWEST_GATHERED || node_size(&plain, SMALL_SIZE) >= SMALL_SIZE)
-        return gathering;
+        return group;
     plain.style = STYLE_JSON;
-    gathering.draft = packer_draft(packer, plain, place_inside(fields->place, label_alone(OTHERS)));
+    group.draft = packer_draft(packer, plain, place_inside(fields->place, label_alone(OTHERS)));
     tokens += order_fields(fields).tokens;
-    move(fields, &gathering, false);
-    gathering.saving =
-        (int64_t)tokens - (int64_t)(gathering.draft.tokens + order_fields(fields).tokens);
-    move(fields, &gathering, true);
-    return gathering;
+    move(fields, &group, false);
+    group.saving = (int64_t)tokens - (int64_t)(group.draft.tokens + order_fields(fields).tokens);
+    move(fields, &group, true);
+    return group;
 }
 
 /* All the plain fields, or the longest run of them, which leaves the order as it is. */
@@ -91,9 +90,9 @@ static void gather(struct fields *fields)
             end = i + 1;
         }
     }
-    struct gathering best = try_stretch(fields, start, end);
+    struct field_group best = try_stretch(fields, start, end);
     if (first < start || last >= end) {
-        const struct gathering all = try_stretch(fields, first, count);
+        const struct field_group all = try_stretch(fields, first, count);
         best = all.saving > best.saving ? all : best;
     }
     if (best.saving <= 0)

@@ -111,7 +111,7 @@ static void find_in_columns(struct grid *grid)
 {
     COLUMN_EACH (column, grid)
         if (grid->style == GRID_CELLS && column_is_leaf(column) && column->label.name &&
-            column->home == PLACED_ROW && !column->respelled)
+            column->placement == PLACED_ROW && !column->respelled)
             try_column(grid, column);
 }
 
@@ -244,14 +244,14 @@ static void gather_run(struct fields *fields, const uint8_t *numbers, size_t num
     struct packer *const packer = fields->packer;
     const uint64_t order = order_fields(fields).tokens;
     struct node gathered = node_of(TOON_OBJECT);
-    uint32_t home = 0;
+    uint32_t written_with = 0;
     for (uint32_t i = 0; i < fields->object->length; i++) {
         if (numbers[i] != number)
             continue;
-        home = gathered.length > 0 ? home : i;
+        written_with = gathered.length > 0 ? written_with : i;
         tree_append(packer->tree, &gathered,
                     stripped(packer->tree, fields->object->items[i], prefix.length));
-        fields->drafts[i] = (struct field_draft){ FIELD_MOVED, .home = home };
+        fields->drafts[i] = (struct field_draft){ FIELD_MOVED, .written_with = written_with };
     }
     const uint64_t reordered = order_fields(fields).tokens;
     if (!pays(packer, prefix, gathered.length,
@@ -263,7 +263,7 @@ static void gather_run(struct fields *fields, const uint8_t *numbers, size_t num
     struct place place = place_inside(
         fields->place, label_add(packer->tree, (struct label){ 0 }, FIELDS_WITH_PREFIX, prefix));
     place.partial = place.is_part = place.holds_text = true;
-    fields->drafts[home] =
+    fields->drafts[written_with] =
         (struct field_draft){ FIELD_BY_TRANSFORM, .draft = layout_value(packer, &gathered, place) };
 }
 

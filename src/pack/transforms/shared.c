@@ -43,7 +43,7 @@ static void pin_dear_constants(const struct grid *grid, struct column *group)
     bool has_order = false;
     for (uint32_t i = 0; i < group->column_count; i++) {
         struct column *const column = group->columns + i;
-        has_order |= column->home != PLACED_ROW || column->has_default;
+        has_order |= column->placement != PLACED_ROW || column->has_default;
         if (is_constant(column)) {
             run += saving(grid, column);
             continue;
@@ -70,13 +70,13 @@ static void hoist_constants(struct grid *grid)
     COLUMN_EACH (column, grid) {
         if (!column_is_untouched(column) || !column->constant || column->pinned)
             continue;
-        column->home = PLACED_CONSTANT;
+        column->placement = PLACED_CONSTANT;
         const uint64_t size = column->cells[0] ? node_size(column->cells[0], least) : UINT32_MAX;
         smallest = size < least ? column : smallest;
         least = size < least ? size : least;
     }
     if (smallest && !column_has(&grid->records, PLACED_ROW)) /* a row needs a cell */
-        smallest->home = PLACED_ROW;
+        smallest->placement = PLACED_ROW;
 }
 
 void shared_add_rule(const struct grid *grid, struct column *group, const struct node *value,
@@ -119,7 +119,7 @@ static struct node block_of(const struct grid *grid, const struct column *group,
          column < group->columns + group->column_count; column++) {
         if (column->stand_in.name)
             tree_append(grid->tree, &block, column->stand_in);
-        if (column_is_data(column) || column->home != PLACED_ROW)
+        if (column_is_data(column) || column->placement != PLACED_ROW)
             continue;
         const struct label label = { column->label.name,
                                      column_is_optional(column) ? WHERE_PRESENT : NULL };

@@ -228,7 +228,7 @@ static void try_template(const struct grid *grid, struct column *target)
             default_blank(target, row);
     for (size_t i = 0; i + 1 < template.count; i++)
         template.pieces[i].source->is_quoted = true;
-    target->home = always ? PLACED_RULE : PLACED_ROW;
+    target->placement = always ? PLACED_RULE : PLACED_ROW;
     target->template = text;
 }
 
