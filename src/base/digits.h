@@ -7,11 +7,11 @@
 /* Takes the decimal digits that start the text, which may be none. */
 static inline struct span take_digits(struct span *text)
 {
-    struct span digits = { text->text, 0 };
-    while (digits.length < text->length && is_digit(text->text[digits.length]))
-        digits.length++;
-    *text = span_inside(*text, digits.length, 0);
-    return digits;
+    const char *const start = text->text, *const end = span_end(*text), *at = start;
+    while (at < end && is_digit(*at))
+        at++;
+    *text = span_between(at, end);
+    return span_between(start, at);
 }
 
 /* In base 10 or 16. UINT64_MAX if the text is empty, holds anything else, or is about that large,

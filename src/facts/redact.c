@@ -74,7 +74,7 @@ static void find_secrets(struct secret_scan *scan)
             if (part >= unshaped && is_alphanumeric(*part) && !is_marked(scan, part))
                 unshaped = find_shaped_secret(scan, run = part, last);
         const struct meaning meaning = meaning_of(word, remembered);
-        const bool is_public = meaning.secrecy == NAMES_HINT && is_listed(last, "public");
+        const bool is_public = meaning.secrecy == NAMES_HINT && is_listed(last, " public ");
         if (meaning.secrecy >= NAMES_HINT && !is_public)
             find_named_secret(scan, (struct secret_name){ word, meaning.secrecy });
         if (meaning.takes_password && *span_end(word) == ' ')

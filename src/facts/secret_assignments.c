@@ -43,8 +43,8 @@ static const char *after_scheme(const char *at)
 {
     const struct span scheme = run_of(at, "-", LONGEST_NAME);
     return *span_end(scheme) == ' ' &&
-                   is_listed(scheme, "bearer basic token apikey api-key key bot ssws negotiate "
-                                     "ntlm oauth")
+                   is_listed(scheme, " bearer basic token apikey api-key key bot ssws negotiate "
+                                     "ntlm oauth ")
                ? span_end(scheme) + 1
                : at;
 }
@@ -168,8 +168,8 @@ static bool is_setting(const struct secret_scan *scan, struct span name, struct 
     const bool is_variable = is_identifier(value.text, value.length) && !one_word &&
                              !is_digit(*(after - 1)) && !has_no_small_letter(name);
     return ends_line && !is_variable &&
-           !is_listed(value, "str string bytes int bool boolean any text object number float "
-                             "secret value") &&
+           !is_listed(value, " str string bytes int bool boolean any text object number float "
+                             "secret value ") &&
            (span_find(sign, '=') ? indentation == 0 : indentation >= 0);
 }
 
@@ -273,10 +273,10 @@ static void judge_pair(struct secret_scan *scan, struct secret_name name, const 
         at += word.length ? word.length : 1;
         const char *const after = word.length ? skip_any(at, "\\\"'") : at;
         const struct span sign = word.length ? sign_at(after) : word;
-        if (is_listed(word, "name key") && (sign.length > 0 || *after == '>') &&
+        if (is_listed(word, " name key ") && (sign.length > 0 || *after == '>') &&
             word.text[-1] != '/')
             return;
-        if (!is_listed(word, "value default defaultvalue parametervalue"))
+        if (!is_listed(word, " value default defaultvalue parametervalue "))
             continue;
         if (sign.length > 0)
             find_secret_argument(scan, name, span_end(sign));
@@ -298,13 +298,13 @@ static bool line_starts_with(const struct secret_scan *scan, struct span name, c
 static void judge_following(struct secret_scan *scan, struct secret_name name, const char *at)
 {
     const struct span word = run_of(at, "", LONGEST_NAME);
-    if (is_listed(word, "is was to of as by") && byte_is_among(*span_end(word), " :"))
+    if (is_listed(word, " is was to of as by ") && byte_is_among(*span_end(word), " :"))
         at = skip_any(span_end(word), ": ");
     const struct span value = bare_value(at, JUDGED_BYTES);
     const char *const rest = skip_any(span_end(value), " ");
     const bool is_option =
         byte_before(scan, name.text.text, 1) == '-' && byte_before(scan, name.text.text, 2) == '-';
-    const bool is_directive = is_option || line_starts_with(scan, name.text, "env machine");
+    const bool is_directive = is_option || line_starts_with(scan, name.text, " env machine ");
     const bool is_last = !*rest || byte_is_among(*rest, "\r\n-\\");
     const bool is_argument =
         at == word.text && (is_quote(*at) ? is_directive || has_no_small_letter(name.text)

@@ -51,12 +51,12 @@ static const struct {
     const char *commands, *options;
     bool takes_login;
 } commands[] = {
-    { "curl http https", "-u -U --user --proxy-user -a --auth", true },
-    { "mysql mysqldump mysqladmin mariadb sshpass login mongo mongosh mongodump mongorestore", "-p",
-      false },
-    { "sqlcmd bcp mosquitto_pub mosquitto_sub", "-P", false },
-    { "redis-cli", "-a", false },
-    { "ldapsearch ldapadd ldapmodify", "-w", false },
+    { " curl http https ", "-u -U --user --proxy-user -a --auth", true },
+    { " mysql mysqldump mysqladmin mariadb sshpass login mongo mongosh mongodump mongorestore ",
+      "-p", false },
+    { " sqlcmd bcp mosquitto_pub mosquitto_sub ", "-P", false },
+    { " redis-cli ", "-a", false },
+    { " ldapsearch ldapadd ldapmodify ", "-w", false },
 };
 
 static size_t kind_of_command(struct span word)
@@ -110,7 +110,7 @@ static void find_in_cookies(struct secret_scan *scan, const char *at)
         if (*span_end(name) != '=')
             return;
         struct span value = run_of(span_end(name) + 1, others, JUDGED_BYTES);
-        if (!is_listed(name, "domain path expires max-age") && value_is_secret(token, value)) {
+        if (!is_listed(name, " domain path expires max-age ") && value_is_secret(token, value)) {
             value = run_of(value.text, others, SIZE_MAX);
             secret_mark(scan, value);
         }
@@ -148,7 +148,7 @@ static void find_in_manifest(struct secret_scan *scan, struct span data)
         return;
     for (; line; line = strchr(line + 1, '\n')) {
         const struct span key = run_of(skip_any(line + 1, " +-"), "_-.", LONGEST_NAME);
-        if ((size_t)(key.text - line) <= column + 1 || is_listed(key, "data stringdata"))
+        if ((size_t)(key.text - line) <= column + 1 || is_listed(key, " data stringdata "))
             return;
         if (text_starts(span_end(key), ": "))
             find_secret_argument(scan, password, skip_any(span_end(key), ": "));
@@ -181,20 +181,20 @@ void find_login(struct secret_scan *scan, struct span word)
         find_in_url(scan, after + strlen("://"));
     } else if (*after == ' ') {
         if ((text_starts(after, " BY ") || text_starts(after, " by ")) &&
-            is_listed(word, "identified") &&
+            is_listed(word, " identified ") &&
             byte_is_among(*skip_any(after + strlen(" by"), " "), "'\""))
             find_secret_argument(scan, password, skip_any(after + strlen(" by"), " "));
-    } else if (byte_is_among(*after, ":\"'=") && is_listed(word, "cookie set-cookie")) {
+    } else if (byte_is_among(*after, ":\"'=") && is_listed(word, " cookie set-cookie ")) {
         find_in_cookies(scan, after);
     } else if (*after == '=' && byte_is_among(byte_before(scan, word.text, 1), "?&;") &&
-               is_listed(word, "sig signature x-amz-signature x-goog-signature")) {
+               is_listed(word, " sig signature x-amz-signature x-goog-signature ")) {
         find_secret_argument(scan, token, after + 1); /* it signs a URL, and so opens it */
-    } else if (*after == ':' && is_listed(word, "data stringdata")) {
+    } else if (*after == ':' && is_listed(word, " data stringdata ")) {
         find_in_manifest(scan, word);
     } else if (*after == ':') {
         find_in_connection(scan, word);
     } else if (*after == '$' && byte_before(scan, word.text, 1) == '$' &&
-               is_listed(word, "apr1 2a 2b 2y 6 argon2id")) { /* a password's hash */
+               is_listed(word, " apr1 2a 2b 2y 6 argon2id ")) { /* a password's hash */
         judge(scan, token, run_of(after + 1, "$./+=,", JUDGED_BYTES));
     }
 }

@@ -25,12 +25,13 @@ struct span take_name_word(struct span *name)
 
 bool is_listed(struct span word, const char *words)
 {
-    char lowered[32];
-    if (word.length > sizeof lowered)
+    char spaced[32] = " ";
+    if (word.length == 0 || word.length + sizeof "  " > sizeof spaced)
         return false;
     for (size_t i = 0; i < word.length; i++)
-        lowered[i] = lower_case(word.text[i]);
-    return span_is_among((struct span){ lowered, word.length }, words);
+        spaced[i + 1] = lower_case(word.text[i]);
+    spaced[word.length + 1] = ' ';
+    return strstr(words, spaced) != NULL;
 }
 
 bool has_no_small_letter(struct span text)
@@ -53,12 +54,12 @@ static bool ends_with(struct span word, const char *ending, struct span *before)
 
 static enum secrecy secrecy_of_key(struct span before)
 {
-    if (is_listed(before, "api secret private priv access auth signing sign encryption encrypt "
+    if (is_listed(before, " api secret private priv access auth signing sign encryption encrypt "
                           "crypto account master client service app application license licence "
-                          "subscription admin consumer shared hmac aes jwt db database deploy"))
+                          "subscription admin consumer shared hmac aes jwt db database deploy "))
         return NAMES_PASSWORD;
-    return is_listed(before, "public pub cache primary foreign sort partition idempotency row "
-                             "object host gpg pgp site publishable socket")
+    return is_listed(before, " public pub cache primary foreign sort partition idempotency row "
+                             "object host gpg pgp site publishable socket ")
                ? NAMES_PUBLIC
                : NAMES_HINT;
 }
@@ -69,33 +70,33 @@ static enum secrecy secrecy_of_last(struct span last, struct span before, bool i
     for (size_t i = 0; i < COUNT_OF(passwords); i++)
         if (ends_with(last, passwords[i], &before))
             return NAMES_PASSWORD;
-    if (is_listed(last, "pwd passcode psk pword passwort kennwort contraseña contrasena senha "
-                        "пароль 密码 密碼 パスワード 비밀번호 requirepass masterauth storepass"))
+    if (is_listed(last, " pwd passcode psk pword passwort kennwort contraseña contrasena senha "
+                        "пароль 密码 密碼 パスワード 비밀번호 requirepass masterauth storepass "))
         return NAMES_PASSWORD;
     if (ends_with(last, "key", &before))
         return secrecy_of_key(before);
-    if (ends_with(last, "token", &before) || is_listed(last, "pass pw") ||
+    if (ends_with(last, "token", &before) || is_listed(last, " pass pw ") ||
         (last.length > strlen("bypass") - 1 && ends_with(last, "pass", &before)) ||
         ends_with(last, "pwd", &before)) {
-        if (is_listed(before, "page next continuation sync cancellation by com ask"))
+        if (is_listed(before, " page next continuation sync cancellation by com ask "))
             return NAMES_PUBLIC;
-        return is_variable || is_listed(before, "access auth api refresh bearer oauth bot private "
+        return is_variable || is_listed(before, " access auth api refresh bearer oauth bot private "
                                                 "secret db database admin user root smtp mail "
-                                                "ftp ssh key store proxy")
+                                                "ftp ssh key store proxy ")
                    ? NAMES_PASSWORD
                    : NAMES_TOKEN;
     }
-    if (is_listed(last, "auth authorization authentication bearer credential credentials creds "
-                        "passwords secrets jwt"))
+    if (is_listed(last, " auth authorization authentication bearer credential credentials creds "
+                        "passwords secrets jwt "))
         return NAMES_TOKEN;
-    if (is_listed(last, "keys tokens session sessionid jsessionid phpsessid sid cookie salt "
-                        "pepper api dsn webhook login license") ||
-        (is_listed(last, "id") && is_listed(before, "session client")))
+    if (is_listed(last, " keys tokens session sessionid jsessionid phpsessid sid cookie salt "
+                        "pepper api dsn webhook login license ") ||
+        (is_listed(last, " id ") && is_listed(before, " session client ")))
         return NAMES_HINT;
     return is_listed(last,
-                     "tag id ids uuid guid hash hashes sha md digest checksum sum h integrity "
+                     " tag id ids uuid guid hash hashes sha md digest checksum sum h integrity "
                      "commit revision rev etag fingerprint thumbprint nonce cursor boundary "
-                     "sig signature certificate cert public pubkey alphabet chars charset")
+                     "sig signature certificate cert public pubkey alphabet chars charset ")
                ? NAMES_PUBLIC
                : NAMES_OTHER;
 }
@@ -110,12 +111,12 @@ enum secrecy secrecy_of(struct span name)
     for (struct span word; (word = take_name_word(&rest)).length > 0;) {
         if (is_digit(word.text[0]) ||
             (last.length > 0 &&
-             is_listed(word, "value val str string text plain raw base b hex encoded data prod "
-                             "production dev development staging test live local old new v")))
+             is_listed(word, " value val str string text plain raw base b hex encoded data prod "
+                             "production dev development staging test live local old new v ")))
             continue;
-        if (is_listed(last, "password passwd"))
+        if (is_listed(last, " password passwd "))
             earlier = NAMES_TOKEN;
-        else if (earlier == NAMES_OTHER && is_listed(last, "secret token key apikey auth"))
+        else if (earlier == NAMES_OTHER && is_listed(last, " secret token key apikey auth "))
             earlier = NAMES_HINT;
         before = last;
         last = word;

@@ -189,8 +189,9 @@ static bool is_public(const struct secret_scan *scan, struct span run, struct sp
     struct span rest = run;
     const struct span first = take_name_word(&rest);
     return secrecy_of(name) == NAMES_PUBLIC ||
-           (is_listed(first, "sha md") && is_digit(*rest.text)) || span_starts(run, "AAAAB3Nza") ||
-           span_starts(run, "AAAAC3Nza") || span_starts(run, "AAAAE2Vj") || /* SSH's public keys */
+           (is_listed(first, " sha md ") && is_digit(*rest.text)) ||
+           span_starts(run, "AAAAB3Nza") || span_starts(run, "AAAAC3Nza") ||
+           span_starts(run, "AAAAE2Vj") || /* SSH's public keys */
            (span_is(name, "base64") && *span_end(name) == ',') || is_in_blob(scan, run);
 }
 

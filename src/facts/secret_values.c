@@ -155,15 +155,16 @@ static bool is_label(struct span name, struct span value, struct character_count
     bool only_names = true, names = false;
     struct span rest = value;
     for (struct span word; counts.digits == 0 && (word = take_name_word(&rest)).length > 0;) {
-        if (is_listed(word, "your example placeholder dummy here redacted todo"))
+        if (is_listed(word, " your example placeholder dummy here redacted todo "))
             return true;
         const bool known =
-            is_listed(word, "password passwd pass pwd pw token key") || has_word(name, word);
+            is_listed(word, " password passwd pass pwd pw token key ") || has_word(name, word);
         names |= known;
         only_names &=
             known ||
-            is_listed(word,
-                      "x api access auth user my a the some new test dev fake foo bar baz foobar");
+            is_listed(
+                word,
+                " x api access auth user my a the some new test dev fake foo bar baz foobar ");
     }
     if (counts.blanks > 0 && (names || byte_is_among(*(span_end(value) - 1), ".:?! ")))
         return true;
@@ -183,8 +184,8 @@ static bool is_location(struct span value)
 static bool is_technical_term(struct span value)
 {
     return is_listed(take_name_word(&value),
-                     "sha md base utf oauth pbkdf argon rfc aes rsa int "
-                     "uint float x pkcs hs rs es ed ipv http tls win iso v") &&
+                     " sha md base utf oauth pbkdf argon rfc aes rsa int "
+                     "uint float x pkcs hs rs es ed ipv http tls win iso v ") &&
            value_is_wordy(value);
 }
 
@@ -212,7 +213,7 @@ bool value_is_secret(struct secret_name name, struct span value)
     const size_t letters = counts.capitals + counts.small_letters;
     if (name.secrecy == NAMES_PASSWORD)
         return !is_label(name.text, value, counts) &&
-               !is_listed(value, "true false null none nil undefined yes off required optional");
+               !is_listed(value, " true false null none nil undefined yes off required optional ");
     if (counts.blanks > 0 || letters == 0 || span_find(value, '\\'))
         return false;
     const bool one_mixed_word =

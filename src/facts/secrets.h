@@ -77,7 +77,7 @@ enum secrecy secrecy_of(struct span name);
 /* Takes the next run of digits, or word of snake_case or camelCase. Empty at the end. */
 struct span take_name_word(struct span *name);
 
-/* Whatever its case. `words` are in lower case, with a space between them. */
+/* Whatever its case. `words` is in lower case, with a space around each, so one strstr finds it. */
 bool is_listed(struct span word, const char *words);
 bool has_no_small_letter(struct span text);
 

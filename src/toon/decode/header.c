@@ -1,6 +1,5 @@
 #include "toon/decode/header.h"
 
-#include "base/digits.h"
 #include "base/place.h"
 #include "toon/decode/lexeme.h"
 #include "toon/decode/lines.h"
@@ -125,9 +124,10 @@ static bool read_group(struct field_list *list, size_t depth)
 static size_t read_count(struct input *input, uint64_t *count)
 {
     const char *const digits = input->at + 1;
-    struct span rest = span_between(digits, input->end);
-    const size_t length = take_digits(&rest).length;
-    *count = digits_value((struct span){ digits, length }, 10);
+    size_t length = 0;
+    for (*count = 0; is_digit(digits[length]); length++)
+        *count =
+            *count < UINT64_MAX / 10 ? *count * 10 + (uint64_t)(digits[length] - '0') : UINT64_MAX;
     if (length == 1 || (length > 1 && digits[0] != '0'))
         return length + 1;
     place_fail(input, digits, "a header needs a count here: digits, with no sign or leading zero");
