@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "base/digits.h"
 #include "base/escape.h"
 #include "find/heading.h"
 
@@ -123,9 +124,8 @@ enum spacing row_spacing(const struct row *row, size_t cell)
 bool row_may_group_digits(const struct row *row, size_t cell)
 {
     const struct cell *const before = row->cells + cell, *const after = before + 1;
-    size_t digits = 0;
-    while (digits < after->raw.length && is_digit(after->raw.text[digits]))
-        digits++;
+    struct span rest = after->raw;
+    const size_t digits = take_digits(&rest).length;
     return row->syntax.delimiter == ',' && before->form == CELL_BARE && after->form == CELL_BARE &&
            digits == 3 && before->raw.length > 0 && is_digit(span_end(before->raw)[-1]);
 }
