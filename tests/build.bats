@@ -75,20 +75,42 @@ END
     (ulimit -s 1024 && toon-encode deep.json | toon-decode -c --no-strict) | cmp - deep.json
 }
 
+# completes COMPLETER: it prints what is offered for its arguments, the last of which is being typed.
+completes() {
+    [[ " $("$1" toon-decode --no) " == *' --no-strict '* ]]
+    [[ " $("$1" toon-count --fi) " == *' --files0-from '* ]]
+    [ "$("$1" toon-encode -d '')" = 'comma tab pipe' ]
+    [ "$("$1" toon-pack --format '')" = 'auto toon packed json text' ]
+    [ "$("$1" knowledge-search -f '')" = 'json toon table compact detailed inject' ]
+    [ "$("$1" toon-count --tokenizer '')" = 'o200k_base cl100k_base claude-3 claude-4.7' ]
+    [ "$("$1" toon-eval.sh -t '')" = 'o200k_base cl100k_base claude-3 claude-4.7' ]
+    [ "$("$1" toon-fit --hook '')" = claude ]
+    [ "$("$1" toon-batch.sh '')" = 'encode pack decode upgrade' ]
+    [ "$("$1" toon-batch.sh encode in out -- --delimiter '')" = 'comma tab pipe' ]
+    [ "$("$1" toon-count --calls '')" = files ]
+    [ "$("$1" toon-pack --fields '')" = files ]
+    [ "$("$1" toon-pack '')" = files ]
+}
+
+in_bash() {
+    COMP_WORDS=("$@") COMP_CWORD=$(($# - 1))
+    _toon_tools "$1"
+    echo "${COMPREPLY[*]:-files}"
+}
+
+in_zsh() {
+    # shellcheck disable=SC2016 # zsh expands these
+    zsh -fc 'compadd() { print -r "$@"; }; _files() { print files; }
+        words=("${@:2}"); CURRENT=$#words PREFIX=$words[-1]; . $1' zsh "$ROOT/scripts/completions/_toon-tools" "$@"
+}
+
 @test "bash completes options and their values" {
     # shellcheck source=scripts/completions/toon-tools.bash
     . "$ROOT/scripts/completions/toon-tools.bash"
-    COMP_WORDS=(toon-decode --no) COMP_CWORD=1
-    _toon_tools toon-decode
-    [ "${COMPREPLY[*]}" = --no-strict ]
-    COMP_WORDS=(toon-encode -d p) COMP_CWORD=2
-    _toon_tools toon-encode
-    [ "${COMPREPLY[*]}" = pipe ]
+    completes in_bash
+    [ "$(in_bash toon-encode -d p)" = pipe ]
 }
 
 @test "zsh completes options and their values" {
-    # shellcheck disable=SC2016 # zsh expands these
-    complete='compadd() { print -r -- "$@"; }; words=("${@:2}"); service=$2 CURRENT=$#words PREFIX=$words[-1]; . $1'
-    [[ $(zsh -fc "$complete" zsh "$ROOT/scripts/completions/_toon-tools" toon-decode --no) == *' --no-strict '* ]]
-    [ "$(zsh -fc "$complete" zsh "$ROOT/scripts/completions/_toon-tools" toon-encode -d '')" = 'comma tab pipe' ]
+    completes in_zsh
 }

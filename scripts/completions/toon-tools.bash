@@ -1,19 +1,22 @@
-# Completion for every toon-tools command. Options come from the command's own --help.
+# Completion for every toon-tools command. Options and their values come from the command's --help.
 
 _toon_tools() {
-    local current=${COMP_WORDS[COMP_CWORD]} previous=${COMP_WORDS[COMP_CWORD - 1]} words='' word
-    case ${1##*/}:$previous in
-    toon-encode:-d | *:--delimiter) words='comma tab pipe' ;;
-    *:-t | *:--tokenizer) words='o200k_base cl100k_base claude-3 claude-4.7' ;;
-    toon-fit:--hook) words='claude' ;;
-    *:--spec) words='3 4' ;;
-    toon-pack:--format) words='auto toon packed json text' ;;
-    knowledge-search:--format) words='json toon table compact detailed inject' ;;
-    toon-batch.sh:"$1") words='encode pack decode upgrade' ;;
-    esac
-    [[ $current != -* ]] || words=$("$1" --help | sed -nE 's/^ +(-., )?(--[a-z-]+).*/\2/p')
+    local current=${COMP_WORDS[COMP_CWORD]} previous=${COMP_WORDS[COMP_CWORD - 1]} script='' word
+    local commands=("$1") command
+    if [[ $current == -* ]]; then
+        script='s/^ +(-., )?(--[a-z0-9-]+).*/\2/p'
+    elif [[ $previous =~ ^-[a-z0-9-]+$ ]]; then
+        [[ $1 != *toon-batch.sh ]] || commands=(toon-encode toon-pack) # it passes their options on
+        # A value in lower case stands for itself, and "WORD (default), ..." lists the choices.
+        script="/^ +(-., )?${previous}[ ,]/!d"'
+            s/.*--[a-z-]+ ([a-z0-9]+)  .*/\1/p
+            s/ (or )?a .*//; s/,| or//g; s/.*  ([^ ]+) \(default[^)]*\)/\1/p'
+    elif ((COMP_CWORD == 1)); then
+        script='1!d; s/\|/ /g; s/.*\.\.\. ([a-z ]+) .*/\1/p'
+    fi
     COMPREPLY=()
-    for word in $words; do
+    [[ -n $script ]] || return 0
+    for word in $(for command in "${commands[@]}"; do "$command" --help; done | sed -nE "$script"); do
         [[ $word != "$current"* ]] || COMPREPLY+=("$word")
     done
 }

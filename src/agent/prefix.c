@@ -75,9 +75,7 @@ static void rework_file(struct tree *tree, int file, off_t start, const struct s
     struct fit_settings fitting = FIT_DEFAULTS;
     struct printout printout = { .offset = 0 };
     struct rules rules;
-    if (claude_tokenizer())
-        fit_take_option(&fitting, (struct toon_option){ "tokenizer", claude_tokenizer() },
-                        tree->error);
+    fitting.tokenizer = claude_tokenizer();
     rules_open(&rules, &fitting);
     if (fit_settings_open(&fitting, tree->error) && lseek(file, start, SEEK_SET) == start &&
         printout_open(&printout, descriptor_source(&file), tree->error) &&

@@ -8,46 +8,59 @@
 #include "base/scan.h"
 #include "fit/saving.h"
 
-static const char *checked_folder(const char *name, struct toon_error *error)
+static void set_budget(const struct option_use *use)
 {
-    if (!*name || strchr(name, '\n') || scan_valid_utf8(name, strlen(name)) < strlen(name))
-        error_set(error, TOON_EOPTION, "--save takes a folder whose name is one line of UTF-8");
-    return name;
+    struct fit_settings *const settings = use->target;
+    settings->options.max_tokens =
+        option_number(use->option, FIT_FEWEST_TOKENS, UINT32_MAX, use->error);
+    settings->has_budget = true;
 }
 
-/* regcomp would take Perl's \d for the letter, and so keep nothing. */
-static const char *checked_expression(const char *text, struct toon_error *error)
+const struct option_row budget_options[] = {
+    { "max-tokens", 'n', "N", "the budget, at least 50", .set = set_budget },
+    { 0 },
+};
+
+static void set_query(const struct option_use *use)
 {
-    for (const char *at = text; (at = strchr(at, '\\')) && at[1]; at += 2)
+    struct fit_settings *const settings = use->target;
+    if (settings->options.query)
+        error_set(use->error, TOON_EOPTION, "--query takes one text; put all its words in that");
+    settings->options.query = use->option.value;
+}
+
+static void set_keep(const struct option_use *use)
+{
+    struct fit_settings *const settings = use->target;
+    if (settings->keep)
+        error_set(use->error, TOON_EOPTION, "--keep takes one expression; join several with |");
+    settings->keep = use->option.value;
+    /* regcomp would take Perl's \d for the letter, and so keep nothing. */
+    for (const char *at = settings->keep; (at = strchr(at, '\\')) && at[1]; at += 2)
         if (at[1] == 'd' || at[1] == 'D')
-            error_set(error, TOON_EOPTION,
+            error_set(use->error, TOON_EOPTION,
                       "--keep takes a POSIX expression, where a digit is [0-9]");
-    return text;
 }
 
-void fit_take_option(struct fit_settings *settings, struct toon_option option,
-                     struct toon_error *error)
+static void set_folder(const struct option_use *use)
 {
-    settings->has_budget |= strcmp(option.name, "max-tokens") == 0;
-    if (option_has_value(option, "max-tokens", error))
-        settings->options.max_tokens = option_number(option, FIT_FEWEST_TOKENS, UINT32_MAX, error);
-    else if (option_has_value(option, "tokenizer", error))
-        settings->tokenizer = option_tokenizer("--tokenizer", option.value, error);
-    else if (option_has_value(option, "keep", error) && settings->keep)
-        error_set(error, TOON_EOPTION, "--keep takes one expression; join several with |");
-    else if (option_has_value(option, "keep", error))
-        settings->keep = checked_expression(option.value, error);
-    else if (option_has_value(option, "query", error) && settings->options.query)
-        error_set(error, TOON_EOPTION, "--query takes one text; put all its words in that");
-    else if (option_has_value(option, "query", error))
-        settings->options.query = option.value;
-    else if (option_has_value(option, "save", error))
-        settings->folder = checked_folder(option.value, error);
-    else if (option_is_flag(option, "explain", error))
-        settings->explain = true;
-    else
-        option_refuse(option, error);
+    struct fit_settings *const settings = use->target;
+    const char *const name = settings->folder = use->option.value;
+    if (!*name || strchr(name, '\n') || scan_valid_utf8(name, strlen(name)) < strlen(name))
+        error_set(use->error, TOON_EOPTION,
+                  "--save takes a folder whose name is one line of UTF-8");
 }
+
+const struct option_row fitting_options[] = {
+    { "query", 'q', "TEXT", "keep what is relevant to these words, with its context",
+      .set = set_query },
+    { "keep", 0, "REGEX", "keep the lines and records that match, before others", .set = set_keep },
+    { "save", 0, "DIR", "keep the whole text there if anything is cut, and name the file",
+      .set = set_folder },
+    { "explain", 0, NULL, "say on stderr what was read and written",
+      OPTION_FIELD(struct fit_settings, explain) },
+    { 0 },
+};
 
 bool fit_settings_open(struct fit_settings *settings, struct toon_error *error)
 {
@@ -120,8 +133,13 @@ struct toon_fitter *toon_fitter_new(const struct toon_option *options,
     *fitter = (struct toon_fitter){ .settings = FIT_DEFAULTS };
     struct fit_settings *const settings = &fitter->settings;
     settings->notes = listener_or_none(listener);
-    OPTION_EACH (option, options)
-        fit_take_option(settings, *option, error);
+    const struct option_group groups[] = {
+        { budget_options, settings },
+        { checked_tokenizer_options, &settings->tokenizer },
+        { fitting_options, settings },
+        { 0 },
+    };
+    options_apply(groups, options, error);
     settings->options.query = copy_text(settings->options.query, &fitter->query, error);
     settings->folder = copy_text(settings->folder, &fitter->folder, error);
     if (fit_settings_open(settings, error))

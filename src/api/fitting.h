@@ -22,9 +22,8 @@ struct fit_settings {
         .options.max_tokens = 4000                                                                 \
     }
 
-/* Takes max-tokens, tokenizer, query, keep, save and explain, and refuses any other. */
-void fit_take_option(struct fit_settings *settings, struct toon_option option,
-                     struct toon_error *error);
+/* Both fill in a fit_settings. */
+extern const struct option_row budget_options[], fitting_options[];
 
 /* After the last option. They need closing whether or not this succeeds. */
 bool fit_settings_open(struct fit_settings *settings, struct toon_error *error);

@@ -6,24 +6,52 @@
 #include "base/literal.h"
 #include "base/scan.h"
 
-bool option_is_flag(struct toon_option option, const char *name, struct toon_error *error)
+void option_set_flag(const struct option_use *use)
 {
-    return strcmp(option.name, name) == 0 &&
-           (!option.value || error_set(error, TOON_EOPTION, "--%s takes no value", name));
+    *(bool *)use->target = true;
 }
 
-bool option_has_value(struct toon_option option, const char *name, struct toon_error *error)
+void option_set_text(const struct option_use *use)
 {
-    if (strcmp(option.name, name) != 0)
-        return false;
-    if (!option.value)
-        error_set(error, TOON_EOPTION, "--%s needs a value", name);
-    return option.value != NULL;
+    *(const char **)use->target = use->option.value;
 }
 
-void option_refuse(struct toon_option option, struct toon_error *error)
+void option_set_number(const struct option_use *use)
 {
+    *(uint64_t *)use->target =
+        option_number(use->option, use->row->lowest, use->row->highest, use->error);
+}
+
+void option_apply(const struct option_row *row, void *settings, const char *value,
+                  struct toon_error *error)
+{
+    if (!row->value != !value)
+        error_set(error, TOON_EOPTION, "--%s %s", row->name,
+                  value ? "takes no value" : "needs a value");
+    else
+        row->set(&(struct option_use){
+            { row->name, value }, row, (char *)settings + row->offset, error });
+}
+
+static void apply_by_name(const struct option_group *groups, struct toon_option option,
+                          struct toon_error *error)
+{
+    for (const struct option_group *group = groups; group->rows; group++) {
+        for (const struct option_row *row = group->rows; row->name; row++) {
+            if (strcmp(row->name, option.name) == 0) {
+                option_apply(row, group->settings, option.value, error);
+                return;
+            }
+        }
+    }
     error_set(error, TOON_EOPTION, "unknown option --%s", option.name);
+}
+
+void options_apply(const struct option_group *groups, const struct toon_option *options,
+                   struct toon_error *error)
+{
+    for (; options && options->name && !error_failed(error); options++)
+        apply_by_name(groups, *options, error);
 }
 
 uint64_t option_number(struct toon_option option, uint64_t lowest, uint64_t highest,
@@ -50,35 +78,16 @@ const char *option_utf8(const char *name, struct toon_error *error)
     return name;
 }
 
-bool option_names_spec_3(const char *value, struct toon_error *error)
+void option_set_indent(const struct option_use *use)
 {
-    if ((value[0] != '3' && value[0] != '4') ||
-        (value[1] && (value[1] != '.' || !is_digit(value[2]) || value[3])))
-        error_set(error, TOON_EOPTION, "--spec takes 3 or 4, not '%s'", value);
-    return value[0] == '3';
+    *(uint8_t *)use->target = (uint8_t)option_number(use->option, 1, TOON_MAX_INDENT, use->error);
 }
 
-bool decoding_take_option(struct toon_decode_options *decoding, struct toon_option option,
-                          struct toon_error *error)
+void option_set_spec3(const struct option_use *use)
 {
-    if (option_is_flag(option, "compact", error))
-        decoding->layout =
-            decoding->layout == TOON_JSON_LINES ? TOON_JSON_LINES : TOON_JSON_COMPACT;
-    else if (option_is_flag(option, "lines", error))
-        decoding->layout = TOON_JSON_LINES;
-    else if (option_has_value(option, "name", error))
-        decoding->name = option.value;
-    else if (option_has_value(option, "indent", error))
-        decoding->indent = (uint8_t)option_number(option, 1, TOON_MAX_INDENT, error);
-    else if (option_is_flag(option, "no-strict", error))
-        decoding->lenient = true;
-    else if (option_is_flag(option, "force", error))
-        decoding->refuse_foreign = false;
-    else if (option_has_value(option, "spec", error))
-        decoding->spec3 = option_names_spec_3(option.value, error);
-    else if (option_is_flag(option, "expand-paths", error))
-        decoding->expand_paths = true;
-    else
-        return false;
-    return true;
+    const char *const value = use->option.value;
+    if ((value[0] != '3' && value[0] != '4') ||
+        (value[1] && (value[1] != '.' || !is_digit(value[2]) || value[3])))
+        error_set(use->error, TOON_EOPTION, "--spec takes 3 or 4, not '%s'", value);
+    *(bool *)use->target = value[0] == '3';
 }

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "api/tokenizer.h"
 #include "tree/io.h"
 
 static void explain_choice(const struct form_choice *choice, const struct toon_listener *notes)
@@ -55,13 +56,17 @@ char *toon_pack_with_report(struct toon_source json, size_t *result_length,
     const struct toon_listener notes = listener_or_none(listener);
     struct toon_error spare;
     struct node summary = node_of(TOON_NULL);
-    struct pack_settings settings = { .options.report = report ? &summary : NULL };
     struct tree tree;
+    struct pack_settings settings = { &tree, .options.report = report ? &summary : NULL };
+    const struct option_group groups[] = {
+        { packing_options, &settings },
+        { checked_tokenizer_options, &settings.tokenizer },
+        { 0 },
+    };
     struct rendering rendering;
     struct buffer text = { 0 };
     tree_open(&tree, error = error_begin(error, &spare));
-    OPTION_EACH (option, options)
-        pack_take_option(&settings, *option, &tree);
+    options_apply(groups, options, error);
     pack_check_options(&settings, error);
     struct section section = { .name = settings.name };
     if (!error_failed(error) &&

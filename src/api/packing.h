@@ -5,8 +5,9 @@
 #include "api/option.h"
 #include "pack/pack.h"
 
-/* Zeroed is the defaults. It points into the options, and into the tree. */
+/* Zeroed, but for the tree, is the defaults. It points into the options. */
 struct pack_settings {
+    struct tree *tree; /* holds the lists that options give */
     struct pack_options options;
     const char *tokenizer;
     const char *name;
@@ -14,7 +15,8 @@ struct pack_settings {
     bool explain;
 };
 
-void pack_take_option(struct pack_settings *settings, struct toon_option option, struct tree *tree);
+/* Fills in a pack_settings. */
+extern const struct option_row packing_options[];
 
 /* After the last option. */
 void pack_check_options(const struct pack_settings *settings, struct toon_error *error);

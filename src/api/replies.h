@@ -5,8 +5,13 @@
 #include "api/option.h"
 #include "reply/reply.h"
 
-/* `required` takes the value of --require. */
-void reply_take_option(struct reply_options *reading, const char **required,
-                       struct toon_option option, struct toon_error *error);
+struct reply_settings {
+    struct reply_options options;
+    const char *required; /* field names between commas, or NULL */
+    bool is_reply;        /* an option says that the text is a model's reply, to be mended */
+};
+
+/* Fills in a reply_settings. */
+extern const struct option_row reply_reading_options[];
 
 #endif

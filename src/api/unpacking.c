@@ -1,12 +1,18 @@
 #include "api/unpacking.h"
 
+#include "api/decoding.h"
 #include "pack/unpack/unpack.h"
 #include "tree/io.h"
 
-uint64_t option_unpack_limit(const char *value, struct toon_error *error)
+static void set_limit(const struct option_use *use)
 {
-    return option_number((struct toon_option){ "unpack-limit", value }, 1, UINT32_MAX, error) << 20;
+    *(uint64_t *)use->target = option_number(use->option, 1, UINT32_MAX, use->error) << 20;
 }
+
+const struct option_row unpacking_options[] = {
+    { "unpack-limit", 0, "N", "the same, and let the data grow to N MiB", .set = set_limit },
+    { 0 },
+};
 
 void unpack_to_json(struct toon_source packed, struct toon_sink json,
                     const struct toon_decode_options *options, uint64_t limit,
@@ -29,13 +35,13 @@ char *toon_unpack(struct toon_source packed, size_t *result_length,
                                             .listener = listener_or_none(listener) };
     struct buffer json = { 0 };
     uint64_t limit = 0;
-    error = error_begin(error, &spare);
-    OPTION_EACH (option, options) {
-        if (option_has_value(*option, "unpack-limit", error))
-            limit = option_unpack_limit(option->value, error);
-        else if (!decoding_take_option(&decoding, *option, error))
-            option_refuse(*option, error);
-    }
+    const struct option_group groups[] = {
+        { decoding_options, &decoding },
+        { syntax_options, &decoding },
+        { unpacking_options, &limit },
+        { 0 },
+    };
+    options_apply(groups, options, error = error_begin(error, &spare));
     if (!error_failed(error))
         unpack_to_json(packed, buffer_sink(&json), &decoding, limit, error);
     return buffer_release(&json, result_length, error);

@@ -4,8 +4,8 @@
 
 #include "api/option.h"
 
-/* In bytes, from the value of --unpack-limit. */
-uint64_t option_unpack_limit(const char *value, struct toon_error *error);
+/* Fills in a uint64_t: the limit in bytes. */
+extern const struct option_row unpacking_options[];
 
 /* Writes JSON as toon_decode would. A `limit` of 0 is the usual one. */
 void unpack_to_json(struct toon_source packed, struct toon_sink json,

@@ -1,10 +1,30 @@
 #include "cli/command.h"
 
+#include <assert.h>
 #include <fcntl.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
+
+/* getopt_long's value for an option is its letter, or else LONG_ONLY plus its index. */
+enum { MOST_OPTIONS = 32, LONG_ONLY = 256 };
+
+/* A command's rows, and the same in getopt_long's two forms. */
+struct option_list {
+    int count;
+    struct {
+        const struct option_row *row;
+        void *settings;
+    } items[MOST_OPTIONS];
+    struct option longs[MOST_OPTIONS + 1];
+    char letters[sizeof "+:" + 2 * MOST_OPTIONS];
+};
+
+const struct option_row output_options[] = {
+    { "output", 'o', "FILE", "write to FILE, whole or not at all", .set = option_set_text },
+    { 0 },
+};
 
 void usage_error(const char *format, ...)
 {
@@ -26,17 +46,6 @@ void exit_if_misused(const struct toon_error *error)
         exit((int)report(NULL, error));
 }
 
-static _Noreturn void refuse_option(int found, const char *argument, const struct option *options)
-{
-    while (options->name && options->val != optopt)
-        options++;
-    if (options->name)
-        usage_error("--%s %s", options->name, found == ':' ? "needs a value" : "takes no value");
-    if (optopt)
-        usage_error("unknown option -%c", optopt);
-    usage_error("unknown or ambiguous option %s", argument);
-}
-
 static void prepare_process(void)
 {
     /* A file-size limit should be a failed write, which is reported and cleaned up after. */
@@ -49,46 +58,88 @@ static void prepare_process(void)
             exit(EXIT_SYSTEM);
 }
 
-int next_option(int argc, char **argv, const struct option *options)
+static void list_options(struct option_list *list, const struct option_row *rows, void *settings)
 {
-    char letters[2 * 52 + 2] = ":";
-    size_t length = 1;
-    for (const struct option *option = options; option->name; option++) {
-        if (option->val >= LONG_ONLY)
-            continue;
-        letters[length++] = (char)option->val;
-        if (option->has_arg == required_argument)
-            letters[length++] = ':';
+    for (const struct option_row *row = rows; row->name; row++) {
+        const int i = list->count++;
+        assert(i < MOST_OPTIONS);
+        list->items[i].row = row;
+        list->items[i].settings = settings;
+        list->longs[i] = (struct option){ row->name, row->value ? required_argument : no_argument,
+                                          NULL, row->letter ? row->letter : LONG_ONLY + i };
+        if (row->letter)
+            strncat(list->letters, (char[]){ row->letter, ':' }, row->value ? 2 : 1);
     }
-    const int found = getopt_long(argc, argv, letters, options, NULL);
-    if (found == '?' || found == ':')
-        refuse_option(found, argv[optind - 1], options);
-    const bool answers = found == 'h' || found == 'V';
-    if (found == -1 || answers)
-        prepare_process();
-    if (!answers)
-        return found;
-    if (found == 'h')
-        fputs(command_help, stdout);
-    else
-        printf("%s %s (TOON %s)\n", command_name, TOON_VERSION, TOON_SPEC_VERSION);
+}
+
+static void print_help(const struct option_use *use)
+{
+    const struct option_list *const list = use->target;
+    char labels[MOST_OPTIONS][40];
+    int width = 0;
+    for (int i = 0; i < list->count; i++) {
+        const struct option_row *const row = list->items[i].row;
+        const int length = snprintf(labels[i], sizeof labels[i], "  %s --%s%s%s  ",
+                                    row->letter ? (char[]){ '-', row->letter, ',', 0 } : "   ",
+                                    row->name, row->value ? " " : "", row->value ? row->value : "");
+        width = length > width ? length : width;
+    }
+    prepare_process();
+    puts(command_usage);
+    for (int i = 0; i < list->count; i++) {
+        printf("%-*s", width, labels[i]);
+        for (const char *at = list->items[i].row->help; *at; at++)
+            printf("%c%*s", *at, *at == '\n' ? width : 0, "");
+        putchar('\n');
+    }
+    printf("\n%s", command_examples);
     exit((int)close_stdout(EXIT_DONE));
 }
 
-struct toon_option option_found(const struct option *options, int found)
+static void print_version(const struct option_use *use)
 {
-    while (options->val != found)
-        options++;
-    return (struct toon_option){ options->name, options->has_arg ? optarg : NULL };
+    (void)use;
+    prepare_process();
+    printf("%s %s (TOON %s)\n", command_name, TOON_VERSION, TOON_SPEC_VERSION);
+    exit((int)close_stdout(EXIT_DONE));
 }
 
-uint64_t option_count(const char *option, uint64_t lowest, uint64_t highest)
+static const struct option_row common_options[] = {
+    { "help", 'h', NULL, "show this help", .set = print_help },
+    { "version", 'V', NULL, "show the version", .set = print_version },
+    { 0 },
+};
+
+/* `found` is getopt_long's answer for `argument`. */
+static void apply_found(const struct option_list *list, int found, const char *argument)
 {
     struct toon_error error = { .status = TOON_OK };
-    const struct toon_option found = { option + strlen("--"), optarg };
-    const uint64_t count = option_number(found, lowest, highest, &error);
+    const bool misused = found == '?' || found == ':';
+    int i = 0;
+    while (i < list->count && list->longs[i].val != (misused ? optopt : found))
+        i++;
+    if (i == list->count && optopt)
+        usage_error("unknown option -%c", optopt);
+    if (i == list->count)
+        usage_error("unknown or ambiguous option %s", argument);
+    const struct option_row *const row = list->items[i].row;
+    if (misused)
+        usage_error("--%s %s", row->name, row->value ? "needs a value" : "takes no value");
+    option_apply(row, list->items[i].settings, row->value ? optarg : NULL, &error);
     exit_if_misused(&error);
-    return count;
+}
+
+void parse_options(int argc, char **argv, const struct option_group *groups,
+                   enum option_order order)
+{
+    struct option_list list = { .letters = "+:" };
+    const char *const letters = list.letters + (order == OPTIONS_ANYWHERE);
+    for (const struct option_group *group = groups; group->rows; group++)
+        list_options(&list, group->rows, group->settings);
+    list_options(&list, common_options, &list);
+    for (int found; (found = getopt_long(argc, argv, letters, list.longs, NULL)) != -1;)
+        apply_found(&list, found, argv[optind - 1]);
+    prepare_process();
 }
 
 bool parse_decimal(const char *text, double highest, double *value)
@@ -96,19 +147,6 @@ bool parse_decimal(const char *text, double highest, double *value)
     char *end;
     *value = strtod(text, &end);
     return end != text && !*end && !text[strspn(text, "0123456789.")] && *value <= highest;
-}
-
-uint8_t option_indent(void)
-{
-    return (uint8_t)option_count("--indent", 1, TOON_MAX_INDENT);
-}
-
-bool option_spec_is_3(void)
-{
-    struct toon_error error = { .status = TOON_OK };
-    const bool three = option_names_spec_3(optarg, &error);
-    exit_if_misused(&error);
-    return three;
 }
 
 const char *only_operand(int argc, char **argv)

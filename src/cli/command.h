@@ -7,33 +7,21 @@
 #include "api/option.h"
 #include "cli/report.h"
 
-/* Each main file defines it. */
-extern const char command_help[];
+/* Each main file defines them. --help prints them before and after the options. */
+extern const char command_usage[], command_examples[];
 
-/* Ends every table of options. */
-#define COMMON_OPTIONS                                                                             \
-    { "help", no_argument, NULL, 'h' }, { "version", no_argument, NULL, 'V' },                     \
-    {                                                                                              \
-        NULL, 0, NULL, 0                                                                           \
-    }
+/* Fills in a const char *. */
+extern const struct option_row output_options[];
 
-/* The first value for options that have no letter. */
-enum { LONG_ONLY = 256 };
+enum option_order { OPTIONS_ANYWHERE, OPTIONS_BEFORE_OPERANDS };
 
-/* getopt_long, with the letters taken from the table. It answers --help and --version, and exits
- * on bad usage. After the last option it readies the process for work, and returns -1. */
-int next_option(int argc, char **argv, const struct option *options);
-
-/* What next_option has just found, for the library to read. Its value in the table is its own. */
-struct toon_option option_found(const struct option *options, int found);
+/* Applies the command line's options, leaves optind at the first operand, and readies the process
+ * for work. It answers --help and --version, and exits on bad usage. */
+void parse_options(int argc, char **argv, const struct option_group *groups,
+                   enum option_order order);
 
 _Noreturn PRINTF_LIKE(1, 2) void usage_error(const char *format, ...);
 void exit_if_misused(const struct toon_error *error);
-
-/* These read optarg as the value of `option`, and exit if it is not one. */
-uint64_t option_count(const char *option, uint64_t lowest, uint64_t highest);
-uint8_t option_indent(void);
-bool option_spec_is_3(void);
 
 /* Reads digits with at most one point. False for any other text, or a value above `highest`. */
 bool parse_decimal(const char *text, double highest, double *value);

@@ -22,31 +22,17 @@
 #include "tree/io.h"
 
 const char command_name[] = "fact-store";
-const char command_help[] =
+const char command_usage[] =
     "usage: fact-store [OPTION]... [DIR]\n"
     "Check the JSON facts on standard input, append the new ones to the store for DIR, and print\n"
-    "those as a JSON array.\n"
-    "\n"
-    "      --min-score S  keep scores of S and up (default FACT_MIN_SCORE, or 0.6)\n"
-    "      --type TEXT    for the timeline (default: the first fact's source)\n"
-    "      --focus TEXT   for the timeline (default general)\n"
-    "      --origin TEXT  where the facts came from (default FACT_ORIGIN)\n"
-    "      --import       keep the id, date and origin of entries from another store\n"
-    "      --list         only print the entries, as JSON Lines\n"
-    "      --forget ID    only remove that entry, for good\n"
-    "      --redact       only copy standard input, without its credentials\n"
-    "      --locate       only print the store's folder\n"
-    "      --check        only count the store's entries and damaged lines\n"
-    "  -o, --output F     write to the file F, whole or not at all\n"
-    "  -h, --help         show this help\n"
-    "  -V, --version      show the version\n"
-    "\n"
+    "those as a JSON array.\n";
+const char command_examples[] =
     "Examples:\n"
     "  toon-decode --facts reply.txt | fact-store\n"
     "  echo '{\"title\":\"Pin it\",\"summary\":\"Pin versions.\",\"relevance_score\":1}' | "
     "fact-store kb\n";
 
-enum task { STORE, LOCATE = LONG_ONLY, LIST, FORGET, REDACT, CHECK };
+enum task { STORE, LOCATE, LIST, FORGET, REDACT, CHECK };
 
 struct settings {
     enum task task;
@@ -56,43 +42,45 @@ struct settings {
     bool redacts, imports;
 };
 
+static void set_task(const struct option_use *use)
+{
+    struct settings *const settings = use->target;
+    settings->task = (enum task)use->row->constant;
+    if (settings->task == FORGET)
+        settings->id = use->option.value;
+}
+
+#define FIELD(name) OPTION_FIELD(struct settings, name)
+
+static const struct option_row own_options[] = {
+    { "min-score", 0, "S", "keep scores of S and up (default FACT_MIN_SCORE, or 0.6)",
+      option_set_score, .offset = offsetof(struct settings, min_score) },
+    { "type", 0, "TEXT", "for the timeline (default: the first fact's source)", FIELD(type) },
+    { "focus", 0, "TEXT", "for the timeline (default general)", FIELD(focus) },
+    { "origin", 0, "TEXT", "where the facts came from (default FACT_ORIGIN)", FIELD(origin) },
+    { "import", 0, NULL, "keep the id, date and origin of entries from another store",
+      FIELD(imports) },
+    { "list", 0, NULL, "only print the entries, as JSON Lines", set_task, .constant = LIST },
+    { "forget", 0, "ID", "only remove that entry, for good", set_task, .constant = FORGET },
+    { "redact", 0, NULL, "only copy standard input, without its credentials", set_task,
+      .constant = REDACT },
+    { "locate", 0, NULL, "only print the store's folder", set_task, .constant = LOCATE },
+    { "check", 0, NULL, "only count the store's entries and damaged lines", set_task,
+      .constant = CHECK },
+    { 0 },
+};
+
 static struct settings read_options(int argc, char **argv)
 {
-    enum { MIN_SCORE = CHECK + 1, TYPE, FOCUS, ORIGIN, IMPORT };
-    static const struct option options[] = {
-        { "min-score", required_argument, NULL, MIN_SCORE },
-        { "type", required_argument, NULL, TYPE },
-        { "focus", required_argument, NULL, FOCUS },
-        { "origin", required_argument, NULL, ORIGIN },
-        { "import", no_argument, NULL, IMPORT },
-        { "list", no_argument, NULL, LIST },
-        { "forget", required_argument, NULL, FORGET },
-        { "redact", no_argument, NULL, REDACT },
-        { "locate", no_argument, NULL, LOCATE },
-        { "check", no_argument, NULL, CHECK },
-        { "output", required_argument, NULL, 'o' },
-        COMMON_OPTIONS,
-    };
     struct settings settings = { .min_score = -1,
                                  .focus = "general",
                                  .origin = getenv("FACT_ORIGIN") };
-    for (int option; (option = next_option(argc, argv, options)) != -1;) {
-        if (option == MIN_SCORE)
-            settings.min_score = option_score("--min-score", optarg);
-        else if (option == TYPE)
-            settings.type = optarg;
-        else if (option == FOCUS)
-            settings.focus = optarg;
-        else if (option == ORIGIN)
-            settings.origin = optarg;
-        else if (option == IMPORT)
-            settings.imports = true;
-        else if (option == 'o')
-            settings.output = optarg;
-        else
-            settings.task = (enum task)option;
-        settings.id = option == FORGET ? optarg : settings.id;
-    }
+    const struct option_group groups[] = {
+        { own_options, &settings },
+        { output_options, &settings.output },
+        { 0 },
+    };
+    parse_options(argc, argv, groups, OPTIONS_ANYWHERE);
     if (settings.id && (settings.task != FORGET || !*settings.id || settings.output))
         usage_error("--forget takes an id, and goes with no other task or -o");
     settings.origin = settings.origin && *settings.origin ? settings.origin : NULL;

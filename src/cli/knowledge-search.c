@@ -13,23 +13,10 @@
 #include "pack/budget.h"
 
 const char command_name[] = "knowledge-search";
-const char command_help[] =
+const char command_usage[] =
     "usage: knowledge-search [OPTION]... QUERY...\n"
-    "Rank the stored facts by the words of QUERY, and print the best. Exit 1 if none matches.\n"
-    "\n"
-    "  -p, --project DIR   search the store for DIR (default .)\n"
-    "  -n, --limit N       at most N results (default 5)\n"
-    "      --min-score S   only results whose score, from 0 to 1, is S or more\n"
-    "      --min-match F   only results that match the share F of the query's weight\n"
-    "      --prompt        QUERY is a user's message: only results on its subject\n"
-    "  -f, --format F      json (default), toon, table, compact, detailed or inject\n"
-    "      --json          --format json\n"
-    "      --max-tokens N  drop the last results until the output fits N tokens\n"
-    "  -t, --tokenizer T   " TOKENIZER_HELP
-    "  -o, --output FILE   write to FILE, which is replaced only on success\n"
-    "  -h, --help          show this help\n"
-    "  -V, --version       show the version\n"
-    "\n"
+    "Rank the stored facts by the words of QUERY, and print the best. Exit 1 if none matches.\n";
+const char command_examples[] =
     "Examples:\n"
     "  knowledge-search --format compact 'retry timeout'\n"
     "  knowledge-search --format inject --max-tokens 300 -- \"$(git log -1 --format=%s)\"\n";
@@ -42,66 +29,53 @@ struct settings {
     const char *directory, *output;
 };
 
-static enum results_format option_format(void)
+static void set_limit(const struct option_use *use)
 {
-    for (enum results_format format = 0; format < RESULTS_FORMATS; format++)
-        if (strcmp(optarg, results_format_names[format]) == 0)
-            return format;
-    usage_error("--format takes json, toon, table, compact, detailed or inject, not '%s'", optarg);
+    struct settings *const settings = use->target;
+    settings->search.limit = (size_t)option_number(use->option, 1, INT32_MAX, use->error);
 }
+
+/* --json has no value. */
+static void set_format(const struct option_use *use)
+{
+    struct settings *const settings = use->target;
+    const char *const name = use->option.value ? use->option.value : "json";
+    for (settings->format = 0; settings->format < RESULTS_FORMATS; settings->format++)
+        if (strcmp(name, results_format_names[settings->format]) == 0)
+            return;
+    usage_error("--format takes json, toon, table, compact, detailed or inject, not '%s'", name);
+}
+
+#define FIELD(name) OPTION_FIELD(struct settings, name)
+
+static const struct option_row own_options[] = {
+    { "project", 'p', "DIR", "search the store for DIR (default .)", FIELD(directory) },
+    { "limit", 'n', "N", "at most N results (default 5)", .set = set_limit },
+    { "min-score", 0, "S", "only results whose score, from 0 to 1, is S or more", option_set_score,
+      .offset = offsetof(struct settings, search.min_score) },
+    { "min-match", 0, "F", "only results that match the share F of the query's weight",
+      option_set_score, .offset = offsetof(struct settings, search.min_match) },
+    { "prompt", 0, NULL, "QUERY is a user's message: only results on its subject",
+      FIELD(search.is_prompt) },
+    { "format", 'f', "F", "json (default), toon, table, compact, detailed or inject",
+      .set = set_format },
+    { "json", 0, NULL, "--format json", .set = set_format },
+    { "max-tokens", 0, "N", "drop the last results until the output fits N tokens",
+      FIELD(max_tokens), .lowest = 1, .highest = INT64_MAX },
+    { 0 },
+};
 
 static struct settings read_options(int argc, char **argv)
 {
-    enum { MIN_SCORE = LONG_ONLY, MIN_MATCH, PROMPT, JSON, MAX_TOKENS };
-    static const struct option options[] = {
-        { "project", required_argument, NULL, 'p' },
-        { "limit", required_argument, NULL, 'n' },
-        { "min-score", required_argument, NULL, MIN_SCORE },
-        { "min-match", required_argument, NULL, MIN_MATCH },
-        { "prompt", no_argument, NULL, PROMPT },
-        { "format", required_argument, NULL, 'f' },
-        { "json", no_argument, NULL, JSON },
-        { "max-tokens", required_argument, NULL, MAX_TOKENS },
-        { "tokenizer", required_argument, NULL, 't' },
-        { "output", required_argument, NULL, 'o' },
-        COMMON_OPTIONS,
-    };
     struct settings settings = { .search.limit = 5 };
     const char *tokenizer = NULL;
-    for (int option; (option = next_option(argc, argv, options)) != -1;) {
-        switch (option) {
-        case 'p':
-            settings.directory = optarg;
-            break;
-        case 'n':
-            settings.search.limit = (size_t)option_count("--limit", 1, INT32_MAX);
-            break;
-        case MIN_SCORE:
-            settings.search.min_score = option_score("--min-score", optarg);
-            break;
-        case MIN_MATCH:
-            settings.search.min_match = option_score("--min-match", optarg);
-            break;
-        case PROMPT:
-            settings.search.is_prompt = true;
-            break;
-        case 'f':
-            settings.format = option_format();
-            break;
-        case JSON:
-            settings.format = RESULTS_JSON;
-            break;
-        case MAX_TOKENS:
-            settings.max_tokens = option_count("--max-tokens", 1, INT64_MAX);
-            break;
-        case 't':
-            tokenizer = optarg;
-            break;
-        case 'o':
-            settings.output = optarg;
-            break;
-        }
-    }
+    const struct option_group groups[] = {
+        { own_options, &settings },
+        { tokenizer_options, &tokenizer },
+        { output_options, &settings.output },
+        { 0 },
+    };
+    parse_options(argc, argv, groups, OPTIONS_ANYWHERE);
     if (optind == argc)
         usage_error("a QUERY is needed");
     if (tokenizer || settings.max_tokens > 0)

@@ -51,7 +51,7 @@ static void count_damage(void *context, const struct toon_error *warning)
 }
 
 /* A store that is not there has no entries. */
-static bool take_census(FILE *file, struct entry_search *search, struct toon_error *error)
+static bool find_entries(FILE *file, struct entry_search *search, struct toon_error *error)
 {
     return file
                ? entries_scan(
@@ -74,7 +74,7 @@ enum exit_status check_entries(const char *path)
     struct toon_error error = { .status = TOON_OK };
     struct entry_search search = { .path = path };
     FILE *const file = entries_open(path, &error);
-    if (take_census(file, &search, &error))
+    if (find_entries(file, &search, &error))
         printf("{\"entries\":%zu,\"damaged\":%zu}\n", search.entries, search.damaged);
     const enum exit_status status = finish(file, &search, &error);
     return status == EXIT_DONE && search.damaged > 0 ? EXIT_REJECTED : status;
@@ -87,7 +87,7 @@ enum exit_status list_entries(const char *path)
     struct tree tree;
     tree_open(&tree, &error);
     FILE *const file = entries_open(path, &error);
-    take_census(file, &search, &error);
+    find_entries(file, &search, &error);
     for (size_t i = 0; i < search.entries && !error_failed(&error); i++) {
         const struct tree_mark mark = tree_mark(&tree);
         struct node entry;
@@ -135,7 +135,7 @@ enum exit_status forget_entry(const char *path, const char *id)
     struct replacement replacement;
     if (file)
         replacement_open(&replacement, path, &error);
-    if (take_census(file, &search, &error) && search.entries == 0)
+    if (find_entries(file, &search, &error) && search.entries == 0)
         error_set(&error, TOON_EINPUT, "no entry has the id '%.*s'", SPAN_QUOTED(span_of(id)));
     if (file && !error_failed(&error)) {
         struct output output;

@@ -1,14 +1,6 @@
 #include "cli/price.h"
 
-#include "cli/command.h"
-
-double option_price(void)
-{
-    double price;
-    if (!parse_decimal(optarg, 1e9, &price))
-        usage_error("--price takes USD a million tokens, such as 2.50, not '%s'", optarg);
-    return price;
-}
+#include <stdio.h>
 
 struct usd price_of(const struct price *price, int64_t tokens)
 {

@@ -15,9 +15,6 @@ struct usd {
     char text[64];
 };
 
-/* Reads optarg, and exits if it is not an amount. */
-double option_price(void);
-
 /* Dollars and cents, with as many more digits as the amount has, up to nine. */
 struct usd price_of(const struct price *price, int64_t tokens);
 

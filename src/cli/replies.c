@@ -21,13 +21,13 @@ const struct schema *load_schema(struct tree *tree, const char *path)
     exit((int)(status == EXIT_REJECTED ? EXIT_USAGE : status));
 }
 
-enum exit_status print_prompt(const struct reply_settings *settings, const char *output_path)
+enum exit_status print_prompt(const struct reply_job *job, const char *output_path)
 {
     struct toon_error error = { .status = TOON_OK };
     struct buffer prompt = { 0 };
     struct output_file output;
     if (output_file_open(&output, output_path, &error) &&
-        schema_write_prompt(settings->facts ? &facts_schema : settings->options.schema, &prompt,
+        schema_write_prompt(job->facts ? &facts_schema : job->settings.options.schema, &prompt,
                             &error))
         output_file_write(&output, prompt.bytes, prompt.length, &error);
     buffer_free(&prompt);
@@ -56,19 +56,19 @@ static void print_notes(const char *file, const struct reply_report *notes)
 
 /* What a run leaves for its report. */
 struct reading {
-    const struct reply_settings *settings;
+    const struct reply_job *job;
     struct reply_report *report;
 };
 
 static bool read_input(struct filter *filter, const struct reading *reading, struct tree *tree,
                        struct node *value)
 {
-    const struct reply_settings *const settings = reading->settings;
-    struct reply_options options = settings->options;
+    const struct reply_job *const job = reading->job;
+    struct reply_options options = job->settings.options;
     options.decoding.listener = filter->listener;
-    if (settings->facts)
+    if (job->facts)
         return facts_read_reply(tree, filter->input.source, options, value, reading->report);
-    if (settings->mend)
+    if (job->settings.is_reply)
         return reply_read(tree, filter->input.source, &options, value, reading->report);
     return tree_read_toon(tree, filter->input.source, &options.decoding, &(uint64_t){ UINT64_MAX },
                           value);
@@ -77,15 +77,15 @@ static bool read_input(struct filter *filter, const struct reading *reading, str
 static void decode_reply(struct filter *filter, const void *context)
 {
     const struct reading *const reading = context;
-    const struct reply_settings *const settings = reading->settings;
-    struct toon_decode_options output = settings->options.decoding;
+    const struct reply_job *const job = reading->job;
+    struct toon_decode_options output = job->settings.options.decoding;
     struct tree tree;
     struct node value;
-    output.name = settings->facts ? NULL : output.name;
+    output.name = job->facts ? NULL : output.name;
     tree_open(&tree, &filter->error);
     if (read_input(filter, reading, &tree, &value))
-        require_fields(&tree, &value, output.name, settings->required,
-                       settings->mend && !settings->facts && !settings->options.schema
+        require_fields(&tree, &value, output.name, job->settings.required,
+                       job->settings.is_reply && !job->facts && !job->settings.options.schema
                            ? reading->report
                            : NULL);
     print_notes(filter->input.name, reading->report);
@@ -97,15 +97,15 @@ static void decode_reply(struct filter *filter, const void *context)
 }
 
 enum exit_status run_reply_filter(const char *input_path, const char *output_path,
-                                  const struct reply_settings *settings)
+                                  const struct reply_job *job)
 {
     struct reply_report notes = { 0 };
     struct toon_error outcome = { .status = TOON_OK }, error = outcome;
     enum exit_status status = run_filter_to(input_path, output_path, decode_reply,
-                                            &(struct reading){ settings, &notes }, &outcome);
+                                            &(struct reading){ job, &notes }, &outcome);
     struct output_file file;
-    if (settings->report) {
-        if (output_file_open(&file, settings->report, &error))
+    if (job->report) {
+        if (output_file_open(&file, job->report, &error))
             report_write_json(&notes, &outcome, file.sink, &error);
         status = output_file_close(&file, &error) ? status : report(file.name, &error);
     }

@@ -2,7 +2,6 @@
 
 #include <stdlib.h>
 
-#include "api/tokenizer.h"
 #include "cli/command.h"
 
 struct toon_counter *choose_counter(const char **name)

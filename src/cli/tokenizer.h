@@ -1,10 +1,8 @@
-/* The option that commands which count tokens share. */
+/* Choosing the tokenizer, for the commands that count tokens. */
 #ifndef CLI_TOKENIZER_H
 #define CLI_TOKENIZER_H
 
-#include "toon_tokens.h"
-
-#define TOKENIZER_HELP "o200k_base (default), claude-4.7, a model, or a tokenizer.json\n"
+#include "api/tokenizer.h"
 
 /* The name for toon_counter_open: by the option's value, or if that is NULL by TOON_TOKENIZER.
  * Exits if it cannot be opened, so that a command fails before it has read or run anything. */

@@ -5,23 +5,18 @@
 #include "cli/wrapper.h"
 
 const char command_name[] = "toon-claude-shell";
-const char command_help[] = "usage: toon-claude-shell LINE\n"
-                            "Run a line in the user's shell for Claude Code. Where it would cut a "
-                            "command's output, cut in\n"
-                            "its place, so that the failure reaches the model.\n"
-                            "\n"
-                            "  -h, --help     show this help\n"
-                            "  -V, --version  show the version\n"
-                            "\n"
-                            "Example:\n"
-                            "  CLAUDE_CODE_SHELL_PREFIX=toon-claude-shell claude\n";
+const char command_usage[] = "usage: toon-claude-shell LINE\n"
+                             "Run a line in the user's shell for Claude Code. Where it would cut a "
+                             "command's output, cut in\n"
+                             "its place, so that the failure reaches the model.\n";
+const char command_examples[] = "Example:\n"
+                                "  CLAUDE_CODE_SHELL_PREFIX=toon-claude-shell claude\n";
 
 int main(int argc, char **argv)
 {
-    static const struct option options[] = { COMMON_OPTIONS };
     /* A line runs in the process as it came, which reading options would change. */
     if (argc != 2 || (*argv[1] == '-' && !strchr(argv[1], ' '))) {
-        next_option(argc, argv, options);
+        parse_options(argc, argv, &(struct option_group){ 0 }, OPTIONS_ANYWHERE);
         usage_error("one line for the shell is needed, as a single argument");
     }
     char *const command[] = { prefix_shell(), (char[]){ "-c" }, argv[1], NULL };

@@ -13,27 +13,14 @@
 #include "cli/tokenizer.h"
 
 const char command_name[] = "toon-count";
-const char command_help[] =
+const char command_usage[] =
     "usage: toon-count [OPTION]... [FILE]...\n"
     "Count the tokens in UTF-8 text. With no FILE, or -, read standard input.\n"
-    "Counts are exact, but for Claude's, which are an unofficial reconstruction.\n"
-    "\n"
-    "  -t, --tokenizer T  " TOKENIZER_HELP
-    "  -r, --recursive    count the text files in each folder, but for hidden folders\n"
-    "      --files0-from F  count the files named in F, each name ended by a NUL\n"
-    "      --max N        exit 1 if the total is above N\n"
-    "      --compare      for JSON or TOON data, show what each form of it costs\n"
-    "      --price USD    add the cost, at USD a million tokens\n"
-    "      --calls N      the cost of N calls (default 1)\n"
-    "      --json         write JSON, for programs\n"
-    "  -o, --output F     write to the file F, whole or not at all\n"
-    "  -h, --help         show this help\n"
-    "  -V, --version      show the version\n"
-    "\n"
-    "Examples:\n"
-    "  toon-count --max 8000 prompt.txt context.toon\n"
-    "  toon-count -t Qwen/Qwen3-8B prompt.txt\n"
-    "  toon-count --compare --price 2.50 --calls 1000 orders.json\n";
+    "Counts are exact, but for Claude's, which are an unofficial reconstruction.\n";
+const char command_examples[] = "Examples:\n"
+                                "  toon-count --max 8000 prompt.txt context.toon\n"
+                                "  toon-count -t Qwen/Qwen3-8B prompt.txt\n"
+                                "  toon-count --compare --price 2.50 --calls 1000 orders.json\n";
 
 struct settings {
     const char *tokenizer;
@@ -44,54 +31,41 @@ struct settings {
     const char *output, *list;
 };
 
+static void set_price(const struct option_use *use)
+{
+    struct settings *const settings = use->target;
+    if (!parse_decimal(use->option.value, 1e9, &settings->price.usd_a_million))
+        usage_error("--price takes USD a million tokens, such as 2.50, not '%s'",
+                    use->option.value);
+    settings->price.given = true;
+}
+
+#define FIELD(name) OPTION_FIELD(struct settings, name)
+
+static const struct option_row own_options[] = {
+    { "recursive", 'r', NULL, "count the text files in each folder, but for hidden folders",
+      FIELD(recursive) },
+    { "files0-from", 0, "F", "count the files named in F, each name ended by a NUL", FIELD(list) },
+    { "max", 0, "N", "exit 1 if the total is above N", FIELD(max), .highest = INT64_MAX },
+    { "compare", 0, NULL, "for JSON or TOON data, show what each form of it costs",
+      FIELD(compare) },
+    { "price", 0, "USD", "add the cost, at USD a million tokens", .set = set_price },
+    { "calls", 0, "N", "the cost of N calls (default 1)", FIELD(price.calls), .lowest = 1,
+      .highest = INT64_MAX },
+    { "json", 0, NULL, "write JSON, for programs", FIELD(json) },
+    { 0 },
+};
+
 static struct settings read_options(int argc, char **argv)
 {
-    enum { MAX = LONG_ONLY, COMPARE, PRICE, CALLS, JSON, FILES0_FROM };
-    static const struct option options[] = {
-        { "tokenizer", required_argument, NULL, 't' },
-        { "max", required_argument, NULL, MAX },
-        { "compare", no_argument, NULL, COMPARE },
-        { "price", required_argument, NULL, PRICE },
-        { "calls", required_argument, NULL, CALLS },
-        { "json", no_argument, NULL, JSON },
-        { "output", required_argument, NULL, 'o' },
-        { "recursive", no_argument, NULL, 'r' },
-        { "files0-from", required_argument, NULL, FILES0_FROM },
-        COMMON_OPTIONS,
-    };
     struct settings settings = { .max = UINT64_MAX };
-    for (int option; (option = next_option(argc, argv, options)) != -1;) {
-        switch (option) {
-        case 't':
-            settings.tokenizer = optarg;
-            break;
-        case 'r':
-            settings.recursive = true;
-            break;
-        case FILES0_FROM:
-            settings.list = optarg;
-            break;
-        case MAX:
-            settings.max = option_count("--max", 0, INT64_MAX);
-            break;
-        case COMPARE:
-            settings.compare = true;
-            break;
-        case PRICE:
-            settings.price.usd_a_million = option_price();
-            settings.price.given = true;
-            break;
-        case CALLS:
-            settings.price.calls = option_count("--calls", 1, INT64_MAX);
-            break;
-        case 'o':
-            settings.output = optarg;
-            break;
-        case JSON:
-            settings.json = true;
-            break;
-        }
-    }
+    const struct option_group groups[] = {
+        { tokenizer_options, &settings.tokenizer },
+        { own_options, &settings },
+        { output_options, &settings.output },
+        { 0 },
+    };
+    parse_options(argc, argv, groups, OPTIONS_ANYWHERE);
     if (settings.price.calls && !settings.price.given)
         usage_error("--calls needs --price");
     if (settings.compare && settings.max != UINT64_MAX)

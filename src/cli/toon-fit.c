@@ -12,22 +12,11 @@
 #include "cli/tokenizer.h"
 
 const char command_name[] = "toon-fit";
-const char command_help[] =
+const char command_usage[] =
     "usage: toon-fit [OPTION]... [FILE]\n"
     "Fit any command's output into a budget of tokens, and say what was left out.\n"
-    "With no FILE, or -, read standard input.\n"
-    "\n"
-    "  -n, --max-tokens N  the budget (default 4000, at least 50)\n"
-    "  -t, --tokenizer T   " TOKENIZER_HELP
-    "  -q, --query TEXT    keep what is relevant to these words, with its context\n"
-    "      --keep REGEX    keep the lines and records that match, before others\n"
-    "      --save DIR      keep the whole input there if anything is cut, and name the file\n"
-    "      --explain       say on stderr what was read and written\n"
-    "      --hook claude   answer a PostToolUse event of Claude Code\n"
-    "  -o, --output FILE   write to FILE, which is replaced only on success\n"
-    "  -h, --help          show this help\n"
-    "  -V, --version       show the version\n"
-    "\n"
+    "The default budget is 4000. With no FILE, or -, read standard input.\n";
+const char command_examples[] =
     "Examples:\n"
     "  make test 2>&1 | toon-fit -n 1000\n"
     "  kubectl get pods -o json | toon-fit --keep billing --save ~/.cache/toon-fit\n";
@@ -40,34 +29,29 @@ struct settings {
     bool hook;
 };
 
+static void set_hook(const struct option_use *use)
+{
+    struct settings *const settings = use->target;
+    if (strcmp(use->option.value, "claude") != 0)
+        usage_error("--hook takes claude, not '%s'", use->option.value);
+    settings->hook = true;
+}
+
+static const struct option_row own_options[] = {
+    { "hook", 0, "claude", "answer a PostToolUse event of Claude Code", .set = set_hook },
+    { 0 },
+};
+
 static void read_options(struct settings *settings, int argc, char **argv)
 {
-    enum { KEEP = LONG_ONLY, SAVE, EXPLAIN, HOOK };
-    static const struct option options[] = {
-        { "max-tokens", required_argument, NULL, 'n' },
-        { "tokenizer", required_argument, NULL, 't' },
-        { "query", required_argument, NULL, 'q' },
-        { "keep", required_argument, NULL, KEEP },
-        { "save", required_argument, NULL, SAVE },
-        { "explain", no_argument, NULL, EXPLAIN },
-        { "hook", required_argument, NULL, HOOK },
-        { "output", required_argument, NULL, 'o' },
-        COMMON_OPTIONS,
-    };
     struct toon_error error = { .status = TOON_OK };
     const char *tokenizer = NULL;
-    for (int option; (option = next_option(argc, argv, options)) != -1; exit_if_misused(&error)) {
-        if (option == HOOK && strcmp(optarg, "claude") != 0)
-            usage_error("--hook takes claude, not '%s'", optarg);
-        if (option == HOOK)
-            settings->hook = true;
-        else if (option == 't')
-            tokenizer = optarg;
-        else if (option == 'o')
-            settings->output = optarg;
-        else
-            fit_take_option(&settings->fitting, option_found(options, option), &error);
-    }
+    const struct option_group groups[] = {
+        { budget_options, &settings->fitting },  { tokenizer_options, &tokenizer },
+        { fitting_options, &settings->fitting }, { own_options, settings },
+        { output_options, &settings->output },   { 0 },
+    };
+    parse_options(argc, argv, groups, OPTIONS_ANYWHERE);
     if (settings->hook && !tokenizer)
         tokenizer = claude_tokenizer();
     settings->fitting.tokenizer = choose_tokenizer(tokenizer);
@@ -102,7 +86,7 @@ static ptrdiff_t read_until_signalled(void *context, char *bytes, size_t size)
     }
 }
 
-static void outlast_signals(void)
+static void catch_signals(void)
 {
     static const int signals[] = { SIGHUP, SIGINT, SIGTERM };
     const struct sigaction action = { .sa_handler = note_signal, .sa_flags = SA_RESTART };
@@ -115,7 +99,7 @@ static bool fit_input(struct input_file *input, struct settings *settings, struc
                       struct toon_error *error)
 {
     const struct toon_source source = { read_until_signalled, NULL, input };
-    outlast_signals();
+    catch_signals();
     return settings->hook
                ? answer_hook(source, &settings->fitting, buffer_sink(&fitted->text), error)
                : fit_source(source, &settings->fitting, fitted, error);

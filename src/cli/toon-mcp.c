@@ -6,25 +6,20 @@
 #include "cli/wrapper.h"
 
 const char command_name[] = "toon-mcp";
-const char command_help[] =
+const char command_usage[] =
     "usage: toon-mcp [OPTION]... -- SERVER [ARG]...\n"
     "Stand between an MCP client and a stdio server, and pack the JSON in tool results.\n"
-    "Without -n, nothing is lost.\n"
-    "\n"
-    "  -n, --max-tokens N  cut each result to N tokens, and add a tool that reads the rest\n"
-    "  -t, --tokenizer T   " TOKENIZER_HELP
-    "      --skip GLOB     leave the tools that match alone; may be repeated\n"
-    "  -h, --help          show this help\n"
-    "  -V, --version       show the version\n"
-    "\n"
-    "Examples:\n"
-    "  toon-mcp -- npx -y @modelcontextprotocol/server-memory\n"
-    "  toon-mcp -n 4000 --skip 'export_*' -- ./server\n";
+    "Without -n, nothing is lost. With it, each result is cut to the budget, and an added tool\n"
+    "reads the rest.\n";
+const char command_examples[] = "Examples:\n"
+                                "  toon-mcp -- npx -y @modelcontextprotocol/server-memory\n"
+                                "  toon-mcp -n 4000 --skip 'export_*' -- ./server\n";
 
 struct settings {
     struct fit_settings fitting, for_claude;
     bool knows_claude;
-    const char **skips;
+    const char **skips; /* with room for every argument */
+    size_t skip_count;
 };
 
 static void open_fitting(struct fit_settings *fitting, const char *tokenizer)
@@ -36,31 +31,32 @@ static void open_fitting(struct fit_settings *fitting, const char *tokenizer)
     exit_if_misused(&error);
 }
 
+static void add_skip(const struct option_use *use)
+{
+    struct settings *const settings = use->target;
+    settings->skips[settings->skip_count++] = use->option.value;
+}
+
+static const struct option_row own_options[] = {
+    { "skip", 0, "GLOB", "leave the tools that match alone; may be repeated", .set = add_skip },
+    { 0 },
+};
+
 static void read_options(struct settings *settings, int argc, char **argv)
 {
-    enum { SKIP = LONG_ONLY };
-    static const struct option options[] = {
-        { "max-tokens", required_argument, NULL, 'n' },
-        { "tokenizer", required_argument, NULL, 't' },
-        { "skip", required_argument, NULL, SKIP },
-        COMMON_OPTIONS,
-    };
-    struct toon_error error = { .status = TOON_OK };
     const char *tokenizer = NULL;
-    const char **skip = settings->skips = calloc((size_t)argc, sizeof *skip);
-    if (!skip) {
+    const struct option_group groups[] = {
+        { budget_options, &settings->fitting },
+        { tokenizer_options, &tokenizer },
+        { own_options, settings },
+        { 0 },
+    };
+    if (!(settings->skips = calloc((size_t)argc, sizeof *settings->skips))) {
+        struct toon_error error = { .status = TOON_OK };
         error_memory(&error);
         exit((int)report(NULL, &error));
     }
-    for (int option; (option = next_own_option(argc, argv, options)) != -1;
-         exit_if_misused(&error)) {
-        if (option == 't')
-            tokenizer = optarg;
-        else if (option == SKIP)
-            *skip++ = optarg;
-        else
-            fit_take_option(&settings->fitting, option_found(options, option), &error);
-    }
+    parse_wrapper_options(argc, argv, groups);
     settings->for_claude = settings->fitting;
     open_fitting(&settings->fitting, tokenizer);
     settings->knows_claude = !tokenizer && claude_tokenizer();

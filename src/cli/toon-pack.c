@@ -11,31 +11,11 @@
 #include "tree/io.h"
 
 const char command_name[] = "toon-pack";
-const char command_help[] =
+const char command_usage[] =
     "usage: toon-pack [OPTION]... [[NAME=]FILE]...\n"
     "Write JSON in the fewest tokens, for a prompt; toon-decode --unpack restores it.\n"
-    "Several inputs become named sections. With no FILE, or -, read standard input.\n"
-    "\n"
-    "      --format F          auto (default: the cheapest), toon, packed, json or text\n"
-    "      --name KEY          put the value under KEY\n"
-    "  -s, --slurp             always make an array, even of one value or none\n"
-    "      --no-strict         keep the last value of a repeated key, otherwise an error\n"
-    "  -t, --tokenizer T       " TOKENIZER_HELP
-    "      --path P            the records are at P, such as hits.hits or pages[].items\n"
-    "      --fields a,b.c,x=d  keep, reach into and rename fields of the records\n"
-    "      --drop a,b.c,*_url  remove fields from the records\n"
-    "      --drop-empty        remove fields that are null, \"\", [] or {}\n"
-    "      --truncate F=N,...  cut text in F after N characters; F may be *, and N all\n"
-    "      --round N           round numbers to N decimals\n"
-    "      --max-tokens N      drop records from the end until it fits, and say so in a comment\n"
-    "      --by F              drop those with the lowest F first\n"
-    "      --fence             wrap in a code fence that the content cannot close\n"
-    "      --rag               make tables of the hits in a retriever's response\n"
-    "      --explain           say on stderr what was chosen and what it saved\n"
-    "  -o, --output FILE       write to FILE, which is replaced only on success\n"
-    "  -h, --help              show this help\n"
-    "  -V, --version           show the version\n"
-    "\n"
+    "Several inputs become named sections. With no FILE, or -, read standard input.\n";
+const char command_examples[] =
     "Examples:\n"
     "  toon-pack --fields id,level,user=actor.name --max-tokens 2000 events.jsonl\n"
     "  toon-pack --rag --max-tokens 4000 kb_contexts=kb.json web_results=web.json\n";
@@ -50,7 +30,7 @@ struct job {
         struct input_file file;
     } * inputs;
     size_t count;
-    const char *blamed; /* the file that an error is about, or NULL */
+    const char *error_file; /* the file that an error is about, or NULL */
     struct tree tree;
     struct toon_error error;
 };
@@ -63,52 +43,14 @@ static bool toon_is_switched_off(void)
 
 static void read_options(struct job *job, int argc, char **argv)
 {
-    enum {
-        FORMAT = LONG_ONLY,
-        NO_STRICT,
-        NAME,
-        PATH,
-        FIELDS,
-        DROP,
-        DROP_EMPTY,
-        TRUNCATE,
-        ROUND,
-        MAX_TOKENS,
-        BY,
-        FENCE,
-        RAG,
-        EXPLAIN
-    };
-    static const struct option known[] = {
-        { "format", required_argument, NULL, FORMAT },
-        { "name", required_argument, NULL, NAME },
-        { "slurp", no_argument, NULL, 's' },
-        { "tokenizer", required_argument, NULL, 't' },
-        { "no-strict", no_argument, NULL, NO_STRICT },
-        { "path", required_argument, NULL, PATH },
-        { "fields", required_argument, NULL, FIELDS },
-        { "drop", required_argument, NULL, DROP },
-        { "drop-empty", no_argument, NULL, DROP_EMPTY },
-        { "truncate", required_argument, NULL, TRUNCATE },
-        { "round", required_argument, NULL, ROUND },
-        { "max-tokens", required_argument, NULL, MAX_TOKENS },
-        { "by", required_argument, NULL, BY },
-        { "fence", no_argument, NULL, FENCE },
-        { "rag", no_argument, NULL, RAG },
-        { "explain", no_argument, NULL, EXPLAIN },
-        { "output", required_argument, NULL, 'o' },
-        COMMON_OPTIONS,
-    };
     const char *tokenizer = NULL;
-    for (int option; (option = next_option(argc, argv, known)) != -1;
-         exit_if_misused(&job->error)) {
-        if (option == 't')
-            tokenizer = optarg;
-        else if (option == 'o')
-            job->output = optarg;
-        else
-            pack_take_option(&job->settings, option_found(known, option), &job->tree);
-    }
+    const struct option_group groups[] = {
+        { packing_options, &job->settings },
+        { tokenizer_options, &tokenizer },
+        { output_options, &job->output },
+        { 0 },
+    };
+    parse_options(argc, argv, groups, OPTIONS_ANYWHERE);
     job->settings.tokenizer = choose_tokenizer(tokenizer);
     pack_check_options(&job->settings, &job->error);
     exit_if_misused(&job->error);
@@ -171,7 +113,7 @@ static bool read_inputs(struct job *job)
         struct input_file *const file = &job->inputs[i].file;
         const char *const path = job->inputs[i].path;
         const bool opened = input_file_open(file, path, &job->error);
-        job->blamed = file->name;
+        job->error_file = file->name;
         if (!opened)
             return false;
         tree_read_json(&job->tree, file->source,
@@ -182,7 +124,7 @@ static bool read_inputs(struct job *job)
         if (error_failed(&job->error))
             return false;
     }
-    job->blamed = job->count == 1 ? job->blamed : NULL;
+    job->error_file = job->count == 1 ? job->error_file : NULL;
     return true;
 }
 
@@ -195,7 +137,7 @@ static void run(struct job *job)
         return;
     if (output_file_open(&output, job->output, &job->error))
         form_write(&rendering, output.sink, &job->error);
-    job->blamed = output.name;
+    job->error_file = output.name;
     output_file_close(&output, &job->error);
 }
 
@@ -203,6 +145,7 @@ int main(int argc, char **argv)
 {
     static struct job job; /* never freed, which would only delay the exit */
     tree_open(&job.tree, &job.error);
+    job.settings.tree = &job.tree;
     read_options(&job, argc, argv);
     job.count = optind < argc ? (size_t)(argc - optind) : 1;
     job.sections = calloc(job.count, sizeof *job.sections);
@@ -217,5 +160,5 @@ int main(int argc, char **argv)
         return EXIT_DONE;
     for (size_t i = 0; i < job.count && job.inputs[i].file.name; i++)
         input_file_put_back(&job.inputs[i].file);
-    return (int)report(job.blamed, &job.error);
+    return (int)report(job.error_file, &job.error);
 }

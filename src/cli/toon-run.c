@@ -9,49 +9,28 @@
 #include "cli/wrapper.h"
 
 const char command_name[] = "toon-run";
-const char command_help[] =
+const char command_usage[] =
     "usage: toon-run [OPTION]... COMMAND [ARG]...\n"
     "Run a command, fit its output and errors together for a model, and exit with its status.\n"
-    "\n"
-    "  -n, --max-tokens N  a budget for any output (default: 4000 for what an agent would cut)\n"
-    "  -t, --tokenizer T   " TOKENIZER_HELP
-    "  -q, --query TEXT    in a cut, keep what is relevant to these words\n"
-    "      --keep REGEX    in a cut, keep the lines and records that match, before others\n"
-    "      --save DIR      keep the whole of a cut output there (default ~/.cache/toon-fit)\n"
-    "      --explain       say on stderr what was done\n"
-    "  -o, --output FILE   write to FILE when the command has ended\n"
-    "  -h, --help          show this help\n"
-    "  -V, --version       show the version\n"
-    "\n"
-    "Examples:\n"
-    "  toon-run make test\n"
-    "  toon-run -n 1000 -q billing kubectl get pods -o json\n";
+    "Without -n, only what an agent would cut is fitted, to 4000 tokens.\n"
+    "Without --save, the whole of a cut output is kept in ~/.cache/toon-fit.\n";
+const char command_examples[] = "Examples:\n"
+                                "  toon-run make test\n"
+                                "  toon-run -n 1000 -q billing kubectl get pods -o json\n";
 
 /* Returns the output's path, or NULL. */
 static const char *read_options(struct fit_settings *fitting, int argc, char **argv)
 {
-    enum { KEEP = LONG_ONLY, SAVE, EXPLAIN };
-    static const struct option options[] = {
-        { "max-tokens", required_argument, NULL, 'n' },
-        { "tokenizer", required_argument, NULL, 't' },
-        { "query", required_argument, NULL, 'q' },
-        { "keep", required_argument, NULL, KEEP },
-        { "save", required_argument, NULL, SAVE },
-        { "explain", no_argument, NULL, EXPLAIN },
-        { "output", required_argument, NULL, 'o' },
-        COMMON_OPTIONS,
-    };
     struct toon_error error = { .status = TOON_OK };
     const char *tokenizer = getenv("CLAUDECODE") ? claude_tokenizer() : NULL, *output = NULL;
-    for (int option; (option = next_own_option(argc, argv, options)) != -1;
-         exit_if_misused(&error)) {
-        if (option == 't')
-            tokenizer = optarg;
-        else if (option == 'o')
-            output = optarg;
-        else
-            fit_take_option(fitting, option_found(options, option), &error);
-    }
+    const struct option_group groups[] = {
+        { budget_options, fitting },
+        { tokenizer_options, &tokenizer },
+        { fitting_options, fitting },
+        { output_options, &output },
+        { 0 },
+    };
+    parse_wrapper_options(argc, argv, groups);
     fitting->tokenizer = choose_tokenizer(tokenizer);
     fitting->notes = report_note_listener();
     fit_settings_open(fitting, &error);

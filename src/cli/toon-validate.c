@@ -1,5 +1,6 @@
 #include <inttypes.h>
 
+#include "api/decoding.h"
 #include "api/unpacking.h"
 #include "base/error.h"
 #include "cli/command.h"
@@ -11,25 +12,12 @@
 #include "pack/unpack/unpack.h"
 
 const char command_name[] = "toon-validate";
-const char command_help[] =
+const char command_usage[] =
     "usage: toon-validate [OPTION]... [FILE]...\n"
-    "Check TOON, and be silent if it is valid. With no FILE, or -, read standard input.\n"
-    "\n"
-    "  -q, --quiet     print no findings; only set the exit status\n"
-    "      --json      print each finding as a line of JSON, on standard output\n"
-    "      --indent N  spaces a level (default 2)\n"
-    "      --spec 3    check a 3.x file, where lines that start with # are data\n"
-    "      --force     read as TOON what would be refused as JSON\n"
-    "      --facts     check a table of facts, and mend nothing\n"
-    "      --unpack    accept exactly what toon-decode --unpack does\n"
-    "      --unpack-limit N  the same, and let the data grow to N MiB\n"
-    "  -o, --output F  write to the file F, whole or not at all\n"
-    "  -h, --help      show this help\n"
-    "  -V, --version   show the version\n"
-    "\n"
-    "Examples:\n"
-    "  toon-validate prompts/*.toon\n"
-    "  echo 'ids[3]: 7,8' | toon-validate --json\n";
+    "Check TOON, and be silent if it is valid. With no FILE, or -, read standard input.\n";
+const char command_examples[] = "Examples:\n"
+                                "  toon-validate prompts/*.toon\n"
+                                "  echo 'ids[3]: 7,8' | toon-validate --json\n";
 
 struct settings {
     struct toon_decode_options options;
@@ -39,48 +27,28 @@ struct settings {
     const char *output;
 };
 
+#define FIELD(name) OPTION_FIELD(struct settings, name)
+
+static const struct option_row own_options[] = {
+    { "quiet", 'q', NULL, "print no findings; only set the exit status", FIELD(quiet) },
+    { "json", 0, NULL, "print each finding as a line of JSON, on standard output", FIELD(json) },
+    { "facts", 0, NULL, "check a table of facts, and mend nothing", FIELD(facts) },
+    { "unpack", 0, NULL, "accept exactly what toon-decode --unpack does", FIELD(unpack) },
+    { 0 },
+};
+
 static struct settings read_options(int argc, char **argv)
 {
-    enum { JSON = LONG_ONLY, INDENT, SPEC, FORCE, FACTS, UNPACK, UNPACK_LIMIT };
-    static const struct option options[] = {
-        { "quiet", no_argument, NULL, 'q' },
-        { "json", no_argument, NULL, JSON },
-        { "indent", required_argument, NULL, INDENT },
-        { "spec", required_argument, NULL, SPEC },
-        { "force", no_argument, NULL, FORCE },
-        { "facts", no_argument, NULL, FACTS },
-        { "unpack", no_argument, NULL, UNPACK },
-        { "unpack-limit", required_argument, NULL, UNPACK_LIMIT },
-        { "output", required_argument, NULL, 'o' },
-        COMMON_OPTIONS,
-    };
     struct settings settings = { .options.refuse_foreign = true };
-    struct toon_error error = { .status = TOON_OK };
-    for (int option; (option = next_option(argc, argv, options)) != -1; exit_if_misused(&error)) {
-        switch (option) {
-        case 'q':
-            settings.quiet = true;
-            break;
-        case 'o':
-            settings.output = optarg;
-            break;
-        case JSON:
-            settings.json = true;
-            break;
-        case FACTS:
-            settings.facts = true;
-            break;
-        case UNPACK_LIMIT:
-            settings.unpack_limit = option_unpack_limit(optarg, &error);
-            settings.unpack = true;
-            break;
-        case UNPACK:
-            settings.unpack = true;
-            break;
-        default:
-            decoding_take_option(&settings.options, option_found(options, option), &error);
-        }
-    }
+    const struct option_group groups[] = {
+        { own_options, &settings },
+        { unpacking_options, &settings.unpack_limit },
+        { syntax_options, &settings.options },
+        { output_options, &settings.output },
+        { 0 },
+    };
+    parse_options(argc, argv, groups, OPTIONS_ANYWHERE);
+    settings.unpack |= settings.unpack_limit > 0;
     if (settings.unpack && settings.facts)
         usage_error("--unpack does not go with --facts");
     if (settings.output && !settings.json)

@@ -2,13 +2,11 @@
 
 #include "agent/child.h"
 
-int next_own_option(int argc, char **argv, const struct option *options)
+void parse_wrapper_options(int argc, char **argv, const struct option_group *groups)
 {
-    const bool at_operand = optind < argc && (argv[optind][0] != '-' || !argv[optind][1]);
-    const int found = next_option(at_operand ? optind : argc, argv, options);
-    if (found == -1 && optind == argc)
+    parse_options(argc, argv, groups, OPTIONS_BEFORE_OPERANDS);
+    if (optind == argc)
         usage_error("a command to run is needed");
-    return found;
 }
 
 int become_command(char *const *command)

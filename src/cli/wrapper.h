@@ -4,9 +4,9 @@
 
 #include "cli/command.h"
 
-/* As next_option, but all from the first operand on belongs to the other command, which must be
+/* As parse_options, but all from the first operand on belongs to the other command, which must be
  * there. */
-int next_own_option(int argc, char **argv, const struct option *options);
+void parse_wrapper_options(int argc, char **argv, const struct option_group *groups);
 
 /* Runs it in place of this process, or reports why not and returns 126 or 127. */
 int become_command(char *const *command);
