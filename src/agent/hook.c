@@ -11,7 +11,6 @@
 #include "agent/content.h"
 #include "agent/file_reads.h"
 #include "agent/printout.h"
-#include "base/descriptor.h"
 #include "base/source.h"
 
 struct hook {

@@ -10,6 +10,7 @@
 #include "agent/printout.h"
 #include "agent/shell.h"
 #include "base/descriptor.h"
+#include "base/source.h"
 
 /* For a Bash call SHELL is the one that Claude Code chose. For a hook it may be any, even fish. */
 char *prefix_shell(void)

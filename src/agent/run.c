@@ -8,6 +8,7 @@
 #include "agent/file_reads.h"
 #include "agent/printout.h"
 #include "base/descriptor.h"
+#include "base/source.h"
 
 static ptrdiff_t read_child(void *context, char *bytes, size_t size)
 {

@@ -21,16 +21,6 @@ ptrdiff_t descriptor_read(int descriptor, char *bytes, size_t size)
     }
 }
 
-static ptrdiff_t read_descriptor(void *context, char *bytes, size_t size)
-{
-    return descriptor_read(*(const int *)context, bytes, size);
-}
-
-struct toon_source descriptor_source(int *descriptor)
-{
-    return (struct toon_source){ read_descriptor, NULL, descriptor };
-}
-
 bool descriptor_write(int descriptor, const char *bytes, size_t size)
 {
     for (size_t done = 0; done < size;) {

@@ -2,13 +2,11 @@
 #ifndef BASE_DESCRIPTOR_H
 #define BASE_DESCRIPTOR_H
 
-#include "toon.h"
+#include <stdbool.h>
+#include <stddef.h>
 
 /* Returns as read(2) does. */
 ptrdiff_t descriptor_read(int descriptor, char *bytes, size_t size);
-
-/* The descriptor must outlive the source, which cannot seek. */
-struct toon_source descriptor_source(int *descriptor);
 
 /* Goes on after short writes. False with errno set. */
 bool descriptor_write(int descriptor, const char *bytes, size_t size);

@@ -4,6 +4,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "base/descriptor.h"
 #include "base/error.h"
 
 static ptrdiff_t read_memory(void *context, char *bytes, size_t size)
@@ -28,6 +29,16 @@ static bool seek_memory(void *context, int64_t distance)
 struct toon_source toon_memory_source(struct toon_memory *memory)
 {
     return (struct toon_source){ read_memory, seek_memory, memory };
+}
+
+static ptrdiff_t read_descriptor(void *context, char *bytes, size_t size)
+{
+    return descriptor_read(*(const int *)context, bytes, size);
+}
+
+struct toon_source descriptor_source(int *descriptor)
+{
+    return (struct toon_source){ read_descriptor, NULL, descriptor };
 }
 
 ptrdiff_t source_read_fully(const struct toon_source *source, char *bytes, size_t size)

@@ -4,6 +4,9 @@
 
 #include "base/buffer.h"
 
+/* The descriptor must outlive the source, which cannot seek. */
+struct toon_source descriptor_source(int *descriptor);
+
 /* Reads until `size` bytes have come or the source ends. Returns as `read` does. */
 ptrdiff_t source_read_fully(const struct toon_source *source, char *bytes, size_t size);
 

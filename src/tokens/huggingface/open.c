@@ -4,7 +4,6 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "base/descriptor.h"
 #include "base/source.h"
 #include "base/utf8.h"
 #include "tokens/huggingface/fields.h"

@@ -58,13 +58,13 @@ cJSON *toon_parse_json(const char *json, size_t length, struct toon_error *error
 }
 
 /* By way of JSON, so that there is only one encoder. */
-char *toon_encode_tree(const cJSON *cjson, size_t *result_length,
+char *toon_encode_tree(const cJSON *tree, size_t *result_length,
                        const struct toon_encode_options *options, struct toon_error *error)
 {
     struct toon_error spare;
     struct buffer json = { 0 }, toon = { 0 };
     error = error_begin(error, &spare);
-    if (write_json(cjson, buffer_sink(&json), TOON_JSON_COMPACT, error)) {
+    if (write_json(tree, buffer_sink(&json), TOON_JSON_COMPACT, error)) {
         struct toon_memory memory = { json.bytes, json.length, 0 };
         toon_encode(toon_memory_source(&memory), buffer_sink(&toon), options, error);
     }
@@ -72,12 +72,12 @@ char *toon_encode_tree(const cJSON *cjson, size_t *result_length,
     return buffer_release(&toon, result_length, error);
 }
 
-char *toon_print_json(const cJSON *cjson, size_t *result_length, enum toon_json_layout layout,
+char *toon_print_json(const cJSON *tree, size_t *result_length, enum toon_json_layout layout,
                       struct toon_error *error)
 {
     struct toon_error spare;
     struct buffer json = { 0 };
     error = error_begin(error, &spare);
-    write_json(cjson, buffer_sink(&json), layout, error);
+    write_json(tree, buffer_sink(&json), layout, error);
     return buffer_release(&json, result_length, error);
 }
