@@ -65,7 +65,7 @@ END
     cd "$ROOT/src"
     # The kernels are part of scan, and layout recurs: the cells of a table are values again.
     grep -r '^#include "' -- */ | sed -E 's/\.[ch]:#include "/ /; s/\.h".*//; s/_kernels?//g' |
-        grep -vx 'pack/layout pack/table' >"$TMPDIR/edges"
+        grep -vx 'pack/layout/layout pack/layout/table' >"$TMPDIR/edges"
     tsort "$TMPDIR/edges" 2>&1 >/dev/null | diff - /dev/null
 }
 

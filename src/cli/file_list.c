@@ -34,7 +34,7 @@ static bool is_binary(const char *path)
     if (file)
         fclose(file);
     return length > 0 && memchr(start, '\0', length) &&
-           utf16_mark_of((struct span){ start, length }) != UTF16_LITTLE_ENDIAN;
+           utf16_mark_of((struct span){ start, length }) == UTF16_UNMARKED;
 }
 
 static void add_folder(struct file_list *list, char path[PATH_MAX])

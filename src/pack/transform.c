@@ -1,4 +1,4 @@
-#include "pack/layout/packer.h"
+#include "pack/transform.h"
 
 /* Columns leave a table before cells are respelled, and the blanks are counted last. */
 static const struct transform *const transforms[] = {

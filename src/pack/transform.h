@@ -57,6 +57,8 @@ struct transform {
 
 #define TRANSFORM_WORDS(list) .words = (list), .word_count = COUNT_OF(list)
 
+enum { MOST_TRANSFORMS = 16 };
+
 /* In the order in which they are tried. NULL past the last. */
 const struct transform *transform_at(size_t index);
 

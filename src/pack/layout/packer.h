@@ -12,7 +12,7 @@
 enum { PACK_MAX_LEVELS = 16 };
 
 /* Up to this node_size a container is counted whole, and above it by this many of its items. */
-enum { SMALL_SIZE = 32 << 10, SAMPLE_ITEMS = 48, MOST_TRANSFORMS = 16 };
+enum { SMALL_SIZE = 32 << 10, SAMPLE_ITEMS = 48 };
 
 struct packer {
     struct tree *tree;
