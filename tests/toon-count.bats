@@ -144,10 +144,10 @@ setup() {
 @test "-r counts a tree, and a file that is not UTF-8 does not stop it" {
     mkdir -p tree/{b,.git} && ln -s .. tree/loop
     printf one | tee tree/a tree/b/c tree/.git/d >tree/.rc
-    printf 'x\0' >tree/binary && printf 'caf\xe9' >tree/b/bad
+    printf 'x\0' >tree/binary && printf 'caf\xe9' >tree/b/bad && printf '\xfe\xff\0h' >tree/wide
     run --separate-stderr toon-count -r tree/
     [[ $status -eq 1 && $output == $'1 tree/.rc\n1 tree/a\n1 tree/b/c\n3 total' ]] || show_result
-    says 'tree/b/bad:1:4' 'left out 1 binary file'
+    says 'tree/b/bad:1:4' 'left out 1 binary file' 'tree/wide:1:1: the input is UTF-16'
 }
 
 @test "--files0-from takes any names, and names an empty one" {

@@ -206,7 +206,7 @@ as_json() {
     gives '[{"id":2,"a_url":1,"b_url":3,"l[].p":[4,6],"l[].q":[5],"all":[1,3]}]'
     for fields in 'name=login,*' '*,name=login'; do
         as_json '[{"name":"Ann","login":"a1"},{"name":"Bo"}]' --fields "$fields"
-        [ "$(jq -c 'map(.name)' <<<"$output")" = '["a1",null]' ]
+        [[ $status -eq 0 && $(jq -c 'map(.name)' <<<"$output") == '["a1",null]' ]]
     done
     as_json '[{"count(id)":1,"count(*)":2}]' --fields 'count(*)'
     gives '[{"count(*)":2}]'

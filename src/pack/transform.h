@@ -63,7 +63,7 @@ enum { MOST_TRANSFORMS = 16 };
 const struct transform *transform_at(size_t index);
 
 /* Words count from 1. NULL past the last. */
-const struct word *word_of_number(uint8_t rule);
+const struct word *word_of_number(uint8_t number);
 
 struct marker marker_parse(struct span key);
 

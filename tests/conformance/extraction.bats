@@ -35,5 +35,5 @@ stored_from() {
 @test "the wrapped table gives exactly its facts" {
     [ -f "$shared/cases/wrapped-facts.txt" ] || skip 'the case is not there'
     stored_from "$shared/cases/wrapped-facts.txt" >stored
-    [ "$(jq -S . stored)" = "$(jq -S . "$shared/cases/wrapped-facts.json")" ]
+    same "$(jq -S . stored)" "$(jq -S . "$shared/cases/wrapped-facts.json")"
 }

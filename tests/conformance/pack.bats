@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # toon-pack and toon-fit on real files, from the folder DATA.
+# shellcheck disable=SC2016 # $in is jq's
 
 load ../helpers
 

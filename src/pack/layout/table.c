@@ -137,8 +137,10 @@ static const struct column *column_to_lead(const struct candidates *candidates,
     for (const struct column *column = first; column < end; column++)
         if (!column->label.name) /* an order could not say where these belong */
             return NULL;
-    while (!column_has(first, PLACED_ROW))
+    while (first < end && !column_has(first, PLACED_ROW))
         first++;
+    if (first == end)
+        return NULL;
     for (const struct column *column = first; column < end; column++) {
         if (is_plain(column) && node_is(column->cells[0], TOON_STRING) &&
             grid->rows >= ROWS_TO_REORDER)

@@ -14,16 +14,15 @@ struct decoder {
     struct input input;
     struct consumer consumer;
     struct toon_decode_options options;
-    bool numbers_as_spelled;
 
     int64_t level; /* of the current line */
     int8_t level_of_spaces[TABULATED_SPACES];
     uint64_t first_indentation; /* the spaces on the first line that had any */
-    bool follows_blank;
     struct bookmark blank;
     size_t open_spans; /* arrays past their first row or item, where no blank line may stand */
     uint64_t comments; /* how many were passed */
-    bool warned_of_return;
+    bool follows_blank, warned_of_return;
+    bool numbers_as_spelled;
 
     struct key_memory keys;
     struct columns columns;
