@@ -50,9 +50,9 @@ check_installed() {
     [ "$(type -P toon-encode)" = "$PWD/a venv/bin/toon-encode" ]
     check_commands
     "$ROOT/tests/examples.sh" "a venv/share/man/man3/toon_utils.3"
-    guide_block 1 >guide.py
+    guide_block 2 >guide.py
     python -W error::UserWarning guide.py >printed
-    guide_block 2 | diff - printed
+    guide_block 3 | diff - printed
     [ -s printed ]
 }
 

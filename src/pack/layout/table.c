@@ -131,23 +131,22 @@ static const struct column *column_to_lead(const struct candidates *candidates,
                                            const struct grid *grid)
 {
     const struct column *const end = grid->records.columns + grid->records.column_count;
-    const struct column *first = grid->records.columns, *plain = NULL;
+    const struct column *first = grid->records.columns;
     if (candidates->packer->keeps_columns)
         return NULL;
     for (const struct column *column = first; column < end; column++)
         if (!column->label.name) /* an order could not say where these belong */
             return NULL;
-    while (first < end && !column_has(first, PLACED_ROW))
+    while (!column_has(first, PLACED_ROW))
         first++;
-    if (first == end)
-        return NULL;
-    for (const struct column *column = first; column < end; column++) {
-        if (is_plain(column) && node_is(column->cells[0], TOON_STRING) &&
-            grid->rows >= ROWS_TO_REORDER)
+    for (const struct column *column = first; column < end && grid->rows >= ROWS_TO_REORDER;
+         column++)
+        if (is_plain(column) && node_is(column->cells[0], TOON_STRING))
             return column > first ? column : NULL;
-        plain = !plain && is_plain(column) ? column : plain;
-    }
-    return first->as_json || first->has_default ? plain : NULL;
+    for (const struct column *column = first; column < end; column++)
+        if (is_plain(column))
+            return first->as_json || first->has_default ? column : NULL;
+    return NULL;
 }
 
 static bool keep_cheaper(struct draft *best, struct draft other, uint64_t share)
