@@ -8,7 +8,7 @@ check_pages() {
     local page wrong=0
     needs toon-count
     for page in "$@"; do
-        (cd "$(mktemp -d)" && "$ROOT/tests/examples.sh" "$page") || wrong=1
+        (cd "$(mktemp -d)" && HOME=$(mktemp -d) "$ROOT/tests/examples.sh" "$page") || wrong=1
     done
     return "$wrong"
 }
