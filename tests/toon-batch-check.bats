@@ -9,7 +9,7 @@ load toon-batch
     numbered 5
     batch --check encode src out
     [[ $status -eq 1 && ${#lines[@]} -eq 5 && ! -e out ]]
-    toon-batch.sh encode src out
+    prepare encode src out
     batch encode --check src out
     gives ''
     rm out/1.toon out/.toon-batch/lock
@@ -43,7 +43,7 @@ src/rows.toon: needs upgrading' ]
 
 # clone ARGUMENT...: converts src into out, and leaves them as a checkout would.
 clone() {
-    batch "$@"
+    batch -j 1 "$@"
     gives ''
     rm -r out/.toon-batch
     touch -t 200101010000 out/*
@@ -53,7 +53,7 @@ clone() {
     local before
     numbered 2
     put $'src/-a\n*.jsonl' '[NaN]'
-    toon-batch.sh encode src out -- -d pipe 2>/dev/null
+    prepare encode src out -- -d pipe 2>/dev/null
     clone encode src out -- -d pipe
     chmod -R a-w out
     before=$(snapshot "$PWD" "$TMPDIR")
@@ -96,7 +96,7 @@ src/6.json: no record of its output' ]
 
 @test "without records, a large output that differs early is stale, and no error" {
     mkdir src
-    seq 400000 >src/a.jsonl
+    seq 40000 >src/a.jsonl
     put out/a.toon 'old\n'
     batch --check encode src out
     [[ $status -eq 1 && $output == 'src/a.jsonl: no record of its output' && -z $stderr ]]

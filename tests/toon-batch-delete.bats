@@ -20,7 +20,7 @@ make_records_old() {
 @test "--delete removes and names the outputs whose source has gone, and only when asked" {
     numbered 2
     put $'src/-d [x]/a\nb\\n*.json\n/c.json' 1
-    toon-batch.sh encode src out
+    prepare encode src out
     rm -r src/1.json src/-d*
     batch encode src out
     gives ''
@@ -37,7 +37,7 @@ make_records_old() {
 @test "--check --delete lists what would go, and removes nothing" {
     local before
     numbered 2
-    toon-batch.sh encode src out
+    prepare encode src out
     rm src/1.json
     before=$(snapshot out)
     batch --check encode src out
@@ -50,7 +50,7 @@ make_records_old() {
 @test "a file that was edited, put there or turned into a link is kept" {
     numbered 2
     put src/sub/3.json 3
-    toon-batch.sh encode src out
+    prepare encode src out
     rm -r src/* && put src/4.json 4
     put out/1.toon 'n: 9\n'
     put out/mine.toon 'mine'
@@ -65,7 +65,7 @@ make_records_old() {
     numbered 5
     put src/linked/6.json 6
     put src/unmounted/7.json 7
-    toon-batch.sh encode src out
+    prepare encode src out
     chmod 0 src/2.json
     put src/3.json '{'
     rm src/4.json && put src/4.jsonl '{'
@@ -79,7 +79,7 @@ make_records_old() {
 @test "nothing is deleted when SRC is missing or cannot all be listed" {
     numbered 1
     put src/sub/2.json 2
-    toon-batch.sh encode src out
+    prepare encode src out
     rm src/1.json
     chmod 0 src/sub
     batch_unprivileged --delete encode src out
@@ -117,9 +117,9 @@ make_records_old() {
     put one/a.json 1
     put one/c.toon 3
     put two/b.json 2
-    toon-batch.sh encode one out
-    toon-batch.sh decode one out
-    toon-batch.sh encode two out
+    prepare encode one out
+    prepare decode one out
+    prepare encode two out
     rm one/* && put one/d.json 4 && put one/e.toon 5
     batch --delete encode two out
     gives ''
@@ -135,7 +135,7 @@ make_records_old() {
 @test "a tree that takes over the output of another is named" {
     put one/a.json 1
     put two/a.json 2
-    toon-batch.sh encode one out
+    prepare encode one out
     batch --check encode two out
     [[ $status -eq 1 && $output == 'two/a.json: its output came from another tree' ]]
     batch encode two out
@@ -146,7 +146,7 @@ make_records_old() {
 
 @test "--check --delete says when there are no records to go by" {
     put one/a.json 1
-    toon-batch.sh encode one out
+    prepare encode one out
     rm -r out/.toon-batch
     batch --check --delete encode one out
     fails 0 'out has no records'
@@ -155,7 +155,7 @@ make_records_old() {
 @test "pack removes what encode wrote" {
     needs toon-pack
     numbered 2
-    toon-batch.sh encode src out
+    prepare encode src out
     rm src/1.json
     toon-batch.sh --delete pack src out
     outputs_are 2.toon
@@ -163,7 +163,7 @@ make_records_old() {
 
 @test "a tree is known by any path, and after a move along with DEST" {
     put $'old/s\nrc/a.json' 1
-    toon-batch.sh encode $'old/s\nrc' old/out
+    prepare encode $'old/s\nrc' old/out
     mv old new && ln -s $'new/s\nrc' src && ln -s new/out out
     mv src/a.json src/b.json
     batch --delete encode "$PWD/src/" out
@@ -174,7 +174,7 @@ make_records_old() {
 @test "the records that name no tree are read, and count for --delete once their source is seen" {
     numbered 3
     wrap_encoder ''
-    toon-batch.sh encode src out
+    prepare encode src out
     make_records_old
     batch --check encode src out
     gives ''
@@ -188,7 +188,7 @@ make_records_old() {
 
 @test "an output makes way for a folder of its name" {
     put src/a.json 1
-    toon-batch.sh encode src out
+    prepare encode src out
     rm src/a.json && put src/a.toon/b.json 2
     batch --delete encode src out
     fails 0 'removed out/a.toon'
@@ -197,7 +197,7 @@ make_records_old() {
 
 @test "a record that points outside DEST removes nothing" {
     numbered 1
-    toon-batch.sh encode src out
+    prepare encode src out
     cp out/1.toon mine.toon && mv src/1.json src/2.json
     sed 's|1\.toon|../mine.toon|' out/.toon-batch/encode >edited && mv edited out/.toon-batch/encode
     batch --delete encode src out
@@ -207,7 +207,7 @@ make_records_old() {
 
 @test "an output that cannot be removed is a failure, and is tried again" {
     put src/sub/a.json 1
-    toon-batch.sh encode src out
+    prepare encode src out
     mv src/sub/a.json src/ && chmod 555 out/sub
     batch_unprivileged --delete encode src out
     fails 3 'cannot remove out/sub/a.toon: Permission denied'

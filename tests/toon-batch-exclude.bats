@@ -7,20 +7,30 @@ load toon-batch
 
 names=(.hidden a a.min b/a b/c/a b/c/d d.json/e x/b/a x/tmp/e)
 
+# Makes src, which has the names, and gone/, where they were converted and then removed.
+make_trees() {
+    local name
+    for name in "${names[@]}"; do put "src/$name.json" 1; done
+    put gone/src/stays.ndjson 1 && cp -R src gone/
+    prepare encode gone/src gone/before
+    rm -r gone/src && put gone/src/stays.ndjson 1
+}
+
 # leaves_out NAMES GLOB...: of the names, a run converts all but these, and once all have gone,
 # --delete spares the outputs of just these.
 leaves_out() {
     local name glob options=() missing=() spared=()
-    rm -rf src out
+    [ -d gone ] || make_trees
+    rm -rf out gone/out && cp -R gone/before gone/out
     for glob in "${@:2}"; do options+=(--exclude "$glob"); done
-    for name in "${names[@]}"; do put "src/$name.json" 1; done
-    batch "${options[@]}" encode src out
+    batch -j 1 "${options[@]}" encode src out
     gives ''
-    for name in "${names[@]}"; do [ -e "out/$name.toon" ] || missing+=("$name"); done
-    toon-batch.sh encode src out
-    rm -r src && put src/stays.ndjson 1
-    batch --delete "${options[@]}" encode src out
-    for name in "${names[@]}"; do [ ! -e "out/$name.toon" ] || spared+=("$name"); done
+    batch --delete "${options[@]}" encode gone/src gone/out
+    fails 0
+    for name in "${names[@]}"; do
+        [ -e "out/$name.toon" ] || missing+=("$name")
+        [ ! -e "gone/out/$name.toon" ] || spared+=("$name")
+    done
     echo "${*:2}: left out ${missing[*]}; spared ${spared[*]}"
     [[ ${missing[*]} == "$1" && ${spared[*]} == "$1" ]]
 }

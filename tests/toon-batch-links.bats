@@ -12,7 +12,7 @@ load toon-batch
     mkdir out
     for place in 2.toon ../src/2.json ../mine ../nowhere /dev/null 1.toon; do
         ln -sf "$place" out/1.toon
-        batch encode src out
+        batch -j 1 encode src out
         fails 1 'src/1.json: its output 1.toon is a link, which is not written through' '1 failed'
         [[ $(readlink out/1.toon) == "$place" && ! -e nowhere ]]
         holds out/2.toon 'n: 2\n'
@@ -47,7 +47,7 @@ load toon-batch
 
 @test "an output that has become a link is reported though its content is right" {
     put src/a/1.json 1
-    toon-batch.sh encode src out
+    prepare encode src out
     mv out/a moved && ln -s ../moved out/a
     batch encode src out
     fails 1 'behind the link a,'

@@ -26,8 +26,8 @@ cannot_lock() {
 }
 
 @test "a second run waits for the first, and then has nothing to do" {
-    numbered 20
-    wrap_encoder '[ "$file" != src/5.json ] || pause'
+    numbered 3
+    wrap_encoder '[ "$file" != src/2.json ] || pause'
     start encode src out
     batch --wait 0 encode src out
     fails 3 'another run is still working on out'
@@ -36,8 +36,8 @@ cannot_lock() {
     PATH=$PWD/tools:$PATH batch --wait=60 encode src out
     gives ''
     wait "$first"
-    all_numbered 20
-    [ "$(wc -l <calls)" -eq 20 ]
+    all_numbered 3
+    [ "$(wc -l <calls)" -eq 3 ]
 }
 
 @test "without flock, perl takes the same lock" {
@@ -123,33 +123,34 @@ cannot_lock() {
 }
 
 @test "a run killed in mid-file is finished by the next, which clears up after it" {
-    numbered 9
+    # Large enough for two chunks.
+    numbered 4 40000
     put out/.toon-backup mine
     touch -t 200101010000 out/.toon-backup
     # The real encoder, with its temporary file open, waits for input.
-    wrap_encoder '[ "$file" != src/8.json ] || {
+    wrap_encoder '[ "$file" != src/4.json ] || {
         writing() { find out/.toon-stage.* -name ".toon-??????" | grep -q .; }
         { eventually writing && pause; } | real -o "$2"; }'
     start -j 1 encode src out
     kill -KILL -- "-$first"
     wait "$first" || true
-    [[ ! -e out/8.toon && $(find out -name '.toon-??????' | wc -l) -eq 2 ]]
+    [[ ! -e out/4.toon && $(find out -name '.toon-??????' | wc -l) -eq 2 ]]
     wrap_encoder ''
-    redoes 'src/7.json src/8.json src/9.json' encode src out
+    redoes 'src/3.json src/4.json' encode src out
     rm out/.toon-backup
-    all_numbered 9
+    all_numbered 4
     prints_nothing ls -A "$TMPDIR"
 }
 
 @test "workers stop when the main process is killed, and hold the lock until then" {
-    numbered 9
-    wrap_encoder '[ "$file" != src/2.json ] || pause'
+    numbered 4 40000
+    wrap_encoder '[ "$file" != src/1.json ] || pause'
     start -j 1 encode src out
     kill -KILL "$first"
     wait "$first" || true
     batch --wait 0 encode src out
     fails 3 'another run'
     touch go
-    redoes "$(echo src/[3-9].json)" encode src out
-    all_numbered 9
+    redoes 'src/2.json src/3.json src/4.json' encode src out
+    all_numbered 4
 }

@@ -23,7 +23,7 @@ three_sources() {
     for mode in 'encode json toon' 'pack json toon' 'decode toon json' 'upgrade toon toon'; do
         read -r mode from to <<<"$mode"
         three_sources "$from"
-        batch "$mode" src out
+        batch -j 1 "$mode" src out
         gives ''
         for bits in 644 640 600; do mode_is $bits "out/$bits.$to"; done
         chmod 600 src/*
@@ -31,7 +31,7 @@ three_sources() {
         [ "$status" -eq 1 ]
         [ "$output" = "$(printf "out/%s.$to: more readable than its source\n" 640 644)" ]
         mode_is 644 "out/644.$to"
-        batch "$mode" src out
+        batch -j 1 "$mode" src out
         gives ''
         mode_is 600 out/*
     done

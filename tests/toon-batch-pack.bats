@@ -23,14 +23,14 @@ sample_tree() {
     gives ''
     cmp src/nested.json back/nested.json
     jq -c '.[]' back/log.json | cmp - src/log.jsonl
-    toon-batch.sh pack src out -- --format packed
+    prepare pack src out -- --format packed
     toon-validate out/nested.toon
 }
 
 @test "the options, the environment and the mode each make packed outputs stale" {
     local stale=$'src/log.jsonl: the options or the version changed\nsrc/nested.json: the options'
     sample_tree
-    toon-batch.sh pack src out
+    prepare pack src out
     batch --check pack src out
     gives ''
     batch --check pack src out -- --drop-empty
@@ -39,7 +39,7 @@ sample_tree() {
     [[ $status -eq 1 && $output == "$stale"* ]]
     USE_TOON_FORMAT=false batch --check pack src out
     [[ $status -eq 1 && $output == "$stale"* ]]
-    toon-batch.sh encode src out
+    prepare encode src out
     toon-encode src/log.jsonl | cmp - out/log.toon
     TOON_TOKENIZER=cl100k_base batch --check encode src out
     gives ''
@@ -78,7 +78,7 @@ sample_tree() {
     batch pack src out
     fails 3 'cannot find toon-pack'
     [ ! -e out ]
-    toon-batch.sh encode src out
+    prepare encode src out
     all_numbered 1
 }
 
@@ -86,7 +86,7 @@ sample_tree() {
 decodes_as_written() {
     local path
     rm -rf back
-    batch decode "$1" back -- -c
+    batch -j 1 decode "$1" back -- -c
     gives ''
     for path in src/*.json; do cmp "$path" "back/${path#src/}"; done
     rm -r back/.toon-batch
@@ -120,10 +120,10 @@ lookalikes() {
     lookalikes
     for arguments in 'encode src all/out' 'pack src all/out' 'pack src all/out -- --format toon'; do
         # shellcheck disable=SC2086 # a list of words
-        toon-batch.sh $arguments
+        toon-batch.sh -j 1 $arguments
         decodes_as_written all/out
     done
-    toon-batch.sh decode all above -- -c
+    prepare decode all above -- -c
     cmp src/rows.json above/out/rows.json
     mkdir all/out/below && mv all/out/*.toon all/out/below
     decodes_as_written all/out/below
@@ -134,7 +134,7 @@ lookalikes() {
     rm src/rows.json
     put src/mixed.json '{"list (=json)":"[1]","total (=a+b)":3}\n'
     put src/text.json '{"a":"x (=json)"}\n'
-    toon-batch.sh encode src out
+    prepare encode src out
     rm -r out/.toon-batch
     batch decode out back -- -c
     fails 1 'out/known.toon: a key ends like a marker' out/mixed.toon --no-unpack '2 failed'
@@ -171,8 +171,8 @@ lookalikes() {
 @test "the trees of earlier releases decode to their data" {
     cp -R "$ROOT"/tests/data/batch-[12] . && chmod -R u+w .
     grep -F '(=in every row)' batch-2/json/log.json
-    toon-batch.sh decode batch-1/toon batch-1/json -- -c
-    toon-batch.sh decode batch-2/toon batch-2/json -- -c
+    prepare decode batch-1/toon batch-1/json -- -c
+    prepare decode batch-2/toon batch-2/json -- -c
     cmp batch-1/src/marked.json batch-1/json/marked.json
     diff <(jq -cS '.[]' batch-2/json/log.json) batch-2/src/log.jsonl
 }

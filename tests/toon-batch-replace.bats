@@ -34,7 +34,7 @@ for_each_mode() {
 
 @test "an output that was edited is kept, whether or not its source changed, unless forced" {
     check() {
-        toon-batch.sh "$1" src out
+        prepare "$1" src out
         put "$3" '7\n'
         for content in 1 2; do
             put "$2" "$content"
@@ -71,7 +71,7 @@ for_each_mode() {
 
 @test "decoding beside the originals keeps them, and does the rest" {
     put data/a.json '{"a":1}'
-    toon-batch.sh encode data data
+    prepare encode data data
     put data/a.json '{"a":2}'
     put data/b.toon 'b: 1\n'
     batch decode data data -- -c
@@ -82,7 +82,7 @@ for_each_mode() {
 
 @test "a file that appears or is edited during the run is kept" {
     numbered 2
-    toon-batch.sh encode src out
+    prepare encode src out
     rm out/1.toon && put src/2.json 5
     wrap_encoder 'echo mine >"out/$(basename "$file" .json).toon"'
     batch encode src out
@@ -95,7 +95,7 @@ for_each_mode() {
 @test "a file that was upgraded in place is still its user's" {
     put mine/a.toon 'a[0]:\n'
     put other/a.toon 'b: 1\n'
-    toon-batch.sh upgrade mine mine
+    prepare upgrade mine mine
     batch upgrade other mine
     fails 1 'kept mine/a.toon'
     holds mine/a.toon 'a: []\n'
@@ -103,7 +103,7 @@ for_each_mode() {
 
 @test "a file that cannot be read or written is kept" {
     numbered 2
-    toon-batch.sh encode src out
+    prepare encode src out
     put src/1.json 5 && put src/2.json 6
     chmod 200 out/1.toon && chmod 444 out/2.toon
     batch_unprivileged encode src out
@@ -119,18 +119,18 @@ for_each_mode() {
         chmod -R u+w .
         put src/a.json '{"id":7}'
         put toon/c.toon 'id: mine\n'
-        batch encode src toon
+        batch -j 1 encode src toon
         fails 1 'kept toon/c.toon, as it has changed' ' 1 failed'
         holds toon/a.toon 'id: 7\n'
         holds toon/c.toon 'id: mine\n'
         rm src/c.json src/eu/b.json
         batch --delete encode src toon
         fails 0 'removed toon/eu/b.toon' 'kept toon/c.toon'
-        batch decode toon json -- -c
+        batch -j 1 decode toon json -- -c
         gives ''
         holds json/a.json '{"id":7}\n'
         put old/b.toon 'b: 1\n' && put old/a.toon 'c[0]:\n'
-        batch upgrade old new
+        batch -j 1 upgrade old new
         gives ''
         holds new/a.toon 'c: []\n'
         cd ..

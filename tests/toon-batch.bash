@@ -4,14 +4,19 @@
 # Undoes locked folders, and lets go of an encoder that a failed test left paused.
 teardown() {
     chmod -R u+rwX "$BATS_TEST_TMPDIR/work" 2>/dev/null || true
-    touch "$BATS_TEST_TMPDIR/work/go"
+    : >"$BATS_TEST_TMPDIR/work/go"
 }
 
 batch() {
     run --separate-stderr toon-batch.sh "$@"
 }
 
-# The same, but bound by permissions even as root.
+# A run that has only to succeed. One worker starts the fewest processes.
+prepare() {
+    toon-batch.sh -j 1 "$@"
+}
+
+# batch, but bound by permissions even as root.
 batch_unprivileged() {
     local drop=(setpriv '--bounding-set=-dac_override,-dac_read_search' --inh-caps=-all)
     [ $EUID -eq 0 ] || drop=(env)
@@ -22,25 +27,29 @@ batch_unprivileged() {
 # put FILE TEXT
 put() {
     local path=./$1
-    mkdir -p "${path%/*}"
+    [ -d "${path%/*}" ] || mkdir -p "${path%/*}"
     printf '%b' "$2" >"$path"
 }
 
 # holds FILE TEXT
 holds() {
-    printf '%b' "$2" | cmp - "./$1"
+    local wanted found
+    printf -v wanted %b "$2"
+    # read succeeds only if it meets a NUL, which no TEXT has.
+    { ! IFS= read -rd '' found; } <"./$1" || return
+    [ "$found" = "$wanted" ] || { printf '%s holds: %q\n' "$1" "$found" && return 1; }
 }
 
-# numbered COUNT: src/N.json holds {"n":N}.
+# numbered COUNT [SPACES]: src/N.json holds {"n":N}, and that many spaces.
 numbered() {
     local n
     mkdir src
-    for ((n = 1; n <= $1; n++)); do echo "{\"n\":$n}" >"src/$n.json"; done
+    for ((n = 1; n <= $1; n++)); do printf '{"n":%d}%*s\n' $n "${2:-0}" '' >"src/$n.json"; done
 }
 
 all_numbered() {
     local n
-    for ((n = 1; n <= $1; n++)); do [ "$(<"out/$n.toon")" = "n: $n" ] || return; done
+    for ((n = 1; n <= $1; n++)); do holds "out/$n.toon" "n: $n\n" || return; done
     [ "$(find out -type f ! -path 'out/.toon-batch/*' | wc -l)" -eq "$1" ]
     [ ! -e out/.toon-batch/work ]
 }
@@ -50,7 +59,7 @@ all_numbered() {
 wrap_encoder() {
     mkdir -p wrapped
     cat >wrapped/toon-encode <<END
-#!/usr/bin/env bash
+#!$BASH
 real() { "$BIN/toon-encode" "\$@"; }
 $(declare -f eventually)
 pause() { touch paused; eventually test -e go; }
@@ -91,10 +100,7 @@ start() {
 
 # mode_is MODE PATH...
 mode_is() {
-    local path
-    for path in "${@:2}"; do
-        [ -n "$(find "$path" -prune -perm "$1")" ] || { ls -ld "$path" && return 1; }
-    done
+    prints_nothing find "${@:2}" -prune ! -perm "$1" -exec ls -ld {} +
 }
 
 snapshot() {

@@ -59,6 +59,14 @@ load toon-batch
     holds out/wide.toon 'a: 1\n'
 }
 
+@test "-j converts that many files at a time, however small they are" {
+    numbered 3
+    wrap_encoder 'three() { [ "$(wc -l <calls)" -eq 3 ]; }; eventually three || exit 3'
+    batch -j 3 encode src out
+    gives ''
+    all_numbered 3
+}
+
 @test "a changed source is redone whatever its time and size, and no other" {
     numbered 3
     wrap_encoder ''
@@ -87,13 +95,13 @@ load toon-batch
 
 @test "other options, or another extension, redo the file" {
     put src/a.json '[1,2]'
-    toon-batch.sh encode src out
-    toon-batch.sh encode src out -- -d pipe
+    prepare encode src out
+    prepare encode src out -- -d pipe
     holds out/a.toon '[2|]: 1|2\n'
-    toon-batch.sh encode src out
+    prepare encode src out
     holds out/a.toon '[2]: 1,2\n'
     mv src/a.json src/a.jsonl
-    toon-batch.sh encode src out
+    prepare encode src out
     holds out/a.toon '[1]:\n  - [2]: 1,2\n'
 }
 
@@ -135,7 +143,7 @@ load toon-batch
 
 @test "bad files are named on every run, and keep their old outputs" {
     numbered 5
-    toon-batch.sh encode src out
+    prepare encode src out
     put src/2.json '{"n":'
     put src/new.json ''
     put src/4.json 4
@@ -162,7 +170,7 @@ load toon-batch
 
 @test "sources that would share an output are refused, and the rest are done" {
     put src/a.json 1
-    toon-batch.sh encode src out
+    prepare encode src out
     put src/a.jsonl 2
     put src/b.json 3
     put src/b.toon/c.json 4
@@ -241,7 +249,7 @@ load toon-batch
 
 @test "a write that fails leaves the old output, and is tried again" {
     numbered 2
-    toon-batch.sh encode src out
+    prepare encode src out
     printf '"%09000d"' 0 >src/1.json
     run --separate-stderr bash -c 'ulimit -f 4 && toon-batch.sh encode src out'
     fails 3 '1 failed'

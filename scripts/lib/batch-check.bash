@@ -1,19 +1,20 @@
 # toon-batch.sh --check: listing what is stale. It writes no file, so it has no here-strings either.
-# shellcheck disable=SC2034,SC2154 # the parts of toon-batch.sh share their variables
+# Uses batch-files, batch-sources, batch-forms, batch-modes and batch-upgrade. A list_ function
+# returns 1 if it listed anything, and 3 if it could not read something.
+readonly mode src dest options filter
 
-# write_output SOURCE FORM: prints what its output should hold.
+# write_output SOURCE FORM: prints what the source's output should hold.
 write_output() {
-    local file_form option=''
+    local form command=("$filter" ${options[@]+"${options[@]}"})
     [[ -f $1 || ! -e $1 ]] || refuse 1 "$1: not a regular file" || return
-    case $mode in
-    upgrade) write_upgrade "$1" ;;
-    decode)
-        settle_form file_form "$1" "$2" "${reader[@]}" || return
-        [ "$file_form" = plain ] || option=--unpack
-        "${filter[@]}" ${option:+"$option"} -o - "$1"
-        ;;
-    *) "${filter[@]}" -o - "$1" ;;
-    esac
+    if [ "$mode" = upgrade ]; then
+        write_upgrade "$1"
+        return
+    elif [ "$mode" = decode ]; then
+        settle_form form "$1" "$2" || return
+        [ "$form" = plain ] || command+=(--unpack)
+    fi
+    "${command[@]}" -o - "$1"
 }
 
 # compare_output SOURCE FORM TARGET: converts the source afresh. Returns 0 if the target is the
@@ -30,37 +31,51 @@ compare_output() {
     esac
 }
 
-# report_stale FOLDER NAME REASON
-report_stale() {
+# print_stale FOLDER NAME REASON
+print_stale() {
     printf '%s/%s: %s\n' "${1//[[:cntrl:]]/?}" "$2" "$3" || exit 3
-    worst=$((worst > 1 ? worst : 1))
 }
 
-# list_stale SRC DEST PLAN IN-PLACE
+# list_stale PLAN: PLAN is the jobs that batch-plan.awk describes.
 list_stale() {
-    local name output sum written job_form verdict source target rejected='cannot be converted'
-    ! $4 || rejected='cannot be upgraded'
-    while read_job "$1" "$2"; do
-        ! $4 || verdict='needs upgrading'
+    local in_place=false rejected='cannot be converted' status=0
+    local name output form verdict source target
+    ! is_in_place || in_place=true rejected='cannot be upgraded'
+    while IFS=$'\t' read -r name output _ _ form verdict <&8; do
+        ! $in_place || verdict='needs upgrading'
         case $verdict in
         'needs upgrading' | 'no record of its output' | 'the output changed')
-            compare_output "$source" "$job_form" "$target"
+            printf -v source %s/%b "$src" "$name"
+            printf -v target %s/%b "$dest" "$output"
+            compare_output "$source" "$form" "$target"
             case $? in
             0) continue ;;
             1) verdict=$rejected ;;
-            3) verdict=$rejected worst=3 ;;
+            3) verdict=$rejected status=3 ;;
             esac
             ;;
         esac
-        report_stale "$1" "$name" "${verdict#!}"
-    done 8< <(printf %s "$3")
+        print_stale "$src" "$name" "${verdict#!}"
+        status=$((status ? status : 1))
+    done 8< <(printf %s "$1")
+    return $status
 }
 
-# list_too_readable SRC DEST PAIRS
+# list_too_readable PAIRS
 list_too_readable() {
-    local comparison path IFS=$'\n'
-    comparison=$(too_readable "$@") || die 3 "cannot list the modes in $2"
+    local comparison path status=0 IFS=$'\n'
+    [ -n "$1" ] || return 0
+    comparison=$(too_readable "$1") || die 3 "cannot list the modes in $dest"
     for path in $(column 3 "$comparison" | sort); do
-        [[ $path == .toon-batch/* ]] || report_stale "$2" "$path" 'more readable than its source'
+        [[ $path != .toon-batch/* ]] || continue
+        print_stale "$dest" "$path" 'more readable than its source'
+        status=1
     done
+    return $status
+}
+
+# list_orphan OUTPUT
+list_orphan() {
+    print_stale "$dest" "$1" 'its source has gone'
+    return 1
 }

@@ -1,21 +1,21 @@
 # toon-batch.sh: working on many files with few processes.
 #
-# In lists and records a name is one line, with the escapes that printf's %b undoes.
+# NAMES are lines. In lists and records a name is one line, with the escapes that printf's %b
+# undoes. Fields are separated by tabs.
+readonly lib
 
-: "${lib:?}"
-
-# on_files FOLDER SCRIPT: runs the sh script there, with the names that it reads as arguments.
+# on_files FOLDER NAMES SCRIPT: runs the sh script there, with the names as its arguments.
 on_files() {
-    local IFS=$'\n' names
-    names=$(cat) || return
-    [ -n "$names" ] || return 0
+    local IFS=$'\n'
+    [[ $2 == *[!$IFS]* ]] || return 0
     # shellcheck disable=SC2086 # split into lines; globs are off
-    (cd -P "$1/" && printf './/./%b\0' $names | xargs -0 sh -c "$2" sh)
+    printf './/./%b\0' $2 | (cd -P "$1/" && exec xargs -0 sh -c "$3" sh)
 }
 
 # tag_names TAG: turns what a script of on_files prints into "TAG NAME TEXT-BEFORE-THE-NAME".
+# Only for a pipeline, whose subshell it replaces.
 tag_names() {
-    tag=$1 awk -f "$lib/batch-names.awk"
+    tag=$1 exec awk -f "$lib/batch-names.awk"
 }
 
 # column N LINES
@@ -23,9 +23,10 @@ column() {
     [ -z "$2" ] || printf '%s\n' "${2%$'\n'}" | cut -f "$1"
 }
 
-# Prints the folders on the way to the names that it reads, each once and after its parent.
+# folders_of NAMES: prints the folders on the way to them, each once and after its parent.
 folders_of() {
-    awk 'NF { path = ""; count = split($0, parts, "/")
+    [[ $1 == */* ]] || return 0
+    printf '%s\n' "$1" | awk 'NF { path = ""; count = split($0, parts, "/")
         for (i = 1; i < count; i++)
             if (!seen[path = path (i > 1 ? "/" : "") parts[i]]++)
                 print path }'
@@ -33,20 +34,20 @@ folders_of() {
 
 # with_folders NAMES
 with_folders() {
-    printf '%s\n' "$1" | folders_of && printf '%s\n' "$1"
+    folders_of "$1" && printf '%s\n' "$1"
 }
 
-# checksums FOLDER TAG: turns names into "TAG NAME SUM", leaving out what is no readable file.
+# checksums FOLDER NAMES TAG: prints "TAG NAME SUM" for each readable file.
 # Contents are compared because times can be set, and are too coarse.
 checksums() {
     # shellcheck disable=SC2016 # for sh to expand
-    on_files "$1" 'find -L "$@" -prune -type f -exec cksum {} +' 2>/dev/null | tag_names "$2"
+    on_files "$1" "$2" 'find -L "$@" -prune -type f -exec cksum {} +' 2>/dev/null | tag_names "$3"
 }
 
-# names_that FOLDER TEST TAG: prints "TAG NAME" for the names that pass a test of test(1), as -L.
+# names_that FOLDER NAMES TEST TAG: prints "TAG NAME" for those that pass a test of test(1), as -L.
 names_that() {
-    on_files "$1" "for path; do if [ $2 \"\$path\" ]; then printf '%s\\n' \"\$path\"; fi; done" |
-        tag_names "$3"
+    local script="for path; do if [ $3 \"\$path\" ]; then printf '%s\\n' \"\$path\"; fi; done"
+    on_files "$1" "$2" "$script" | tag_names "$4"
 }
 
 # path_between FROM TO: prints the way from one folder to the other, with a final slash, or nothing.

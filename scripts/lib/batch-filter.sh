@@ -1,8 +1,8 @@
 # usage: sh batch-filter.sh COUNT WORD... [OPTION TARGET SOURCE]...
 # toon-batch.sh: runs the command of COUNT words on each source, with one more option unless that is
 # empty. Most of a small file's time goes on starting its filter, which a fresh sh does much faster
-# than a busy bash. Prints each status, and reports progress on descriptor 3. Fails if nobody is
-# listening there.
+# than a busy bash. Prints each status, and reports a step to follow_workers on descriptor 3.
+# Fails if nobody is listening there.
 # shellcheck shell=sh
 
 # Notes, such as that records were dropped, do not say which file they are about. Whether a
@@ -19,7 +19,7 @@ name_source() {
 }
 
 umask 077
-count=$1 mark=$(printf '\001') wanted=option
+count=$1 wanted=option
 shift
 words=0
 for word; do
@@ -36,6 +36,6 @@ for word; do
         status=$? wanted=option
         [ -z "$said" ] || printf '%s\n' "$said" | name_source "$word" >&2
         echo $status
-        echo "${mark}step" 2>/dev/null >&3 || exit
+        printf '\001step\n' 2>/dev/null >&3 || exit
     fi
 done

@@ -1,21 +1,24 @@
 # toon-batch.sh decode: telling packed files from plain ones. A file does not say which it is, and
 # a plain one may have a key that ends like a marker. Nothing here writes a file.
+# Uses batch-files. A PLAN is the jobs that batch-plan.awk describes.
+readonly src options encoder decoder
 
-# records_around SRC: prints the records of the runs that may have written the names that it reads:
-# those whose DEST was SRC, or a folder above or below it.
+# records_around NAMES: prints the records of the runs that may have written these files: those
+# whose DEST was SRC, or a folder above or below it.
 records_around() {
-    local up=''
-    {
-        folders_of | awk '{ print $0 "/" }'
-        until [[ ! -d $1/$up.. || $1/$up -ef $1/$up.. ]]; do echo "$up" && up+=../; done
+    local up='' paths
+    paths=$({
+        folders_of "$1" | awk '{ print $0 "/" }'
+        until [[ ! -d $src/$up.. || $src/$up -ef $src/$up.. ]]; do echo "$up" && up+=../; done
         echo "$up"
-    } | awk '{ print $0 ".toon-batch/encode" }' |
-        on_files "$1" 'find "$@" -prune -type f -exec cat {} \; -exec echo \; 2>/dev/null; :'
+    } | awk '{ print $0 ".toon-batch/encode" }') || return
+    on_files "$src" "$paths" 'find "$@" -prune -type f -exec cat {} \; -exec echo \; 2>/dev/null; :'
 }
 
-# matching_files SRC TAG PATTERN: turns names into "TAG NAME", for those that match.
+# matching_files NAMES PATTERN TAG: prints "TAG NAME" for those that match.
 matching_files() {
-    pattern=$3 on_files "$1" "grep -lsE -e \"\$pattern\" \"\$@\"; [ \$? -le 2 ]" | tag_names "$2"
+    pattern=$2 on_files "$src" "$1" "grep -lsE -e \"\$pattern\" \"\$@\"; [ \$? -le 2 ]" |
+        tag_names "$3"
 }
 
 # set_forms PLAN FINDINGS: gives each "unknown" job the form that a record or a match shows.
@@ -39,18 +42,19 @@ set_forms() {
         }'
 }
 
-# find_forms SRC PLAN: prints the plan with what can be learnt in bulk: a job's form becomes plain,
+# find_forms PLAN: prints the plan with what can be learnt in bulk: a job's form becomes plain,
 # packed or, if a key ends like a marker, marked.
 find_forms() {
     local plan findings names
     # Only --unpack keeps these spellings, and it gives a plain file the same values.
     local number='[0-9]+(\.[0-9]*0|(\.[0-9]+)?[eE][-+]?[0-9]+)|0\.0{6}[0-9]*|[0-9]{22}[0-9.]*'
     local spelled=$'(^|[ ,|\t])(-0|-?('$number$'))($|[,|\t\r])'
-    findings=$(column 1 "$2" | records_around "$1") && plan=$(set_forms "$2" "$findings") || return
+    names=$(column 1 "$1") && findings=$(records_around "$names") &&
+        plan=$(set_forms "$1" "$findings") || return
     # Reading a pipe would hang; it has no checksum.
     names=$(printf '%s\n' "$plan" | awk -F '\t' '$5 == "unknown" && $3 != "-" { print $1 }')
-    findings=$(printf %s "$names" | matching_files "$1" packed "$spelled" &&
-        printf %s "$names" | matching_files "$1" marked '\(=[^(]*\)"') &&
+    findings=$(matching_files "$names" "$spelled" packed &&
+        matching_files "$names" '\(=[^(]*\)"' marked) &&
         set_forms "$plan" "$findings"
 }
 
@@ -63,11 +67,19 @@ is_json_or_fenced() {
     [[ $start == [\{\"\`]* || ($start == \[* && ! $start =~ $header) ]]
 }
 
-# marked_form FILE READER...: prints packed or plain, or nothing if the content does not tell.
+# marked_form FILE: prints packed or plain, or nothing if the content does not tell.
 marked_form() {
-    local file=$1 encoder packer said size
-    shift
-    need_command encoder toon-encode
+    local file=$1 packer said size reader=("$decoder" -c)
+    # Of toon-decode's options, only those that say how to read.
+    set -- "$file" ${options[@]+"${options[@]}"}
+    while shift && [ $# -gt 0 ]; do
+        case $1 in
+        --i*=* | --sp*=* | --no*) reader+=("$1") ;;
+        --i* | --sp*) reader+=("$1" "${2:-}") ;;
+        --name) shift ;;
+        esac
+    done
+    set -- "${reader[@]}"
     if ! said=$("$@" --unpack "$file" 2>&1 >/dev/null); then
         if ! said+=$("$@" "$file" 2>&1 >/dev/null); then
             echo packed
@@ -92,11 +104,11 @@ marked_form() {
     fi
 }
 
-# settle_form VARIABLE FILE FORM READER...: sets VARIABLE to plain or packed, or refuses the file.
+# settle_form VARIABLE FILE FORM: sets VARIABLE to plain or packed, or refuses the file.
 settle_form() {
     local settled=$3
     case $3 in
-    marked) settled=$(marked_form "$2" "${@:4}") || return ;;
+    marked) settled=$(marked_form "$2") || return ;;
     unknown) is_json_or_fenced "$2" && settled=packed || settled=plain ;;
     esac
     [ -n "$settled" ] || refuse 1 "$2: a key ends like a marker, so it may be packed or plain" \

@@ -2,6 +2,9 @@
 #
 # Each path is made to start with ".//./". No name holds "//", so any other line is the rest of a
 # name with a newline in it.
+#
+# Prints "TAG NAME TEXT-BEFORE-THE-NAME", with `tag` from the environment. For the tag "source" the
+# last field is the name with `extension`, and names that start with `skip` are left out.
 
 function escape(text,    escaped, character) {
     escaped = ""

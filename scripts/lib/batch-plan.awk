@@ -1,9 +1,19 @@
-# toon-batch.sh: joins sources, checksums and records. Prints these, and last the number of sources:
+# toon-batch.sh: joins sources, checksums and records. Prints these lines, and last the numbers of
+# sources that are stale and up to date:
 #
 #   stale JOB                            not up to date
 #   adopted RECORD                       up to date, by a record that did not yet name this tree
 #   pair NAME PATH                       if any source is private: a file that tells of this one
 #   orphan NAME OUTPUT ORIGIN CONDITION  with --delete: a recorded output of no listed source
+#
+# It reads "source NAME OUTPUT", "source-sum NAME SUM", "output-sum OUTPUT SUM", "link PATH" and the
+# records that batch-state.bash describes. From the environment it takes
+#
+#   mode, delete, force   as on the command line
+#   origin, recipe, form  what a new record would hold
+#   kind                  the name of the file of records
+#   in_place              "true" for an upgrade of SRC itself
+#   ignore_case, private  not empty if DEST ignores case, and if a source may be private
 #
 # A job is "NAME OUTPUT SUM WRITTEN FORM VERDICT". WRITTEN is the checksum that the output may have
 # and be replaced, "any", or "-". A verdict with "!" forbids the conversion.
@@ -107,14 +117,16 @@ $1 == "record" && NF >= 6 && (in_place || !is_users_file($3, $5, $7)) {
 END {
     for (i = 1; i <= count; i++) {
         name = names[i]
-        if ((why = verdict(name, outputs[i])) != "")
+        if ((why = verdict(name, outputs[i])) != "") {
+            stale++
             print "stale", name, outputs[i], (source_sum[name] ? source_sum[name] : "-"),
                 written(outputs[i]), ENVIRON["form"], why
-        else if (split(record[outputs[i]], was) && was[7] != origin)
+        } else if (split(record[outputs[i]], was) && was[7] != origin) {
             print "adopted", was[1], was[2], was[3], was[4], was[5], was[6], origin, was[8], was[9]
+        }
         if (!ENVIRON["private"])
             continue
-        print "pair", name, ENVIRON["records"]
+        print "pair", name, ".toon-batch/" ENVIRON["kind"]
         if (!in_place && outputs[i] in record && link_on_way(outputs[i]) == "")
             print "pair", name, outputs[i]
     }
@@ -122,5 +134,5 @@ END {
         if (is_orphan(recorded[i]) && split(record[recorded[i]], was))
             print "orphan", was[4], was[2], (was[7] ? was[7] : "-"),
                 condition(was[2], was[3], was[7])
-    print count + 0
+    printf "%d %d\n", stale, count - stale
 }

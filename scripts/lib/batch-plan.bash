@@ -1,44 +1,37 @@
-# toon-batch.sh: what is stale. Planning writes no file, so it has no here-strings either.
-# shellcheck disable=SC2034,SC2154 # the parts of toon-batch.sh share their variables
+# toon-batch.sh: what is stale, and which outputs are orphans. Planning writes no file, so it has no
+# here-strings either. Uses batch-files, batch-sources and batch-modes.
+readonly mode src dest kind lib
 
-# Prints "source NAME OUTPUT" for each source. Links to folders are not followed.
-list_sources() {
-    local names=(-iname '*.toon') extension=.toon
-    [ "$kind" != encode ] || names=(-iname '*.json' -o -iname '*.jsonl' -o -iname '*.ndjson')
-    [ "$mode" != decode ] || extension=.json
-    [ "$mode" != upgrade ] || extension=''
-    (cd -P "$src/" &&
-        find .//. -path './/./*' \( "${unopened[@]}" \) -prune -o \
-            ! -type d \( "${names[@]}" \) -print) |
-        tag=source extension=$extension skip=$(path_between "$src" "$dest") \
-            awk -f "$lib/batch-names.awk" | sort
-}
-
-# list_outputs SOURCES RECORDS ORIGIN: prints the sources' outputs, and those that the tree once had.
+# list_outputs SOURCES RECORDS ORIGIN: prints the sources' outputs, and the tree's former ones.
 list_outputs() {
-    printf '%s\n' "$1" | cat - "$2" | origin=$3 awk -F '\t' '
+    { printf '%s\n' "$1"; [ ! -s "$2" ] || exec cat "$2"; } | origin=$3 awk -F '\t' '
         { output = $1 == "source" ? $3 : $7 == ENVIRON["origin"] ? $2 : "" }
         output != "" && !seen[output]++ { print output }'
 }
 
-# survey SOURCES RECORDS: prints what batch-plan.awk makes of them, under the run's settings.
-survey() {
-    local outputs private='' former=/dev/null ignore_case=''
-    [ ! "$state" -ef "$dest/.TOON-BATCH" ] || ignore_case=yes
-    ! $delete || former=$2
-    outputs=$(list_outputs "$1" "$former" "$origin") || return
-    ! may_be_private "$src" "${unopened[@]}" || private=yes
+# make_plan SOURCES RECORDS ORIGIN RECIPE FORM DELETE FORCE: prints what batch-plan.awk makes of the
+# list of sources and the file of records.
+make_plan() {
+    local outputs paths former=/dev/null in_place=false private='' ignore_case=''
+    ! is_in_place || in_place=true
+    [ ! "$dest/.toon-batch" -ef "$dest/.TOON-BATCH" ] || ignore_case=yes
+    ! may_be_private || private=yes
+    ! $6 || former=$2
+    outputs=$(list_outputs "$1" "$former" "$3") || return
     {
         printf '%s\n' "$1"
-        column 2 "$1" | checksums "$src" source-sum
-        printf '%s\n' "$outputs" | checksums "$dest" output-sum
+        checksums "$src" "$(column 2 "$1")" source-sum
+        [ ! -d "$dest/" ] || checksums "$dest" "$outputs" output-sum
         # A file that is upgraded in place is its own output, wherever it lies.
-        [ ! -d "$dest/" ] || $in_place || with_folders "$outputs" | names_that "$dest" -L link ||
-            exit
-        cat "$2"
-    } | mode=$mode delete=$delete force=$force in_place=$in_place form=$form recipe=$recipe \
-        origin=$origin records=.toon-batch/$kind ignore_case=$ignore_case private=$private \
-        awk -f "$lib/batch-plan.awk"
+        if [ -d "$dest/" ] && ! $in_place; then
+            paths=$(with_folders "$outputs") && names_that "$dest" "$paths" -L link || exit
+        fi
+        [ ! -s "$2" ] || exec cat "$2"
+    } | (
+        export mode kind in_place private ignore_case
+        export origin=$3 recipe=$4 form=$5 delete=$6 force=$7
+        exec awk -f "$lib/batch-plan.awk"
+    )
 }
 
 # take_lines VARIABLE TAG FINDINGS: sets it to the lines that have the tag, less the tag.
@@ -50,41 +43,38 @@ take_lines() {
     printf -v "$1" %s "$lines"
 }
 
-# Sets `plan`, `orphans`, `adopted` and `pairs` to the lines that batch-plan.awk describes, and
-# `total` to the number of sources. Fails if part of SRC could not be listed.
-make_plan() {
-    local sources findings known=$records status=0
-    local unopened=(-name .toon-batch -o -type d -name '.toon-stage.*')
-    unopened+=(${exclusions[@]+"${exclusions[@]}"})
-    recipe=$(printf '%s\0' "$version" "$form" ${settings[@]+"${settings[@]}"} \
-        ${options[@]+"${options[@]}"} | cksum) || die 3 'cannot run cksum'
-    # Records name their tree from DEST, so that the two can be moved together.
-    origin=$(printf './/././%s\n' "$(path_between "$dest" "$src")" | tag_names origin | cut -f 2)
-    if ! sources=$(list_sources); then
-        say "cannot list all of $src"
-        ! $delete || say 'nothing is deleted, as a source that was not seen may still be there'
-        status=3 delete=false
-    fi
-    [[ $delete == false || $sources ]] ||
-        die 1 "$src has no files to $mode, so --delete is refused" \
-            'check that it is the right folder, and is mounted; or remove the outputs yourself'
-    [[ $check == false || -r $records ]] || known=/dev/null
-    findings=$(survey "$sources" "$known") || die 3 'cannot work out what is stale'
-    total=${findings##*$'\n'}
-    take_lines plan stale "$findings"
-    take_lines orphans orphan "$findings"
-    take_lines adopted adopted "$findings"
-    take_lines pairs pair "$findings"
-    if [[ $form == unknown && $plan ]]; then
-        plan=$(find_forms "$src" "$plan")$'\n' || die 3 'cannot tell which files are packed'
-    fi
-    return "$status"
+# output_folders PLAN: prints the folders on the way to the outputs that may be written.
+output_folders() {
+    [[ $1 != */* ]] || folders_of "$(printf %s "$1" | awk -F '\t' '$6 !~ /^!/ { print $2 }')"
 }
 
-# read_job SRC DEST: reads a job's fields, `source` and `target` into the caller's variables. They
-# come from descriptor 8, so that no command can eat the rest.
-read_job() {
-    IFS=$'\t' read -r name output sum written job_form verdict <&8 || return
-    printf -v source %s/%b "$1" "$name"
-    printf -v target %s/%b "$2" "$output"
+# for_each_orphan ORPHANS COMMAND: runs COMMAND OUTPUT for each that is to go, and says why others
+# stay. Returns the status of a failure.
+for_each_orphan() {
+    local name output tree condition target status=0
+    [ -n "$1" ] || return 0
+    while IFS=$'\t' read -r name output tree condition <&8; do
+        printf -v name %b "$name"
+        printf -v tree %b "$tree"
+        printf -v target %s/%b "$dest" "$output"
+        # The outputs of another tree are for its own runs to judge.
+        [[ $condition != foreign || ! -d $dest/$tree ]] || continue
+        if [ ! -e "$target" ] || is_excluded "$name" || ! has_gone "$name"; then
+            continue
+        fi
+        case $condition in
+        intact) "$2" "$output" || status=$? ;;
+        changed) say "kept $target: its source has gone, but it is no longer as it was written" ;;
+        *) say "kept $target: it has no source in $src, but may have come from another folder" ;;
+        esac
+    done 8< <(printf %s "$1")
+    return $status
+}
+
+# remove_orphan OUTPUT
+remove_orphan() {
+    local target said
+    printf -v target %s/%b "$dest" "$1"
+    said=$(rm -f "$target" 2>&1) || refuse 3 "cannot remove $target: ${said##*: }" || return
+    say "removed $target: its source has gone"
 }

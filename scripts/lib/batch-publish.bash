@@ -1,7 +1,9 @@
 # toon-batch.sh: moving staged outputs into their places, where that loses nobody's work. A process
 # costs as much as a small file's conversion, so each one here serves a whole chunk.
+# Uses batch-files and batch-modes.
+readonly src dest
 
-# compare_staged SRC DEST STAGED: turns lines of "staged NAME OUTPUT SUM WRITTEN FORM PATH" into
+# compare_staged FILE: turns its lines "staged NAME OUTPUT SUM WRITTEN FORM PATH" into
 # "PRESENT PATH OUTPUT SUM NAME SUM FORM", which end with the fields of a record. PRESENT tells what
 # is in the output's place. A source that changed meanwhile gets no checksum, and is done again.
 compare_staged() {
@@ -11,14 +13,14 @@ compare_staged() {
         printf -v name .//./%b "$name"
         printf -v output .//./%b "$output"
         printf -v path .//./%b "$path"
-        [ ! -f "$1/$name" ] || sources+=("$name")
-        [ ! -f "$2/$output" ] || files+=("$output")
+        [ ! -f "$src/$name" ] || sources+=("$name")
+        [ ! -f "$dest/$output" ] || files+=("$output")
         files+=("$path")
-    done <"$3"
+    done <"$1"
     {
-        [ ${#sources[@]} -eq 0 ] || (cd -P "$1/" && exec cksum "${sources[@]}") | tag_names input
-        [ ${#files[@]} -eq 0 ] || (cd -P "$2/" && exec cksum "${files[@]}") | tag_names output
-        cat "$3"
+        [ ${#sources[@]} -eq 0 ] || (cd -P "$src/" && exec cksum "${sources[@]}") | tag_names input
+        [ ${#files[@]} -eq 0 ] || (cd -P "$dest/" && exec cksum "${files[@]}") | tag_names output
+        exec cat "$1"
     } 2>/dev/null | awk 'BEGIN { FS = OFS = "\t" }
         NF == 1
         NF == 3 { sums[$1, $2] = $3 }
@@ -52,17 +54,17 @@ move_into() {
     mv -f "$@"
 }
 
-# publish SRC DEST FILE: the file holds what convert_jobs printed. Prints a line for each job: its
+# publish FILE: the file holds what convert_jobs printed. Prints a line for each job: its
 # status, and after a 0 the fields for format_records. A job that gets no line has failed.
 publish() {
     local present staged output sum name rest source target path job folder=''
     local new='' old='' created=() sources=() moves=() paths=() fields=()
-    compare_staged "$@" >"$3.compared"
+    compare_staged "$1" >"$1.compared"
     while IFS=$'\t' read -r present staged output sum name rest <&8; do
         [ -n "$staged" ] || { echo "$present" && continue; }
-        printf -v source %s/%b "$1" "$name"
-        printf -v target %s/%b "$2" "$output"
-        printf -v path %s/%b "$2" "$staged"
+        printf -v source %s/%b "$src" "$name"
+        printf -v target %s/%b "$dest" "$output"
+        printf -v path %s/%b "$dest" "$staged"
         may_replace "$source" "$target" "$present" || { echo $? && continue; }
         if [ "$present" = same ]; then
             old+=$name$'\t'$output$'\n' path=''
@@ -74,14 +76,14 @@ publish() {
         sources+=("$source") paths+=("$path") fields+=("$output"$'\t'"$sum"$'\t'"$name"$'\t'"$rest")
         [ "${source%/*}" != "$folder" ] || continue
         folder=${source%/*}
-        while [ "$source" != "$1" ]; do source=${source%/*} && sources+=("$source/"); done
-    done 8<"$3.compared"
+        while [ "$source" != "$src" ]; do source=${source%/*} && sources+=("$source/"); done
+    done 8<"$1.compared"
     [ ${#paths[@]} -gt 0 ] || return 0
     if all_can_read "${sources[@]}"; then
         [ ${#created[@]} -eq 0 ] || chmod +rw "${created[@]}"
     else
-        grant_modes "$1" "$2" "$new" +rw && restrict_modes "$1" "$2" "$old"
-    fi || refuse 3 "cannot set the modes of the outputs in $2" || return
+        grant_modes "$new" +rw && restrict_modes "$old"
+    fi || refuse 3 "cannot set the modes of the outputs in $dest" || return
     by_folder move_into ${moves[@]+"${moves[@]}"}
     for ((job = 0; job < ${#paths[@]}; job++)); do
         [ -e "${paths[job]}" ] && echo 3 || printf '0\t%s\n' "${fields[job]}"

@@ -1,17 +1,21 @@
 # toon-batch.sh -S: GNU parallel sends each chunk, as a tar file, to a toon-batch.sh elsewhere, and
 # the outputs come back the same way. Files travel under numbers, which suit any file system.
-# shellcheck disable=SC2034,SC2154 # the parts of toon-batch.sh share their variables
+# Uses batch-run and batch-state. A run is write_parcels | send_parcels | take_replies.
+readonly mode src options work
+
+# It ends each tar file in the stream.
+readonly boundary=toon-batch-$$-$RANDOM-$RANDOM-$RANDOM-$RANDOM
 
 need_parallel() {
     [[ $(parallel --version 2>/dev/null </dev/null) == 'GNU parallel'* ]] ||
         die 3 'cannot find GNU parallel, which -S needs'
 }
 
-# The script that runs on the other machine, beside the folder "in".
+# write_remote_script VERSION UNPACK NAME=VALUE...: it converts the folder "in" to "out" there.
 write_remote_script() {
-    [ ${#settings[@]} -eq 0 ] || printf 'export %q\n' "${settings[@]}"
-    printf 'wanted=%q\nset --' "${version#* }"
-    $unpack || printf ' --no-unpack'
+    [ $# -eq 2 ] || printf 'export %q\n' "${@:3}"
+    printf 'wanted=%q\nset --' "${1#* }"
+    $2 || printf ' --no-unpack'
     printf ' %q' "$mode" in out -j 1 -- ${options[@]+"${options[@]}"}
     # shellcheck disable=SC2016 # for the other machine to expand
     printf '\n%s' 'found=$(toon-batch.sh --version)' \
@@ -23,37 +27,44 @@ write_remote_script() {
         'rm -rf out/.toon-batch && tar cf - chunk log out'
 }
 
-# copy_sources SRC FOLDER NUMBER: copies the sources of the jobs on descriptor 8, which are numbered
-# after NUMBER. Prints lines for format_records, which tell decode what is known of their forms.
+# copy_sources JOBS FOLDER: copies the sources of a file of jobs. Prints lines for
+# format_records, which tell decode what is known of their forms.
 copy_sources() {
-    local name output sum written job_form verdict source target number=$3 copy
-    while read_job "$1" ''; do
+    local name sum form verdict source number=0 copy
+    while IFS=$'\t' read -r name _ sum _ form verdict <&8; do
+        printf -v source %s/%b "$src" "$name"
         copy=$((++number)).${name##*.}
         [[ $verdict != '!'* && -f $source ]] || continue
         cp "$source" "$2/$copy" 2>/dev/null || rm -f "$2/$copy"
-        printf '0\t%s\t%s\t-\t-\t%s\n' "$copy" "$sum" "$job_form"
-    done
+        printf '0\t%s\t%s\t-\t-\t%s\n' "$copy" "$sum" "$form"
+    done 8<"$1"
 }
 
+# write_parcels CHUNKS VERSION UNPACK NAME=VALUE...
 write_parcels() {
     local chunk parcel=$work/parcel
-    for ((chunk = 1; chunk <= chunks; chunk++)); do
+    for ((chunk = 1; chunk <= $1; chunk++)); do
         mkdir -p "$parcel/in/.toon-batch" && echo $chunk >"$parcel/chunk" &&
-            write_remote_script >"$parcel/script" &&
-            copy_sources "$src" "$parcel/in" $((chunk * most_files)) 8<"$work/$chunk.jobs" |
+            write_remote_script "${@:2}" >"$parcel/script" &&
+            copy_sources "$work/$chunk.jobs" "$parcel/in" |
             format_records - - >"$parcel/in/.toon-batch/encode" &&
             (cd "$parcel" && tar cf - chunk script in) && printf %s "$boundary" &&
             rm -rf "$parcel" || return
     done
 }
 
-# came_back REPLY NUMBER EXTENSION LOG: a file that drew any message is converted again here, where
-# the message has its real name.
-came_back() {
-    [[ $1 && -f $1/out/$2.$3 && ! -L $1/out/$2.$3 && $4 != *"in/$2."* ]]
+# send_parcels LOGINS JOBS LARGEST: JOBS is for -j, or empty, and LARGEST is the most bytes in
+# a chunk. Prints the name of each reply's file in the work folder.
+send_parcels() {
+    # shellcheck disable=SC2016 # for the other machine to expand
+    local receive='d=$(mktemp -d) || exit; cd "$d" && tar xf - && cat >/dev/null && bash script'
+    (cd "$work" && parallel --plain -S "$1" ${2:+-j "$2"} \
+        --pipe -N 1 --recend "$boundary" --remove-rec-sep --block $(($3 + (1 << 20))) \
+        --files --results 'reply-{#}' --tmpdir . \
+        "sh -c '$receive; rm -rf \"\$d\"'" 9>&-)
 }
 
-# Reads the names of parallel's output files. Fails if the main shell is gone.
+# take_replies LOGINS CHUNKS RECIPE ORIGIN: fails if the main shell is gone.
 take_replies() {
     local file chunk reply=$work/reply returned=0
     trap : PIPE
@@ -63,24 +74,11 @@ take_replies() {
         if mkdir "$reply" && [ -s "$file" ] && (cd "$reply" && tar xf -) <"$file" &&
             chunk=$(<"$reply/chunk") && [[ $chunk =~ ^[0-9]+$ && -f $work/$chunk.jobs ]]; then
             returned=$((returned + 1))
-            run_chunk "$chunk" "$reply" </dev/null || return
+            run_chunk "$chunk" "$3" "$4" "$reply" </dev/null || return
         fi
         rm -rf "$reply" "$file"
     done
-    [ $returned -ne "$chunks" ] || return 0
-    say "not all jobs came back from $logins, so the rest are done on this machine"
-    echo "${report_mark}trouble"
-}
-
-run_remotely() {
-    local boundary=toon-batch-$$-$RANDOM-$RANDOM-$RANDOM-$RANDOM
-    # shellcheck disable=SC2016 # for the other machine to expand
-    local receive='d=$(mktemp -d) || exit; cd "$d" && tar xf - && cat >/dev/null && bash script'
-    # PATH is for the login ":", which is this machine.
-    write_parcels | (cd "$work" &&
-        PATH=$PATH:$here parallel --plain -S "$logins" ${jobs:+-j "$jobs"} \
-        --pipe -N 1 --recend "$boundary" --remove-rec-sep --block $((largest_chunk + (1 << 20))) \
-        --files --results 'reply-{#}' --tmpdir . \
-        "sh -c '$receive; rm -rf \"\$d\"'" 9>&-) | take_replies
-    return "${PIPESTATUS[2]}"
+    [ $returned -ne "$2" ] || return 0
+    say "not all jobs came back from $1, so the rest are done on this machine"
+    printf '\001trouble\n'
 }

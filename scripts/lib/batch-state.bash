@@ -1,16 +1,28 @@
-# toon-batch.sh: the state folder.
+# toon-batch.sh: the state folder. Uses batch-files.
 #
 # DEST/.toon-batch holds the lock, a file of records for each kind of output, and the work folder
 # of the run. A record is "record OUTPUT SUM SOURCE SUM RECIPE ORIGIN 3 FORM": a source with one
 # checksum, in the tree ORIGIN, gave an output with another, and the TOON side was plain or packed.
 # 3 is the format; format 1 ends after RECIPE, and 2 after ORIGIN. Losing a record never loses a
 # file, so nothing needs doing when a run is killed.
-# shellcheck disable=SC2034,SC2154 # the parts of toon-batch.sh share their variables
+#
+# In the work folder, N.jobs is a chunk of the plan, KIND/ holds the new records, and "clean" says
+# that the run left no temporary file.
+readonly src dest kind work
+
+# Prints ORIGIN. It is the way from DEST, so that the two can be moved together.
+name_tree() {
+    local line
+    line=$(printf './/././%s\n' "$(path_between "$dest" "$src")" | tag_names origin)
+    line=${line#*$'\t'}
+    printf '%s\n' "${line%$'\t'*}"
+}
 
 # Opening a pipe would hang, and mv would put the records inside a folder of their name.
 check_state_folder() {
-    local path hint='remove it, or move it away'
-    path=$(find "$state" -type l 2>/dev/null)
+    local state=$dest/.toon-batch path hint='remove it, or move it away'
+    [[ -e $state || -L $state ]] || return 0
+    path=$(exec find "$state" -type l 2>/dev/null)
     [ -z "$path" ] ||
         die 3 "${path%%$'\n'"$state"/*} is a link, which is not written through" "$hint"
     for path in "$state" "$work"; do
@@ -35,8 +47,9 @@ try_lock() {
     fi
 }
 
+# lock_dest SECONDS: takes the lock and makes sure of the file of records, or exits.
 lock_dest() {
-    local said status tries=$((patience * 5))
+    local state=$dest/.toon-batch said status tries=$(($1 * 5))
     check_state_folder
     said=$({ mkdir -p "$state" && : >>"$state/lock"; } 2>&1) ||
         die 3 "cannot write in $dest: ${said#*: line *: }"
@@ -49,7 +62,17 @@ lock_dest() {
             die 3 "another run is still working on $dest" 'to wait longer, give --wait SECONDS'
         sleep 0.2 || exit 3
     done
-    [ -e "$records" ] || : >"$records" || exit 3
+    [ -e "$state/$kind" ] || : >"$state/$kind" || exit 3
+}
+
+# make_work RECORDS: makes the work folder, with these as its first new records.
+make_work() {
+    mkdir -m 700 "$work" "$work/$kind" && printf %s "$1" >"$work/$kind/adopted"
+}
+
+give_up_work() {
+    rm -rf "$work"
+    die 3 "cannot write in $dest/.toon-batch"
 }
 
 # format_records RECIPE ORIGIN: turns the lines "0 OUTPUT SUM SOURCE SUM FORM" into records.
@@ -60,16 +83,16 @@ format_records() {
         }'
 }
 
-# keep_records DEST KIND: adds the work folder's records to the others, keeping the last for each
+# keep_records KIND: adds the work folder's records to the others, keeping the last for each
 # output that is still there.
 keep_records() {
-    local records=$1/.toon-batch/$2 work=$1/.toon-batch/work line path
-    [ -d "$work/$2" ] || return 0
+    local records=$dest/.toon-batch/$1 line path
+    [ -d "$work/$1" ] || return 0
     # What a killed run left may have other hard links by now.
-    rm -f "$work/all" "$work/kept"
+    [[ ! -e $work/all && ! -e $work/kept ]] || rm -f "$work/all" "$work/kept"
     {
-        [ ! -f "$records" ] || { cat "$records" && echo; } || exit
-        find "$work/$2" -type f -exec cat {} +
+        [ ! -s "$records" ] || { cat "$records" && echo; } || exit
+        exec find "$work/$1" -type f -exec cat {} +
     } | awk -F '\t' 'NF >= 6 { last[$2] = $0 } END { for (key in last) print last[key] }' |
         sort >"$work/all" || return
     # For the mode, which keeps the names and checksums of private files private.
@@ -77,19 +100,19 @@ keep_records() {
     while IFS= read -r line; do
         path=${line#*$'\t'}
         printf -v path %b "${path%%$'\t'*}"
-        [ ! -e "$1/$path" ] || printf '%s\n' "$line" || return
+        [ ! -e "$dest/$path" ] || printf '%s\n' "$line" || return
     done <"$work/all" >"$work/kept" && mv -f "$work/kept" "$records"
 }
 
-# tidy_up DEST: leaves nothing of a run, however it ended, but its records.
+# Leaves nothing of a run, however it ended, but its records.
 tidy_up() {
-    local work=$1/.toon-batch/work kind status=0
+    local name status=0
     [ -d "$work" ] || return 0
     # Temporary files and folders, made since the run began. A name with an extension is not one.
     [[ -e $work/clean || ! -e $work/1.jobs ]] ||
-        find "$1/" \( -type d -name '.toon-stage.*' -prune -o \
+        find "$dest/" \( -type d -name '.toon-stage.*' -prune -o \
             -type f -name '.toon-??????' ! -name '.*.*' \) \
             -exec test ! {} -ot "$work/1.jobs" \; -exec rm -rf {} +
-    for kind in encode decode upgrade; do keep_records "$1" $kind || status=3; done
+    for name in encode decode upgrade; do keep_records $name || status=3; done
     rm -rf "$work" && return "$status"
 }

@@ -1,12 +1,16 @@
 # toon-batch.sh upgrade: one file. Functions return an exit status.
-# shellcheck disable=SC2154 # batch-options.bash sets the readers and the writer
-
-# Temporary files are numbered from here, so that one left by an earlier run is not in the way.
-first_temporary=$((RANDOM << 8))
+readonly options encoder decoder
 
 # write_upgrade FILE: prints what the file should become.
 write_upgrade() {
-    local old_said new_said old new
+    local option last='' expand_paths='' old_said new_said old new
+    local reader=("$decoder" -c) writer=("$encoder")
+    for option in ${options[@]+"${options[@]}"}; do
+        [[ $option != --indent* && $last != --indent ]] || reader+=("$option")
+        if [ "$option" = --expand-paths ]; then expand_paths=$option; else writer+=("$option"); fi
+        last=$option
+    done
+    local old_reader=("${reader[@]}" --spec 3)
     old_said=$("${old_reader[@]}" "$1" 2>&1 >/dev/null)
     old=$?
     new_said=$("${reader[@]}" "$1" 2>&1 >/dev/null)
@@ -32,8 +36,8 @@ write_upgrade() {
     fi
 }
 
-# replace_in_place FILE SUM CONTENT NUMBER: if the file still has this checksum, gives it the content
-# in one step, keeping its mode as -o does. NUMBER is the job's.
+# replace_in_place FILE SUM CONTENT NUMBER: if the file still has this checksum, gives it the
+# content in one step, keeping its mode as -o does. NUMBER is one that no other worker has.
 replace_in_place() {
     local path=$1 link temporary status hops=0
     ! cmp -s "$3" "$1" || return 0
@@ -41,7 +45,7 @@ replace_in_place() {
         link=$(readlink -n "$path" && echo .)
         [[ $link == /* ]] && path=${link%.} || path=${path%/*}/${link%.}
     done
-    printf -v temporary '%s/.toon-%06x' "${path%/*}" $((first_temporary + $4))
+    printf -v temporary '%s/.toon-%06x' "${path%/*}" $(($4 & 0xffffff))
     [[ ! -L $path && -f $path && -w $path ]] || refuse 3 "$1: cannot replace it" || return
     (set -C && umask 077 && : >"$temporary") || refuse 3 "$1: cannot write it" || return
     # The old content is given up only once the new is on the disk.

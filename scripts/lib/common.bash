@@ -20,10 +20,16 @@ say() {
     printf '%s: %s\n' "$program" "${text//$c1/?}" >&2
 }
 
-# die STATUS TEXT [HINT]
-die() {
+# refuse STATUS TEXT [HINT]: says why, and returns STATUS.
+refuse() {
     say "$2"
     [ $# -lt 3 ] || printf '  hint: %s\n' "$3" >&2
+    return "$1"
+}
+
+# die STATUS TEXT [HINT]
+die() {
+    refuse "$@"
     exit "$1"
 }
 
@@ -62,9 +68,9 @@ show_help() {
 
 # The commands hold the one copy of the version.
 show_version() {
-    local decoder version
-    need_command decoder toon-decode
-    version=$("$decoder" --version) && printf '%s %s\n' "$program" "${version#* }" || exit 3
+    local path version
+    need_command path toon-decode
+    version=$("$path" --version) && printf '%s %s\n' "$program" "${version#* }" || exit 3
     exit 0
 }
 
