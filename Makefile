@@ -58,6 +58,7 @@ ifeq ($(wildcard $(VOCAB)/verified),)
 COMMANDS := $(filter-out $(COUNTING),$(COMMANDS))
 UNITS := $(filter-out tokens pack unpack fit prompt,$(UNITS))
 endif
+CONVERTING_SOURCES := $(filter src/base/% src/json/% src/toon/% src/tree/%,$(LIBRARY_SOURCES))
 CONVERTING_UNITS := api round_trip scans spec
 C_FILES := $(sort $(wildcard src/*/*.[ch] src/*/*/*.[ch] tests/*/*.[ch] tests/*/*.cpp))
 SHELL_FILES := .ci/run $(wildcard scripts/*.sh scripts/*/*.sh scripts/*/*.bash tests/*.sh \
@@ -81,7 +82,7 @@ GET_VOCAB = VOCAB_DIR='$(VOCAB_DIR)' scripts/vocab.sh $(VOCAB) && touch $(VOCAB)
 GET_CLAUDE_VOCAB = CLAUDE_VOCAB_DIR='$(CLAUDE_VOCAB_DIR)' scripts/vocab.sh --claude $(CLAUDE_VOCAB) \
 	&& touch $(CLAUDE_VOCAB)/verified
 
-.PHONY: all claude-vocab programs libraries units faulty demo test built-tests mutate sanitize conformance differential test-remote \
+.PHONY: all claude-vocab programs libraries units faulty demo test built-tests stress mutate sanitize conformance differential test-remote \
 	shapes open-models test-claude-code test-arm64 coverage fuzz bench lint format install uninstall dist deb distcheck clean
 .SECONDARY:
 .DELETE_ON_ERROR:
@@ -196,14 +197,20 @@ test:
 	@$(MAKE) -s -j$(JOBS) all
 	@$(MAKE) built-tests
 
-# The unit programs run again without any vector instructions on tiny buffers, and the converter's
-# also without AVX2.
+# The sweeps of faults are left to `sanitize`, which also sees what they leak.
+STRESS_SUITES = tests/limits.bats tests/reply-properties.bats
 built-tests:
 	@$(MAKE) -s -j$(JOBS) units faulty
-	@+$(call variant,baseline,-g0 -DTOON_NO_AVX2) $(CONVERTING_UNITS:%=build/baseline/unit/%)
+	@$(call RUN_TESTS,$(B)) $(filter-out $(STRESS_SUITES) %faults.bats,$(wildcard tests/*.bats)) $(UNITS:%=$(B)/unit/%)
+
+# The unit programs run again without any vector instructions on tiny buffers, and the converter's
+# also without AVX2.
+stress: all
+	@scripts/deps.sh test
+	@+$(call variant,baseline,-g0 -DTOON_NO_AVX2) CLI_SOURCES= LIBRARY_SOURCES='$(CONVERTING_SOURCES)' \
+		$(CONVERTING_UNITS:%=build/baseline/unit/%)
 	@+$(call variant,portable,-g0 -DTOON_PORTABLE $(SMALL)) units
-	@$(call RUN_TESTS,$(B)) $(foreach b,$(B) build/portable,$(UNITS:%=$(b)/unit/%)) \
-		$(CONVERTING_UNITS:%=build/baseline/unit/%) tests/*.bats
+	@$(call RUN_TESTS,$(B)) $(STRESS_SUITES) $(UNITS:%=build/portable/unit/%) $(CONVERTING_UNITS:%=build/baseline/unit/%)
 
 mutate: all
 	@scripts/deps.sh test
@@ -211,13 +218,14 @@ mutate: all
 	@BIN=$(abspath $(B))/bin VOCAB=$(abspath $(VOCAB)) tests/mutate.sh $(MUTATE)
 
 # Left out are the suites of scripts that reach no C that others do not.
+SCRIPT_SUITES = $(addprefix tests/,toon-batch% toon-eval% fact-extract% fact-report% fact-setup% vocab% checks%)
 sanitize: all
 	@scripts/deps.sh test
 	@+$(call variant,sanitize,$(SANITIZERS)) programs faulty $(CONVERTING_UNITS:%=build/sanitize/unit/%)
 	@+$(call variant,sanitize-small,$(SANITIZERS) $(SMALL)) units
 	@SANITIZED=1 $(call RUN_TESTS,build/sanitize) $(UNITS:%=build/sanitize-small/unit/%) \
 		$(CONVERTING_UNITS:%=build/sanitize/unit/%) \
-		$(filter-out tests/toon-batch% tests/toon-eval% tests/vocab%,$(wildcard tests/*.bats))
+		$(filter-out $(SCRIPT_SUITES),$(wildcard tests/*.bats))
 
 conformance: all
 	@scripts/deps.sh test python

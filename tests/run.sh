@@ -22,7 +22,8 @@ fi
 
 results=$(mktemp -d)
 trap 'rm -rf "$results"' EXIT
-printf '%s\0' "$@" | xargs -0 -n 1 -P "$(getconf _NPROCESSORS_ONLN)" "$0" --one "$results"
+# One more than the cores, since some tests wait.
+printf '%s\0' "$@" | xargs -0 -n 1 -P $(($(getconf _NPROCESSORS_ONLN) + 1)) "$0" --one "$results"
 cat "$results"/* | awk '
     /^not ok/ { failed++ }
     /^ok/ { if (/# skip/) skipped++; else passed++ }
