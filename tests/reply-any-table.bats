@@ -141,7 +141,7 @@ mends() {
     local rows="{id: 1, 'name': 'Ada',}, /* two */ {\"id\": 2, \"name\": \"Bo\"}" reply
     for reply in "Here: {users: [$rows,]}" "\`\`\`json\n{users: [$rows, {id: 3" \
         "{users: [{id: oops}, $rows]}\n\n[1]\n" "It is {users: [$rows]} as asked."; do
-        given "$reply" toon-decode --partial --json -c
+        given "$reply" toon-decode --reply --partial --json -c
         [[ $status -eq 0 && $output == "$USERS" && -n $stderr ]] || show_result
     done
     for reply in '{"a": 1' '{"a": 1, "a": 2}' 'API Error: 529 {"type": "error"}' '[1, two]'; do
