@@ -128,8 +128,8 @@ $(B)/obj/libtoon.a $(B)/obj/libcli.a $(B)/libtoon.a:
 # For other programs the sources are compiled again, with a prefix on each private name so that it
 # cannot clash with one of theirs. The header changes only when the names do.
 $(B)/private.h: $(B)/obj/libtoon.a
-	$(DEFINED_NAMES) | grep -v '^toon_' | sed 's/.*/#define & toon__&/' >$@.new
-	[ -s $@.new ] && { cmp -s $@.new $@ || cp $@.new $@; }
+	@$(DEFINED_NAMES) | grep -v '^toon_' | sed 's/.*/#define & toon__&/' >$@.new
+	@[ -s $@.new ] && { cmp -s $@.new $@ || cp $@.new $@; }
 
 $(B)/public/%.o: %.c $(B)/private.h
 	@mkdir -p $(@D)

@@ -14,7 +14,7 @@ if [ ! -d "$root" ]; then
         -o Dir::State::Lists="$folder/apt/lists" -o Dir::State::Status=/dev/null -o Dir::Cache="$folder/apt")
     "${apt[@]}" update
     (cd "$folder/apt" && "${apt[@]}" download libc6 libcjson-dev libcjson1 libutf8proc-dev libstemmer-dev \
-        '?name(^libutf8proc[0-9])' '?name(^libstemmer[0-9])')
+        libpcre2-dev libpcre2-8-0 '?name(^libutf8proc[0-9])' '?name(^libstemmer[0-9])')
     for package in "$folder"/apt/*.deb; do dpkg-deb -x "$package" "$root"; done
     # Of libc6 only iconv's modules are wanted, which the cross compiler's copy lacks.
     rm -r "${root:?}/lib"
