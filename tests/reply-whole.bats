@@ -44,11 +44,13 @@ reads() {
         with "$TEXTS" "$draft${rest/\%s/{ \"answer\": \"b\" \}}\n" --partial
         fails 1 'may withdraw the answer'
     done
+    with "$TEXTS" '```toon\nwhy: x\nanswer: a\n```\nSorry, I meant `answer: b`.\n' --partial
+    fails 1 'may withdraw the answer'
     with "$ROWS" '[{"line": 1, "issue": "a"}] Wait, no: []\n' --partial
     fails 1 'may withdraw the answer'
     with '{"items": {"type": "string"}}' '["a"]\nOops -> ["b"]\n' --partial
     fails 1 'may withdraw the answer'
-    with "$TEXTS" "$draft\nThe cause = {\"debug\": true}, see [1].\n"
+    with "$TEXTS" "$draft\nThe \`answer\` = {\"debug\": true}, see [1].\n"
     reads '{"why":"x","answer":"a"}'
 }
 

@@ -14,14 +14,23 @@ void answer_keys_add(struct answer_keys *keys, const struct node *value)
             answer_keys_add(keys, member);
 }
 
-static bool starts_with_key(struct span text, const struct answer_keys *keys)
+/* One of `ends` must follow the key. */
+static bool starts_with_key(struct span text, const struct answer_keys *keys, const char *ends)
 {
-    if (text.length > 0 && byte_is_among(text.text[0], "\"'"))
-        text = span_inside(text, 1, 0);
     for (size_t i = 0; i < keys->count; i++) {
         const struct span key = name_text(keys->names[i]);
         if (text.length > key.length && memcmp(text.text, key.text, key.length) == 0 &&
-            byte_is_among(text.text[key.length], "\"':"))
+            byte_is_among(text.text[key.length], ends))
+            return true;
+    }
+    return false;
+}
+
+static bool quotes_field(struct span text, const struct answer_keys *keys)
+{
+    for (const char *tick; (tick = span_find(text, '`'));) {
+        text = span_between(tick + 1, span_end(text));
+        if (starts_with_key(text, keys, ":"))
             return true;
     }
     return false;
@@ -29,11 +38,14 @@ static bool starts_with_key(struct span text, const struct answer_keys *keys)
 
 bool restates_answer(struct span text, const struct answer_keys *keys)
 {
+    if (quotes_field(text, keys))
+        return true;
     for (const char *open; (open = span_find(text, keys->count > 0 ? '{' : '['));) {
         text = span_between(open + 1, span_end(text));
         while (text.length > 0 && is_blank(text.text[0]))
             text = span_inside(text, 1, 0);
-        if (keys->count > 0 ? starts_with_key(text, keys) : span_starts(text, "\""))
+        const bool quoted = span_take(&text, "\"") || span_take(&text, "'");
+        if (keys->count > 0 ? starts_with_key(text, keys, "\"':") : quoted)
             return true;
     }
     return false;

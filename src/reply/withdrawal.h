@@ -13,7 +13,7 @@ struct answer_keys {
 void answer_keys_add(struct answer_keys *keys, const struct node *value);
 
 /* As in `Oops, I meant {"n": 4}`: JSON that starts with one of the keys, or with none a list of
- * strings. */
+ * strings; or one of its fields in backticks. */
 bool restates_answer(struct span text, const struct answer_keys *keys);
 
 /* As in `So the answer is [].` Beside an answer that has a key, another key is another list. */
