@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "base/literal.h"
+#include "base/digits.h"
 #include "base/scan.h"
 
 void option_set_flag(const struct option_use *use)
@@ -57,11 +57,8 @@ void options_apply(const struct option_group *groups, const struct toon_option *
 uint64_t option_number(struct toon_option option, uint64_t lowest, uint64_t highest,
                        struct toon_error *error)
 {
-    uint64_t number = 0;
-    const char *at = option.value;
-    for (; is_digit(*at) && number < UINT64_MAX / 10; at++)
-        number = number * 10 + (uint64_t)(*at - '0');
-    if (at != option.value && *at == '\0' && number >= lowest && number <= highest)
+    const uint64_t number = digits_value(span_of(option.value), 10);
+    if (number != UINT64_MAX && number >= lowest && number <= highest)
         return number;
     char bound[32] = "";
     if (highest < INT64_MAX)
