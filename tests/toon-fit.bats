@@ -150,6 +150,7 @@ fits() {
 @test "--query looks inside names for a word that stands nowhere alone" {
     awk 'BEGIN { for (i = 1; i <= 900; i++) printf "ii lib%s%d-dev\n", i == 411 ? "PCRE" : "x" i, 2 }' >list
     toon-fit -n 60 -q pcre2 list | grep -x 'ii libPCRE2-dev'
+    sed 's/PCRE/шкала/' list | toon-fit -n 60 -q шкала2 | grep -x 'ii libшкала2-dev'
 }
 
 @test "--keep keeps what matches, also inside a long line and in a record's JSON" {

@@ -68,7 +68,7 @@ static bool has_inside(const struct span *texts, size_t count, struct span word)
 {
     for (const struct span *text = texts; count > 0; text++, count--)
         for (size_t at = 0; at + word.length <= text->length; at++)
-            if ((text->text[at] | ('a' ^ 'A')) == word.text[0] &&
+            if (lower_case(text->text[at]) == word.text[0] &&
                 strncasecmp(text->text + at, word.text, word.length) == 0)
                 return true;
     return false;
